@@ -5,13 +5,16 @@ from whatever a wrapper script or a .pth file prints. Python 2.7 must be able to
 so that an old Python is reported as old and not as broken.
 """
 
+# Annotations and f-strings are syntax errors in Python 2.7.
+# ruff: noqa: ANN001, ANN201, E402, UP031
+
 import sys
 
 # The working directory comes first on the path, and a file there could shadow the imports below.
 sys.path[:] = [entry for entry in sys.path if entry]
 
-import os  # noqa: E402
-import sysconfig  # noqa: E402
+import os
+import sysconfig
 
 
 def config(name):
