@@ -1,0 +1,55 @@
+package dev.jynx.bench;
+
+import java.util.Locale;
+
+/** A column of the table. */
+enum Bridge {
+  JYNX("Jynx", "", ""),
+  JEP("Jep", "jep", "4.3.2"),
+  JPY("jpy", "jpy", "2.2.0"),
+  PEMJA("PemJa", "pemja", "0.6.3"),
+  JPYPE("JPype", "jpype1", "1.8.1");
+
+  final String title;
+  private final String pypiName;
+  final String version;
+
+  Bridge(String title, String pypiName, String version) {
+    this.title = title;
+    this.pypiName = pypiName;
+    this.version = version;
+  }
+
+  /** Its name on the command line. */
+  String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  String requirement() {
+    return pypiName + "==" + version;
+  }
+
+  String heading() {
+    return (title + " " + version).strip();
+  }
+
+  /** JPype does not embed Python. */
+  boolean takesPartIn(Row row) {
+    return this != JPYPE || row.kind == Row.Kind.PYTHON_CALLS_JAVA;
+  }
+
+  /** The simple name of its {@link Calls}, which for a peer is compiled only at run time. */
+  String adapterName() {
+    return Character.toUpperCase(title.charAt(0)) + title.substring(1) + "Calls";
+  }
+
+  Class<? extends Calls> adapter() throws ClassNotFoundException {
+    return Class.forName(Bridge.class.getPackageName() + "." + adapterName())
+        .asSubclass(Calls.class);
+  }
+
+  /** Starts this bridge's Python in the current JVM. */
+  Calls start() throws ReflectiveOperationException {
+    return adapter().getDeclaredConstructor().newInstance();
+  }
+}

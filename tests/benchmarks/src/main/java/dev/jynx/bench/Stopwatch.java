@@ -1,0 +1,65 @@
+package dev.jynx.bench;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Starts the processes that take one figure for one bridge. Times are in nanoseconds. */
+record Stopwatch(Bridge bridge, Installation installation, Options options, String name) {
+  private static final Pattern RESULT = Pattern.compile(Measurement.RESULT + "(\\S+)");
+
+  /** Times a row, with its collection at {@code scale} times the usual size. */
+  double timeCrossing(Row row, int scale)
+      throws Command.Failure, IOException, InterruptedException {
+    List<Object> classPath = new ArrayList<>(installation.classPath());
+    classPath.add(System.getProperty("java.class.path")); // JMH
+    Command command =
+        bridge == Bridge.JPYPE
+            ? new Command(
+                Workspace.PYTHON,
+                Workspace.PYTHON_SOURCES.resolve("jpype_host.py"),
+                Workspace.JAVA_HOME.resolve("lib/server/libjvm.so"),
+                Command.pathList(classPath))
+            : java(classPath, Measurement.class);
+    return time(
+        command.with(List.of(bridge, row, scale, options.effort())).with(options.profilers()));
+  }
+
+  double timeStartUp() throws Command.Failure, IOException, InterruptedException {
+    Command command = java(FirstResult.class).with(List.of(bridge));
+    time(command); // Warms the caches.
+    double[] times = new double[2 * options.effort().iterations + 1];
+    for (int i = 0; i < times.length; i++) {
+      times[i] = time(command);
+    }
+    Arrays.sort(times);
+    return times[times.length / 2];
+  }
+
+  /** Leaves JMH off a peer's class path, since Jep scans that when it starts. */
+  Command java(Class<?> main) {
+    return java(installation.classPath(), main);
+  }
+
+  private Command java(List<?> classPath, Class<?> main) {
+    return new Command(Workspace.JAVA_HOME.resolve("bin/java"), "-cp", Command.pathList(classPath))
+        .with(List.of("--enable-native-access=ALL-UNNAMED", "-Djynx.python=" + Workspace.PYTHON))
+        // Some bridges leave a thread running, which JMH would wait half a minute for.
+        .with(List.of("-Djmh.shutdownTimeout=0"))
+        .with(installation.jvmArguments())
+        .with(List.of(main.getName()));
+  }
+
+  /** Runs a command that reports a time. */
+  double time(Command command) throws Command.Failure, IOException, InterruptedException {
+    String output = command.environment(installation.environment()).run(bridge.id() + "-" + name);
+    Matcher result = RESULT.matcher(output);
+    if (!result.find()) {
+      throw new Command.Failure(name + " printed no result; see " + Workspace.LOGS, output);
+    }
+    return Double.parseDouble(result.group(1));
+  }
+}
