@@ -1,0 +1,16 @@
+//! The unsafe JNI layer: attachment, references and upcalls. It knows nothing of Python.
+
+mod env;
+mod upcall;
+
+pub use env::{Env, NativeMethod};
+pub use jni_sys::{jboolean, jclass, jint, jlong, jobject};
+pub use upcall::{StaticMethod, UpcallError};
+
+/// Calls a function of the JNI table.
+macro_rules! jni {
+    ($env:expr, $function:ident $(, $argument:expr)*) => {
+        ((**$env).v1_6.$function)($env $(, $argument)*)
+    };
+}
+use jni;

@@ -1,0 +1,52 @@
+//! Fields that are read straight from CPython's structs.
+
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering};
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+
+use crate::Object;
+
+/// The size of the header that every object starts with.
+pub const HEADER_BYTES: usize = size_of::<ffi::PyObject>();
+
+/// Offsets in a set.
+pub const SET_FILL: usize = offset_of!(ffi::PySetObject, fill);
+pub const SET_USED: usize = offset_of!(ffi::PySetObject, used);
+
+/// A number that no other type has had, and that changes when the object's type does.
+/// Zero if CPython has given the type none.
+#[inline]
+pub fn type_version(object: &Object<'_>) -> u32 {
+    // SAFETY: an object keeps its type alive, and CPython writes the field whole.
+    let version = unsafe { AtomicU32::from_ptr(&raw mut (*object.get_type_ptr()).tp_version_tag) };
+    version.load(Ordering::Relaxed)
+}
+
+/// Has CPython give the object's type a version, if it has any left for that type.
+pub fn assign_type_version(object: &Object<'_>) {
+    unsafe extern "C" {
+        #[cfg(Py_3_12)]
+        fn PyUnstable_Type_AssignVersionTag(class: *mut ffi::PyTypeObject) -> std::ffi::c_int;
+        #[cfg(not(Py_3_12))]
+        fn _PyType_Lookup(class: *mut ffi::PyTypeObject, name: *mut ffi::PyObject) -> usize;
+    }
+    let class = object.get_type_ptr();
+    // SAFETY: the thread is attached and the type is alive. Neither function raises.
+    unsafe {
+        #[cfg(Py_3_12)]
+        PyUnstable_Type_AssignVersionTag(class);
+        #[cfg(not(Py_3_12))]
+        _PyType_Lookup(class, pyo3::intern!(object.py(), "__init__").as_ptr());
+    }
+}
+
+/// Reads a `Py_ssize_t` field. The thread need not be attached.
+///
+/// # Safety
+/// `address` must be that of such a field, in an object that the caller keeps alive.
+pub unsafe fn read_size_field(address: usize) -> isize {
+    // SAFETY: the field is aligned and alive, and CPython writes it whole.
+    unsafe { AtomicIsize::from_ptr(address as *mut isize) }.load(Ordering::Acquire)
+}

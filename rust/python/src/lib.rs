@@ -1,0 +1,21 @@
+//! The unsafe CPython layer: start-up, thread states, and what depends on layout or version.
+//!
+//! It knows nothing of JNI. Everything that PyO3 offers safely is used from PyO3 instead.
+
+pub mod buffer;
+pub mod call;
+pub mod exception;
+pub mod layout;
+mod locked;
+pub mod number;
+pub mod sequence;
+mod stack;
+pub mod startup;
+pub mod stub;
+pub mod text;
+pub mod thread;
+
+pub use locked::Locked;
+
+/// An owned reference to any Python object.
+pub type Object<'py> = pyo3::Bound<'py, pyo3::PyAny>;

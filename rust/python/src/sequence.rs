@@ -1,0 +1,51 @@
+//! Building tuples and reading lists in place.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+use pyo3::{Bound, ffi};
+
+use crate::Object;
+
+/// A tuple of `length` items, each taken from `next`.
+#[inline]
+pub fn tuple_from_fn<'py, E: From<PyErr>>(
+    py: Python<'py>,
+    length: usize,
+    mut next: impl FnMut() -> Result<Object<'py>, E>,
+) -> Result<Bound<'py, PyTuple>, E> {
+    // SAFETY: each slot of the new tuple is set once. After an error the rest are null, which a
+    // tuple's destructor and the collector allow.
+    unsafe {
+        let tuple = Bound::from_owned_ptr_or_err(py, ffi::PyTuple_New(length as _))?;
+        for index in 0..length {
+            ffi::PyTuple_SET_ITEM(tuple.as_ptr(), index as _, next()?.into_ptr());
+        }
+        Ok(tuple.cast_into_unchecked())
+    }
+}
+
+/// Shows the items of an exact list or tuple in place. `action` must not run Python code.
+#[inline]
+pub fn with_items<'py, R>(
+    sequence: &Object<'py>,
+    action: impl FnOnce(&[Object<'py>]) -> R,
+) -> Option<R> {
+    if let Ok(tuple) = sequence.cast_exact::<PyTuple>() {
+        return Some(action(tuple.as_slice()));
+    }
+    let list = sequence.cast_exact::<PyList>().ok()?;
+    Some(pyo3::sync::critical_section::with_critical_section(
+        list,
+        || {
+            if list.is_empty() {
+                return action(&[]);
+            }
+            // SAFETY: the list cannot change in the critical section while no Python code runs, and
+            // `Bound` is a transparent object pointer.
+            action(unsafe {
+                let items = (*list.as_ptr().cast::<ffi::PyListObject>()).ob_item;
+                std::slice::from_raw_parts(items.cast(), list.len())
+            })
+        },
+    ))
+}

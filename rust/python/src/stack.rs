@@ -1,0 +1,88 @@
+//! A second stack for each host thread, which Python code runs on.
+//!
+//! A JVM thread has 1 MB of stack or less, while CPython's recursion limit and libraries such as
+//! OpenBLAS assume the 8 MB of a main thread, and overflow anything smaller. Calls back into the
+//! host switch to the thread's own stack again, below the frames that are waiting there.
+
+use std::cell::Cell;
+use std::io;
+use std::ops::Range;
+use std::ptr;
+
+/// Address space only: a page is committed when it is first touched.
+const STACK_BYTES: usize = 64 << 20;
+/// Wider than any one C frame, so that an overflow faults and never lands in other memory.
+const GUARD_BYTES: usize = 1 << 20;
+/// Room for the frame and red zone of the switch itself.
+const SWITCH_BYTES: usize = 512;
+
+pub struct SecondStack {
+    mapping: *mut u8,
+    /// Where the stack that is not in use has room.
+    other_top: Cell<*mut u8>,
+}
+
+impl SecondStack {
+    pub fn new() -> io::Result<Self> {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let length = GUARD_BYTES + STACK_BYTES;
+        // SAFETY: this maps fresh memory, and changes nothing but that mapping.
+        unsafe {
+            let mapping = libc::mmap(ptr::null_mut(), length, access, flags, -1, 0);
+            if mapping == libc::MAP_FAILED {
+                return Err(io::Error::last_os_error());
+            }
+            let stack = Self {
+                mapping: mapping.cast(),
+                other_top: Cell::new(mapping.cast::<u8>().add(length)),
+            };
+            // A huge page would commit 2 MB for every thread.
+            libc::madvise(mapping, length, libc::MADV_NOHUGEPAGE);
+            if libc::mprotect(mapping, GUARD_BYTES, libc::PROT_NONE) != 0 {
+                return Err(io::Error::last_os_error());
+            }
+            Ok(stack)
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Range<usize> {
+        let low = self.mapping.addr() + GUARD_BYTES;
+        low..low + STACK_BYTES
+    }
+
+    /// Runs `action` on the second stack if `second`, else on the thread's own.
+    ///
+    /// # Safety
+    /// `action` must not unwind.
+    #[inline(always)]
+    pub unsafe fn run<R>(&self, second: bool, action: impl FnOnce() -> R) -> R {
+        let (mut action, mut result) = (Some(action), None);
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.switch(second, &mut || result = action.take().map(|run| run())) };
+        result.expect("the action ran")
+    }
+
+    // Not generic and never inlined, so that its frame is small and SWITCH_BYTES covers it.
+    #[inline(never)]
+    unsafe fn switch(&self, second: bool, action: &mut dyn FnMut()) {
+        let here = psm::stack_pointer();
+        if self.bounds().contains(&here.addr()) == second {
+            return action();
+        }
+        let free = here.map_addr(|address| (address - SWITCH_BYTES) & !15);
+        let there = self.other_top.replace(free);
+        // SAFETY: `there` is aligned, and nothing on that stack lies below it. psm only adds the
+        // size to the base to find the top.
+        unsafe { psm::on_stack(there, 0, action) };
+        self.other_top.set(there);
+    }
+}
+
+impl Drop for SecondStack {
+    fn drop(&mut self) {
+        // SAFETY: `run` borrows the stack, so nothing is running on it.
+        unsafe { libc::munmap(self.mapping.cast(), GUARD_BYTES + STACK_BYTES) };
+    }
+}

@@ -1,0 +1,63 @@
+//! The two bytes in front of every value in a frame: its entry, and the form it travels in.
+
+/// An entry's position in the registry.
+pub type TmeIndex = u8;
+
+/// How many entries the registry can hold.
+pub const MAX_ENTRIES: usize = TmeIndex::MAX as usize + 1;
+
+/// How a value travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Form {
+    /// Whatever the entry's `jy_init` writes or its `py_init` reads.
+    Content,
+    /// A handle (`u64`) to a Python object.
+    Peer,
+    /// A handle (`u64`) to an instance of a subclass of the entry's type.
+    SubclassPeer,
+    /// The number (`u32`) of a mirrored collection that both sides already know.
+    Mirror,
+    /// In a write-back, the position (`u32`) that the element had when it crossed.
+    Kept,
+    /// As `Content`, for a collection whose changes are not written back.
+    Detached,
+    /// The number (`u32`) of an interned string.
+    Name,
+}
+
+impl Form {
+    pub const ALL: [Self; 7] = [
+        Self::Content,
+        Self::Peer,
+        Self::SubclassPeer,
+        Self::Mirror,
+        Self::Kept,
+        Self::Detached,
+        Self::Name,
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag {
+    pub index: TmeIndex,
+    pub form: Form,
+}
+
+impl Tag {
+    #[inline]
+    pub const fn new(index: TmeIndex, form: Form) -> Self {
+        Self { index, form }
+    }
+
+    #[inline]
+    pub const fn to_bits(self) -> u16 {
+        (self.form as u16) << 8 | self.index as u16
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u16) -> Option<Self> {
+        let [form, index] = bits.to_be_bytes();
+        Some(Self::new(index, *Form::ALL.get(usize::from(form))?))
+    }
+}

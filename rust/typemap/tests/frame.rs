@@ -1,0 +1,117 @@
+//! Seeded property tests of the frame and its reader.
+
+use jynx_typemap::{Form, Frame, FrameError, MAX_MESSAGE_BYTES, Reader, Tag, split_trailer};
+
+#[derive(Debug, PartialEq)]
+enum Field {
+    Number(u64),
+    Tagged(Tag),
+    Bytes(Vec<u8>),
+    Text(Vec<u16>),
+}
+
+fn random_field(random: &mut fastrand::Rng) -> Field {
+    let length = random.usize(..3000);
+    match random.u8(..4) {
+        0 => Field::Number(random.u64(..)),
+        1 => Field::Tagged(Tag::new(random.u8(..), random.choice(Form::ALL).unwrap())),
+        2 => Field::Bytes((0..length).map(|_| random.u8(..)).collect()),
+        _ => Field::Text((0..length).map(|_| random.u16(..)).collect()),
+    }
+}
+
+fn write(frame: &Frame, field: &Field) -> Result<(), FrameError> {
+    match field {
+        Field::Number(number) => frame.put(*number),
+        Field::Tagged(tag) => frame.put(tag.to_bits()),
+        Field::Bytes(bytes) => {
+            frame.put(bytes.len() as u32)?;
+            frame.put_bytes(bytes)
+        }
+        Field::Text(units) => {
+            frame.put(units.len() as u32)?;
+            frame.align_for_utf16()?;
+            frame.put_bytes(bytemuck::cast_slice(units))
+        }
+    }
+}
+
+fn read_like(reader: &mut Reader<'_>, field: &Field) -> Result<Field, FrameError> {
+    Ok(match field {
+        Field::Number(_) => Field::Number(reader.get()?),
+        Field::Tagged(_) => Field::Tagged(reader.tag()?),
+        Field::Bytes(_) => Field::Bytes(reader.counted_bytes()?.to_vec()),
+        Field::Text(_) => Field::Text(reader.utf16()?.to_vec()),
+    })
+}
+
+#[test]
+fn messages_stay_readable_while_nested_ones_grow_the_frame() {
+    for seed in 0..50 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let frame = Frame::new().unwrap();
+        let mut open = Vec::new();
+        for _ in 0..8 {
+            let fields: Vec<_> = (0..random.u8(..20)).map(|_| random_field(random)).collect();
+            let start = frame.top();
+            fields
+                .iter()
+                .for_each(|field| write(&frame, field).unwrap());
+            // SAFETY: the frame is never rewound or trimmed here.
+            let message = unsafe { frame.receive(start, frame.top()) }.unwrap();
+            open.push((Reader::new(message), fields));
+        }
+        assert!(frame.moves() > 0, "seed {seed}");
+        for (mut reader, fields) in open {
+            for field in &fields {
+                assert_eq!(
+                    &read_like(&mut reader, field).unwrap(),
+                    field,
+                    "seed {seed}"
+                );
+            }
+            assert!(reader.is_empty(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_message_is_malformed() {
+    let random = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let (frame, field) = (Frame::new().unwrap(), random_field(random));
+        write(&frame, &field).unwrap();
+        // SAFETY: nothing is written afterwards.
+        let message = unsafe { frame.receive(0, random.usize(..frame.top())) }.unwrap();
+        let outcome = read_like(&mut Reader::new(message), &field);
+        assert_eq!(outcome, Err(FrameError::Malformed));
+    }
+}
+
+#[test]
+fn the_trailer_is_split_from_the_values() {
+    let message = [&[7][..], &9u64.to_ne_bytes(), &1u32.to_ne_bytes()].concat();
+    let (mut values, mut trailer) = split_trailer(&message).unwrap();
+    assert_eq!((values.get(), trailer.get()), (Ok(7u8), Ok(9u64)));
+    assert!(values.is_empty() && trailer.is_empty());
+    assert!(split_trailer(&message[2..]).is_err());
+}
+
+#[test]
+fn a_message_past_the_limit_is_refused_and_the_frame_stays_usable() {
+    let frame = Frame::new().unwrap();
+    frame.put(1u8).unwrap();
+    assert_eq!(frame.claim(MAX_MESSAGE_BYTES), Err(FrameError::TooLarge));
+    assert_eq!(frame.claim(usize::MAX), Err(FrameError::TooLarge));
+    assert_eq!((frame.put(2u8), frame.top()), (Ok(()), 2));
+}
+
+#[test]
+fn trimming_gives_back_a_large_frame() {
+    let frame = Frame::new().unwrap();
+    let small = frame.memory().1;
+    frame.claim(8 << 20).unwrap();
+    // SAFETY: no message was received.
+    unsafe { frame.trim() };
+    assert_eq!(frame.memory().1, small);
+}
