@@ -1,0 +1,16 @@
+package dev.jynx;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A Python object goes back as itself, and a {@link Marker} says how its value goes. */
+final class BaseObjectCodec extends TypeCodec {
+  @Override
+  void write(Encoder out, @Nullable Object value) {
+    if (value instanceof PyObject object) {
+      object.writeTo(out);
+    } else {
+      ((Marker) Objects.requireNonNull(value)).writeTo(out);
+    }
+  }
+}

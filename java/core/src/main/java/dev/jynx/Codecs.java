@@ -1,0 +1,56 @@
+package dev.jynx;
+
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the codec for an entry's index, and for a Java value by its class. */
+final class Codecs {
+  private static final @Nullable TypeCodec[] BY_INDEX = new TypeCodec[Builtins.MAX_ENTRIES];
+
+  /** It holds indexes and not codecs, so that a JDK class does not keep Jynx's loader alive. */
+  private static final ClassValue<Integer> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Integer computeValue(Class<?> type) {
+          return nearestEntry(type);
+        }
+      };
+
+  private Codecs() {}
+
+  static TypeCodec at(int index) {
+    TypeCodec codec = BY_INDEX[index];
+    return codec != null ? codec : load(index);
+  }
+
+  static TypeCodec of(@Nullable Object value) {
+    return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
+  }
+
+  private static TypeCodec load(int index) {
+    TypeCodec codec = Builtins.codec(index);
+    codec.index = index;
+    // No thread may see the codec before its index.
+    VarHandle.storeStoreFence();
+    BY_INDEX[index] = codec;
+    return codec;
+  }
+
+  /** The entry with the most specific source. A class comes before an interface. */
+  private static int nearestEntry(Class<?> type) {
+    Class<?> nearest = Object.class;
+    int found = TmeIndex.TME_INDEX_JAVA_OBJECT;
+    for (int index = 0; index < Builtins.COUNT && nearest != type; index++) {
+      for (Class<?> source : Builtins.sources(index)) {
+        boolean isNearer =
+            nearest.isAssignableFrom(source)
+                || (nearest.isInterface() && !source.isInterface() && source != Object.class);
+        if (isNearer && source.isAssignableFrom(type)) {
+          nearest = source;
+          found = index;
+        }
+      }
+    }
+    return found;
+  }
+}

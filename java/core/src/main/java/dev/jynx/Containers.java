@@ -1,0 +1,113 @@
+package dev.jynx;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Copies Python's containers into Java arrays and collections, converting each item. */
+final class Containers {
+  private Containers() {}
+
+  /** Whether the type is a collection of something narrower than {@code Object}. */
+  static boolean constrainsItems(Type target) {
+    if (target instanceof ParameterizedType generic
+        && (Iterable.class.isAssignableFrom(Types.erase(target))
+            || Map.class.isAssignableFrom(Types.erase(target)))) {
+      for (Type argument : generic.getActualTypeArguments()) {
+        if (Types.bound(argument) != Object.class) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  static Object convert(PyObject source, Type target) {
+    Class<?> raw = Types.erase(target);
+    if (raw.isArray()) {
+      return toArray(source, Types.componentOf(target));
+    } else if (Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashMap.class)) {
+      return toMap(source, target);
+    } else if (!Iterable.class.isAssignableFrom(raw) || !hasItems(source)) {
+      return TypeCodec.NO_MATCH;
+    } else if (raw.isAssignableFrom(ArrayList.class)) {
+      return new ArrayList<>(items(source, Types.argumentOf(target, Iterable.class, 0)));
+    } else if (raw.isAssignableFrom(LinkedHashSet.class)) {
+      List<@Nullable Object> items = items(source, Types.argumentOf(target, Iterable.class, 0));
+      Set<@Nullable Object> set = new LinkedHashSet<>(items);
+      return requireAll(set, set.size(), items.size());
+    }
+    return TypeCodec.NO_MATCH;
+  }
+
+  private static boolean hasItems(PyObject source) {
+    return source instanceof Collection
+        || source.namespace.test("jynx._views", "has_items", source);
+  }
+
+  private static Object toArray(PyObject source, Type component) {
+    Class<?> raw = Types.erase(component);
+    Object packed = raw.isPrimitive() ? PrimitiveArrays.fromPacked(source, raw) : null;
+    if (packed != null) {
+      return packed;
+    } else if (!hasItems(source)) {
+      return TypeCodec.NO_MATCH;
+    }
+    List<@Nullable Object> items = items(source, component);
+    Object array = Array.newInstance(raw, items.size());
+    for (int i = 0; i < items.size(); i++) {
+      Array.set(array, i, items.get(i));
+    }
+    return array;
+  }
+
+  private static List<@Nullable Object> items(PyObject source, Type type) {
+    List<@Nullable Object> items = Items.all(source, false, wantFor(type));
+    for (int i = 0; i < items.size(); i++) {
+      items.set(i, convertAt(i, items.get(i), type));
+    }
+    return items;
+  }
+
+  private static Object toMap(PyObject source, Type target) {
+    if (!(source instanceof Map || source.namespace.test("jynx._views", "is_mapping", source))) {
+      return TypeCodec.NO_MATCH;
+    }
+    Type keyType = Types.argumentOf(target, Map.class, 0);
+    Type valueType = Types.argumentOf(target, Map.class, 1);
+    List<@Nullable Object> items = Items.all(source, true, wantFor(valueType));
+    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+    for (int i = 0; i < items.size(); i += 2) {
+      Object key = items.get(i);
+      map.put(convertAt(key, key, keyType), convertAt(key, items.get(i + 1), valueType));
+    }
+    return requireAll(map, map.size(), items.size() / 2);
+  }
+
+  private static int wantFor(Type type) {
+    return PyObject.class.isAssignableFrom(Types.erase(type)) ? Want.OBJECT : Want.VALUE;
+  }
+
+  private static Object requireAll(Object converted, int size, int expected) {
+    if (size != expected) {
+      throw new ConversionException("Two items are equal in Java, so one would be lost.");
+    }
+    return converted;
+  }
+
+  static @Nullable Object convertAt(@Nullable Object place, @Nullable Object item, Type type) {
+    try {
+      return Conversions.convert(item, type);
+    } catch (ConversionException e) {
+      throw e.inside(place instanceof String ? "['" + place + "']" : "[" + place + "]");
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.jynx;
+
+import java.io.Serial;
+import org.jspecify.annotations.Nullable;
+
+/** A value cannot cross between Java and Python exactly, so it did not cross. */
+public final class ConversionException extends RuntimeException {
+  @Serial private static final long serialVersionUID = 1L;
+
+  /** What is wrong with the value. */
+  private final String problem;
+
+  /** Where the value is inside the one being converted, such as {@code [3].price}. */
+  private String path = "";
+
+  ConversionException(String problem) {
+    this(problem, null);
+  }
+
+  ConversionException(String problem, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.problem = problem;
+  }
+
+  static ConversionException tooDeep() {
+    return new ConversionException("A value is nested over " + Builtins.MAX_DEPTH + " deep.");
+  }
+
+  /** Records that the value is at this step inside another. */
+  ConversionException inside(String step) {
+    path = step + path;
+    return this;
+  }
+
+  @Override
+  public String getMessage() {
+    return path.isEmpty() ? problem : "At " + path + ": " + problem;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.jynx;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one message from Python. Closing it releases the handles that were not read. */
+final class Decoder {
+  final Namespace namespace;
+  private final Frame frame;
+  private int position;
+
+  /** Where the trailer's next reference is. */
+  private int reference;
+
+  private final int referencesEnd;
+
+  Decoder(Frame frame, Namespace namespace, int start, int end) {
+    this.frame = frame;
+    this.namespace = namespace;
+    position = start;
+    referencesEnd = end - Integer.BYTES;
+    reference = referencesEnd - frame.memory().getInt(referencesEnd) * Long.BYTES;
+  }
+
+  /** Reads a value as {@link PyObject#toJava} gives it. */
+  @Nullable Object read() {
+    return read(getTag());
+  }
+
+  @Nullable Object read(int tag) {
+    TypeCodec codec = Codecs.at(indexOf(tag));
+    return formOf(tag) == Form.CONTENT ? codec.read(this) : readPeer(codec, formOf(tag));
+  }
+
+  private PyObject readPeer(TypeCodec codec, int form) {
+    long fields = codec.isPartlyMirrored() ? getLong() : 0;
+    long handle = frame.memory().getLong(reference);
+    PyObject peer =
+        codec.peer(new Peer(namespace, handle, codec.index, form == Form.SUBCLASS_PEER, fields));
+    reference += Long.BYTES;
+    return peer;
+  }
+
+  PyObject readObject() {
+    Object value = read();
+    return value instanceof PyObject object ? object : new PyValue(namespace, value);
+  }
+
+  /** Reads a count, and that many values. */
+  @Nullable Object[] readItems() {
+    return readItems(getInt());
+  }
+
+  @Nullable Object[] readItems(int count) {
+    @Nullable Object[] items = new Object[count];
+    for (int i = 0; i < count; i++) {
+      items[i] = read();
+    }
+    return items;
+  }
+
+  int getTag() {
+    return frame.memory().getChar(skip(Short.BYTES));
+  }
+
+  static int indexOf(int tag) {
+    return tag & 0xff;
+  }
+
+  static int formOf(int tag) {
+    return tag >> 8;
+  }
+
+  int getByte() {
+    return frame.memory().get(skip(1)) & 0xff;
+  }
+
+  int getInt() {
+    return frame.memory().getInt(skip(Integer.BYTES));
+  }
+
+  long getLong() {
+    return frame.memory().getLong(skip(Long.BYTES));
+  }
+
+  double getDouble() {
+    return frame.memory().getDouble(skip(Double.BYTES));
+  }
+
+  /** Reads a count, and that many bytes. */
+  byte[] getBytes() {
+    byte[] bytes = new byte[getInt()];
+    frame.memory().get(skip(bytes.length), bytes);
+    return bytes;
+  }
+
+  /** Reads a count, and shows that many bytes until this message is closed. */
+  ByteBuffer viewBytes() {
+    int length = getInt();
+    return frame.memory().slice(skip(length), length);
+  }
+
+  /** Reads a count of Latin-1 bytes, or the complement of a count of UTF-16 units, and the text. */
+  String getText() {
+    int length = getInt();
+    if (length >= 0) {
+      byte[] bytes = frame.bytes(length);
+      frame.memory().get(skip(length), bytes, 0, length);
+      return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
+    }
+    length = ~length;
+    position += position & 1;
+    char[] chars = frame.chars(length);
+    frame.memoryAsChars().get(skip(2 * length) / 2, chars, 0, length);
+    return new String(chars, 0, length);
+  }
+
+  private int skip(int length) {
+    int start = position;
+    position = start + length;
+    return start;
+  }
+
+  void close() {
+    if (reference < referencesEnd) {
+      releaseRest();
+    }
+  }
+
+  /** A negative reference is no handle, but a Java object that Python has dropped. */
+  private void releaseRest() {
+    long[] unread = null;
+    int count = 0;
+    for (; reference < referencesEnd; reference += Long.BYTES) {
+      long next = frame.memory().getLong(reference);
+      if (next < 0) {
+        JavaObjects.release((int) next, (int) (next >> 32) & Integer.MAX_VALUE);
+      } else {
+        unread = unread != null ? unread : new long[(referencesEnd - reference) / Long.BYTES];
+        unread[count++] = next;
+      }
+    }
+    if (unread != null) {
+      Request.release(namespace, unread, count);
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package dev.jynx;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one message for Python at the top of the thread's frame. */
+class Encoder {
+  final Frame frame;
+  private @Nullable Mirrors mirrors;
+
+  /** The slots of the Java objects that this message hands over. */
+  private int @Nullable [] sent;
+
+  private int sentCount;
+
+  /** The peers whose handles were written. Until the core reads them, they must stay reachable. */
+  private @Nullable Object firstKept;
+
+  private @Nullable List<Object> otherKept;
+  private @Nullable List<PyObject> temporaries;
+
+  /** Tells one {@link Py#copy} from another, and is 0 outside any. */
+  private int scope;
+
+  private int scopes;
+  private int depth;
+
+  Encoder(Frame frame) {
+    this.frame = frame;
+  }
+
+  final void write(@Nullable Object value) {
+    Codecs.of(value).write(this, value);
+  }
+
+  /** Writes a count, and that many values. */
+  final void writeItems(@Nullable Object[] items) {
+    if (++depth > Builtins.MAX_DEPTH) {
+      throw ConversionException.tooDeep();
+    }
+    putInt(items.length);
+    Class<?> known = null;
+    TypeCodec codec = Codecs.of(null);
+    for (Object item : items) {
+      Class<?> type = item == null ? null : item.getClass();
+      if (type != known) {
+        known = type;
+        codec = Codecs.of(item);
+      }
+      codec.write(this, item);
+    }
+    depth--;
+  }
+
+  /** Writes a value whose collections Python gets as its own. */
+  final void writeCopy(@Nullable Object value) {
+    int outer = scope;
+    scope = outer == 0 ? ++scopes : outer;
+    write(value);
+    scope = outer;
+  }
+
+  final boolean isCopying() {
+    return scope != 0;
+  }
+
+  /** Mentions a collection. Its contents follow in {@link #writeMirrors}. */
+  final void writeMirror(MirrorCodec codec, Object collection) {
+    Mirrors table = mirrors;
+    if (table == null) {
+      table = new Mirrors();
+      mirrors = table;
+    }
+    Mirror known = table.find(collection, scope);
+    if (known != null) {
+      putTagged(codec.index, Form.MIRROR, known.number);
+      return;
+    }
+    table.add(codec, collection, scope).depth = depth;
+    putTag(codec.index, scope == 0 ? Form.CONTENT : Form.DETACHED);
+  }
+
+  /** Writes the contents of the collections that were mentioned, and of those in them. */
+  final void writeMirrors() {
+    for (Mirror next; mirrors != null && (next = mirrors.nextUnfilled()) != null; ) {
+      writeContents(next);
+    }
+  }
+
+  final void writeContents(Mirror mirror) {
+    scope = mirror.scope;
+    depth = mirror.depth;
+    mirror.snapshot = mirror.codec.items(mirror.original);
+    writeItems(mirror.snapshot);
+    scope = 0;
+    depth = 0;
+  }
+
+  final @Nullable Mirrors mirrors() {
+    return mirrors;
+  }
+
+  /** Numbers collections in a table that outlives this message. */
+  final void useMirrors(Mirrors table) {
+    mirrors = table;
+  }
+
+  final void writeHandle(PyObject peer, long handle) {
+    if (firstKept == null) {
+      firstKept = peer;
+    } else {
+      if (otherKept == null) {
+        otherKept = new ArrayList<>();
+      }
+      otherKept.add(peer);
+    }
+    putTagged(TmeIndex.TME_INDEX_BASE_OBJECT, Form.PEER, handle);
+  }
+
+  /** Writes an object that was made for this message alone, and that the message releases. */
+  final void writeTemporary(PyObject object) {
+    if (temporaries == null) {
+      temporaries = new ArrayList<>();
+    }
+    temporaries.add(object);
+    object.writeTo(this);
+  }
+
+  final boolean mentionsHandles() {
+    return firstKept != null;
+  }
+
+  /** Hands a Java object to Python, through the trailer. */
+  final void send(Object object) {
+    int[] slots = sent == null ? new int[4] : sent;
+    if (sentCount == slots.length) {
+      slots = Arrays.copyOf(slots, sentCount * 2);
+    }
+    sent = slots;
+    slots[sentCount] = JavaObjects.send(object);
+    sentCount++;
+  }
+
+  /** Ends the message with its trailer, and returns its end. */
+  final int seal() {
+    for (int i = 0; sent != null && i < sentCount; i++) {
+      putLong(sent[i]);
+    }
+    putInt(sentCount);
+    return frame.top;
+  }
+
+  /** Records that the core has the message, and with it the Java objects that it hands over. */
+  final void delivered() {
+    sentCount = 0;
+  }
+
+  /** Releases the temporaries, and the Java objects of a message that was not delivered. */
+  final void discard() {
+    while (temporaries != null && !temporaries.isEmpty()) {
+      temporaries.remove(temporaries.size() - 1).close();
+    }
+    while (sent != null && sentCount > 0) {
+      JavaObjects.release(sent[--sentCount], 1);
+    }
+  }
+
+  final void putTag(int index, int form) {
+    int at = frame.claim(Short.BYTES);
+    frame.memory().putShort(at, tag(index, form));
+  }
+
+  final void putTagged(int index, int form, int value) {
+    int at = frame.claim(Short.BYTES + Integer.BYTES);
+    frame.memory().putShort(at, tag(index, form)).putInt(at + Short.BYTES, value);
+  }
+
+  final void putTagged(int index, int form, long value) {
+    int at = frame.claim(Short.BYTES + Long.BYTES);
+    frame.memory().putShort(at, tag(index, form)).putLong(at + Short.BYTES, value);
+  }
+
+  private static short tag(int index, int form) {
+    return (short) (form << 8 | index);
+  }
+
+  final void putByte(int value) {
+    int at = frame.claim(1);
+    frame.memory().put(at, (byte) value);
+  }
+
+  final void putInt(int value) {
+    int at = frame.claim(Integer.BYTES);
+    frame.memory().putInt(at, value);
+  }
+
+  final void putLong(long value) {
+    int at = frame.claim(Long.BYTES);
+    frame.memory().putLong(at, value);
+  }
+
+  final void putDouble(double value) {
+    putLong(Double.doubleToRawLongBits(value));
+  }
+
+  /** Writes a count, and that many bytes. */
+  final void putBytes(byte[] bytes) {
+    putInt(bytes.length);
+    int at = frame.claim(bytes.length);
+    frame.memory().put(at, bytes);
+  }
+
+  /** Writes a count, padding to an even offset, and that many UTF-16 units. */
+  final void putText(String text) {
+    int length = text.length();
+    putInt(length);
+    int padding = frame.top & 1;
+    int at = frame.claim((int) Math.min(Integer.MAX_VALUE, padding + 2L * length)) + padding;
+    char[] chars = frame.chars(length);
+    text.getChars(0, length, chars, 0);
+    frame.memoryAsChars().put(at / 2, chars, 0, length);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.jynx;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread's off-heap stack of messages, which Java and the core both write.
+ *
+ * <p>Everything in use lies below {@link #top}, so an operation can start while another is being
+ * written or read. The memory moves when it grows, and offsets stay as they were.
+ */
+final class Frame {
+  private static final ThreadLocal<@Nullable Frame> CURRENT = new ThreadLocal<>();
+
+  private static final ByteBuffer NOWHERE = ByteBuffer.allocateDirect(0);
+
+  /** Short text is copied through reused arrays, and longer text through its own. */
+  private static final int SCRATCH_LENGTH = 2048;
+
+  final long context = Natives.openContext(Interpreter.host());
+  private final char[] chars = new char[SCRATCH_LENGTH];
+  private final byte[] bytes = new byte[SCRATCH_LENGTH];
+  private ByteBuffer memory = view();
+  private CharBuffer memoryAsChars = memory.asCharBuffer();
+  private int moves;
+  private int movesAtLastTrim;
+  private @Nullable Retained retained;
+
+  int top;
+
+  /** The number of the namespace whose operation is running. */
+  int namespace;
+
+  /** What a reply to Python mentions, which must stay reachable until the core has read it. */
+  private record Retained(int start, Object objects, @Nullable Retained older) {}
+
+  private Frame() {
+    Reaper.closeAfter(this, context);
+  }
+
+  static Frame current() {
+    Frame frame = CURRENT.get();
+    if (frame == null) {
+      frame = new Frame();
+      CURRENT.set(frame);
+    }
+    return frame;
+  }
+
+  ByteBuffer memory() {
+    return memory;
+  }
+
+  CharBuffer memoryAsChars() {
+    return memoryAsChars;
+  }
+
+  char[] chars(int length) {
+    return length <= SCRATCH_LENGTH ? chars : new char[length];
+  }
+
+  byte[] bytes(int length) {
+    return length <= SCRATCH_LENGTH ? bytes : new byte[length];
+  }
+
+  /** Moves the top up, and returns where it was. Call {@link #memory} afterwards. */
+  int claim(int length) {
+    int start = top;
+    if (length > memory.capacity() - start) {
+      follow(Natives.grow(context, start, length));
+    }
+    top = start + length;
+    return start;
+  }
+
+  /** Takes a new view if the memory has moved. */
+  void follow(int movesNow) {
+    if (movesNow != moves) {
+      // If there is no heap left for a view, the next write comes back here.
+      memory = NOWHERE;
+      ByteBuffer moved = view();
+      memoryAsChars = moved.asCharBuffer();
+      memory = moved;
+      moves = movesNow;
+    }
+  }
+
+  private ByteBuffer view() {
+    return Natives.view(context).order(ByteOrder.nativeOrder());
+  }
+
+  /** Drops everything above {@code start}. */
+  void rewind(int start) {
+    top = start;
+    release(start);
+    if (start == 0 && moves != movesAtLastTrim) {
+      follow(Natives.trim(context));
+      movesAtLastTrim = moves;
+    }
+  }
+
+  void retain(int start, Object objects) {
+    retained = new Retained(start, objects, retained);
+  }
+
+  /** Lets go of what the replies at or above {@code start} mention. */
+  void release(int start) {
+    for (Retained last = retained; last != null && last.start() >= start; last = retained) {
+      retained = last.older();
+    }
+  }
+}

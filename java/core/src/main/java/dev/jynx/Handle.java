@@ -1,0 +1,66 @@
+package dev.jynx;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** One reference to a Python object. It is released when its peer is closed or unreachable. */
+final class Handle extends WeakReference<PyObject> {
+  private static final int CHUNK_BITS = 12;
+  private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
+
+  /** Keeps each unreleased handle reachable, at the index that the core gave it. */
+  private static volatile @Nullable Chunk[] chunks = new Chunk[1];
+
+  final long id;
+
+  private record Chunk(AtomicReferenceArray<@Nullable Handle> handles) {}
+
+  Handle(PyObject peer, long id) {
+    super(peer, Reaper.QUEUE);
+    this.id = id;
+    chunk().lazySet((int) id & CHUNK_MASK, this);
+  }
+
+  /** True for the one caller that must release the reference. */
+  boolean claim() {
+    return chunk().compareAndSet((int) id & CHUNK_MASK, this, null);
+  }
+
+  private AtomicReferenceArray<@Nullable Handle> chunk() {
+    int number = (int) id >>> CHUNK_BITS;
+    @Nullable Chunk[] known = chunks;
+    Chunk chunk = number < known.length ? known[number] : null;
+    return (chunk != null ? chunk : addChunk(number)).handles();
+  }
+
+  private static synchronized Chunk addChunk(int number) {
+    @Nullable Chunk[] known = chunks;
+    if (number >= known.length) {
+      known = Arrays.copyOf(known, 2 * number);
+    }
+    Chunk chunk = known[number];
+    if (chunk == null) {
+      chunk = new Chunk(new AtomicReferenceArray<>(1 << CHUNK_BITS));
+      known[number] = chunk;
+    }
+    chunks = known;
+    return chunk;
+  }
+
+  static List<Handle> unreleased() {
+    List<Handle> all = new ArrayList<>();
+    for (Chunk chunk : chunks) {
+      for (int i = 0; chunk != null && i <= CHUNK_MASK; i++) {
+        Handle handle = chunk.handles().get(i);
+        if (handle != null) {
+          all.add(handle);
+        }
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.jynx;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code int} is {@link Long}, or {@link BigInteger} if it needs more bits. */
+final class IntCodec extends TypeCodec {
+  /** Stands in for a number whose bytes follow. */
+  private static final long LARGE = Long.MIN_VALUE;
+
+  @Override
+  Object read(Decoder in) {
+    long small = in.getLong();
+    if (small != LARGE) {
+      return small;
+    }
+    BigInteger large = new BigInteger(in.getBytes());
+    return large.bitLength() < Long.SIZE ? (Object) large.longValue() : large;
+  }
+
+  @Override
+  void write(Encoder out, @Nullable Object value) {
+    Number number = (Number) Objects.requireNonNull(value);
+    long small = number instanceof Long boxed ? boxed : fits(number) ? number.longValue() : LARGE;
+    out.putTagged(index, Form.CONTENT, small);
+    if (small == LARGE) {
+      out.putBytes(large(number).toByteArray());
+    }
+  }
+
+  @Override
+  Object convert(Object value, Class<?> target) {
+    Number number = (Number) value;
+    if (target == BigInteger.class) {
+      return large(number);
+    } else if (target == BigDecimal.class) {
+      return new BigDecimal(large(number));
+    } else if (target == Double.class || target == Float.class) {
+      double near = target == Float.class ? number.floatValue() : number.doubleValue();
+      boolean exact =
+          Math.abs(near) < 0x1p24
+              || (Double.isFinite(near)
+                  && new BigDecimal(near).toBigInteger().equals(large(number)));
+      return Conversions.exactly(
+          exact, value, target == Float.class ? (Object) (float) near : (Object) near);
+    }
+    Number narrow = narrow(number.longValue(), target);
+    return narrow == null
+        ? NO_MATCH
+        : Conversions.exactly(
+            fits(number) && narrow.longValue() == number.longValue(), value, narrow);
+  }
+
+  private static @Nullable Number narrow(long value, Class<?> target) {
+    if (target == Long.class) {
+      return value;
+    } else if (target == Integer.class) {
+      return (int) value;
+    } else if (target == Short.class) {
+      return (short) value;
+    }
+    return target == Byte.class ? (Number) (byte) value : null;
+  }
+
+  private static boolean fits(Number number) {
+    return !(number instanceof BigInteger large) || large.bitLength() < Long.SIZE;
+  }
+
+  private static BigInteger large(Number number) {
+    return number instanceof BigInteger large ? large : BigInteger.valueOf(number.longValue());
+  }
+}

@@ -1,0 +1,225 @@
+package dev.jynx;
+
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.ConcurrentModificationException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Python sequence behind Java's {@link List} contract. */
+final class LiveList extends AbstractList<@Nullable Object> {
+  private static final String STEPS = "jynx._views";
+
+  private final PyObject sequence;
+
+  LiveList(PyObject sequence) {
+    this.sequence = sequence;
+  }
+
+  @Override
+  public int size() {
+    return (int) Math.min(Integer.MAX_VALUE, sequence.len());
+  }
+
+  @Override
+  public @Nullable Object get(int index) {
+    try (Request request = Request.in(sequence.namespace)) {
+      return request.add(sequence).add(checked(index)).value(Op.GET_ITEM, Want.VALUE, null);
+    } catch (PyException e) {
+      throw translated(e, index);
+    }
+  }
+
+  @Override
+  public @Nullable Object set(int index, @Nullable Object element) {
+    return edit("replace", index, element);
+  }
+
+  @Override
+  public boolean add(@Nullable Object element) {
+    modCount++;
+    sequence.invoke("append", element).close();
+    return true;
+  }
+
+  @Override
+  public void add(int index, @Nullable Object element) {
+    edit("insert", index, element);
+    modCount++;
+  }
+
+  @Override
+  public boolean addAll(Collection<?> elements) {
+    return addAll(size(), elements);
+  }
+
+  @Override
+  public boolean addAll(int index, Collection<?> elements) {
+    @Nullable Object[] added = elements.toArray(new Object[0]);
+    edit("insert", index, added);
+    modCount++;
+    return added.length > 0;
+  }
+
+  @Override
+  public @Nullable Object remove(int index) {
+    Object removed = edit("pop", index);
+    modCount++;
+    return removed;
+  }
+
+  @Override
+  protected void removeRange(int from, int to) {
+    modCount++;
+    edit("remove_range", from, to);
+  }
+
+  @Override
+  public boolean removeIf(Predicate<? super @Nullable Object> filter) {
+    List<@Nullable Object> items = snapshot();
+    int[] kept = IntStream.range(0, items.size()).filter(i -> !filter.test(items.get(i))).toArray();
+    if (kept.length < items.size()) {
+      rearrange(Arrays.stream(kept).boxed());
+    }
+    return kept.length < items.size();
+  }
+
+  @Override
+  public boolean removeAll(Collection<?> elements) {
+    return removeIf(elements::contains);
+  }
+
+  @Override
+  public boolean retainAll(Collection<?> elements) {
+    Objects.requireNonNull(elements);
+    return removeIf(element -> !elements.contains(element));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // With no comparator, the elements must be comparable.
+  public void sort(@Nullable Comparator<? super @Nullable Object> comparator) {
+    List<@Nullable Object> items = snapshot();
+    Comparator<? super @Nullable Object> order =
+        comparator != null
+            ? comparator
+            : (Comparator<Object>) (Comparator<?>) Comparator.naturalOrder();
+    rearrange(
+        IntStream.range(0, items.size())
+            .boxed()
+            .sorted((first, second) -> order.compare(items.get(first), items.get(second))));
+  }
+
+  /** The items are moved in Python, so that each keeps its type and identity. */
+  private void rearrange(Stream<Integer> positions) {
+    modCount++;
+    sequence.namespace.callForValue(STEPS, "rearrange", sequence, Py.tuple(positions.toArray()));
+  }
+
+  @Override
+  public @Nullable Object[] toArray() {
+    return snapshot().toArray();
+  }
+
+  @Override
+  public int indexOf(@Nullable Object element) {
+    int index = 0;
+    for (Object item : this) {
+      if (Objects.equals(element, item)) {
+        return index;
+      }
+      index++;
+    }
+    return -1;
+  }
+
+  @Override
+  public int lastIndexOf(@Nullable Object element) {
+    return snapshot().lastIndexOf(element);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof List && snapshot().equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return snapshot().hashCode();
+  }
+
+  @Override
+  public Iterator<@Nullable Object> iterator() {
+    return new Batches();
+  }
+
+  private List<@Nullable Object> snapshot() {
+    return Items.all(sequence, false, Want.VALUE);
+  }
+
+  private @Nullable Object edit(String step, int index, @Nullable Object... values) {
+    try (Request request = Request.in(sequence.namespace)) {
+      request.addName(STEPS).addName(step).add(sequence).add(checked(index));
+      for (Object value : values) {
+        request.add(value);
+      }
+      return request.value(Op.CALL_IN_MODULE, Want.VALUE, null);
+    } catch (PyException e) {
+      throw translated(e, index);
+    }
+  }
+
+  private static int checked(int index) {
+    if (index < 0) {
+      throw new IndexOutOfBoundsException(index);
+    }
+    return index;
+  }
+
+  private static RuntimeException translated(PyException raised, int index) {
+    return raised.typeName().equals("IndexError") ? new IndexOutOfBoundsException(index) : raised;
+  }
+
+  private final class Batches extends Items implements Iterator<@Nullable Object> {
+    private int expectedModCount = modCount;
+    private int next;
+    private boolean mayRemove;
+
+    Batches() {
+      super(sequence, false, Want.VALUE);
+    }
+
+    @Override
+    public @Nullable Object next() {
+      requireUnchanged();
+      Object item = nextItem();
+      next++;
+      mayRemove = true;
+      return item;
+    }
+
+    @Override
+    public void remove() {
+      if (!mayRemove) {
+        throw new IllegalStateException("There is no element to remove.");
+      }
+      requireUnchanged();
+      LiveList.this.remove(--next);
+      removed();
+      mayRemove = false;
+      expectedModCount = modCount;
+    }
+
+    private void requireUnchanged() {
+      if (modCount != expectedModCount) {
+        throw new ConcurrentModificationException();
+      }
+    }
+  }
+}

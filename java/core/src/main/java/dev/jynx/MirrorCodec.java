@@ -1,0 +1,54 @@
+package dev.jynx;
+
+import java.lang.reflect.Type;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Java's half of the sync functions for a mirrored collection. */
+abstract class MirrorCodec extends TypeCodec {
+  /** How many items make one element: 2 for a map's keys and values. */
+  int stride() {
+    return 1;
+  }
+
+  /** Returns the collection's items, for {@code jy2py}. */
+  abstract @Nullable Object[] items(Object collection);
+
+  /** Returns an empty collection, for one that Python made inside a mirror. */
+  abstract Object create();
+
+  /** Returns the type that the collection's class declares for the item at this place. */
+  abstract Type declaredType(Class<?> collectionClass, int place);
+
+  /** Changes the collection from {@code before} to {@code after}, touching no more than it must. */
+  abstract void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after);
+
+  /** Whether the collection has changed since it held these items. */
+  boolean jyCheck(Object collection, @Nullable Object[] snapshot) {
+    @Nullable Object[] now = items(collection);
+    for (int i = 0; i < now.length && now.length == snapshot.length; i++) {
+      if (!isSame(now[i], snapshot[i])) {
+        return true;
+      }
+    }
+    return now.length != snapshot.length;
+  }
+
+  /** Some collections box or build their items on each read, so equal values count as one. */
+  static boolean isSame(@Nullable Object first, @Nullable Object second) {
+    return first == second || (isValue(first) && Objects.equals(first, second));
+  }
+
+  /** Whether the item crosses as its content, so that its identity does not matter. */
+  static boolean isValue(@Nullable Object item) {
+    TypeCodec codec = Codecs.of(item);
+    return !(codec instanceof MirrorCodec
+        || codec instanceof JavaObjectCodec
+        || codec instanceof BaseObjectCodec);
+  }
+
+  @Override
+  final void write(Encoder out, @Nullable Object value) {
+    out.writeMirror(this, Objects.requireNonNull(value));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.jynx;
+
+import java.lang.ref.Reference;
+
+/** The leading fields of a partly mirrored Python object, read in place without the GIL. */
+final class MirroredFields {
+  private final PyObject owner;
+
+  /** Zero once the owner is closing. */
+  private long address;
+
+  MirroredFields(PyObject owner, Peer peer) {
+    this.owner = owner;
+    address = peer.fields();
+  }
+
+  /** Reads the {@code Py_ssize_t} that is this many bytes after the object's header. */
+  long read(int offset) {
+    Links links = owner.namespace.links;
+    if (links != null) {
+      links.synchronise();
+    }
+    synchronized (this) {
+      if (address == 0) {
+        throw new IllegalStateException("This PyObject is closed.");
+      }
+      try {
+        return Natives.readSize(address + offset);
+      } finally {
+        Reference.reachabilityFence(owner);
+      }
+    }
+  }
+
+  /** Waits for any read, so the owner may release its object afterwards. */
+  synchronized void close() {
+    address = 0;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.jynx;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The core's entry points, and its one way back into Java. */
+final class Natives {
+  private Natives() {}
+
+  /** Starts CPython unless it runs. Returns null, or why it did not start. */
+  static native @Nullable String start(String executable);
+
+  /** Makes this class loader's copy of Jynx known to the core, and returns its number. */
+  static native int addHost();
+
+  static native long openContext(int host);
+
+  static native void closeContext(long context);
+
+  static native ByteBuffer view(long context);
+
+  /** Makes room above {@code top}, and returns how often the frame has moved. */
+  static native int grow(long context, int top, int extra);
+
+  /** Gives back the memory of large messages, and returns how often the frame has moved. */
+  static native int trim(long context);
+
+  /** Returns how often the frame has moved in the high half, and the reply's end in the low. */
+  static native long call(long context, int code, int operands, int keywords, int start, int end);
+
+  static native void copyArray(Object primitives, long address, long bytes);
+
+  /** Reads a {@code Py_ssize_t} without taking the GIL. */
+  static native long readSize(long address);
+
+  static native @Nullable String nextLogLine();
+
+  /** Called by the core. Returns the reply's end. */
+  static long upcall(long header, long target, long span, long moves) {
+    return Upcalls.serve(header, target, span, (int) moves);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.jynx;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Says how an argument is to reach Python. */
+public final class Py {
+  private Py() {}
+
+  /** Returns a keyword argument. Keyword arguments come after the positional ones. */
+  public static Object kw(String name, @Nullable Object value) {
+    return new Marker.Keyword(name, value);
+  }
+
+  /** Returns a Python tuple of these items. */
+  public static PyTuple tuple(@Nullable Object @Nullable ... items) {
+    boolean isOneItem = items == null || items.getClass() != Object[].class;
+    return new PyTuple(
+        Namespace.NONE, isOneItem ? new Object[] {items} : Objects.requireNonNull(items).clone());
+  }
+
+  /**
+   * Hands Python the Java object itself. A collection is then a live wrapper: nothing is copied,
+   * and each use goes to Java.
+   */
+  public static Object wrap(@Nullable Object value) {
+    return new Marker.Wrapped(value);
+  }
+
+  /**
+   * Hands Python a deep copy, taken as it crosses, whose changes are not written back. An array of
+   * numbers becomes a typed {@code memoryview}, and any other array a list.
+   */
+  public static Object copy(@Nullable Object value) {
+    return new Marker.Copied(value);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.jynx;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Python {@code dict}, as a live map of what {@link #toJava} gives, in Python's order.
+ *
+ * <p>Keys are compared as Python compares them, so {@code 1}, {@code 1.0} and {@code true} are one.
+ */
+public class PyDict extends PyObject implements Map<@Nullable Object, @Nullable Object> {
+  private final LiveMap view;
+
+  PyDict(Peer peer) {
+    super(peer);
+    view = new LiveMap(this);
+  }
+
+  private Map<@Nullable Object, @Nullable Object> view() {
+    return view;
+  }
+
+  @Override
+  public int size() {
+    return view().size();
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return view().isEmpty();
+  }
+
+  @Override
+  public void clear() {
+    view().clear();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return view().equals(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return view().hashCode();
+  }
+
+  @Override
+  public boolean containsKey(@Nullable Object key) {
+    return view().containsKey(key);
+  }
+
+  @Override
+  public boolean containsValue(@Nullable Object value) {
+    return view().containsValue(value);
+  }
+
+  @Override
+  public @Nullable Object get(@Nullable Object key) {
+    return view().get(key);
+  }
+
+  @Override
+  public @Nullable Object getOrDefault(@Nullable Object key, @Nullable Object absent) {
+    return view().getOrDefault(key, absent);
+  }
+
+  @Override
+  public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
+    return view().put(key, value);
+  }
+
+  @Override
+  public void putAll(Map<?, ?> entries) {
+    view().putAll(entries);
+  }
+
+  @Override
+  public @Nullable Object remove(@Nullable Object key) {
+    return view().remove(key);
+  }
+
+  @Override
+  public Set<@Nullable Object> keySet() {
+    return view().keySet();
+  }
+
+  @Override
+  public Collection<@Nullable Object> values() {
+    return view().values();
+  }
+
+  @Override
+  public Set<Entry<@Nullable Object, @Nullable Object>> entrySet() {
+    return view().entrySet();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.jynx;
+
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serial;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An exception that Python raised.
+ *
+ * <p>Its stack trace has Python's frames above Java's, and {@link #getCause} follows Python's
+ * {@code __cause__} and {@code __context__}.
+ */
+public class PyException extends RuntimeException {
+  @Serial private static final long serialVersionUID = 1L;
+
+  private final transient @Nullable PyObject value;
+
+  /** The name of the exception's class. */
+  private final String typeName;
+
+  /** The traceback, once it has been asked for. */
+  private volatile @Nullable String traceback;
+
+  PyException(PyObject value, String typeName, String text, @Nullable Throwable cause) {
+    super(text.isEmpty() ? typeName : String.join(": ", typeName, text), cause);
+    this.value = value;
+    this.typeName = typeName;
+  }
+
+  /** Returns the name of the exception's class, such as {@code "ValueError"}. */
+  public String typeName() {
+    return typeName;
+  }
+
+  /** Returns the Python exception itself. */
+  public PyObject value() {
+    if (value == null) {
+      throw new IllegalStateException("A PyException loses its value when it is serialised.");
+    }
+    return value;
+  }
+
+  /** Returns what Python would print for this exception and its causes. */
+  public String traceback() {
+    String text = traceback;
+    if (text == null) {
+      PyObject open = openValue();
+      text =
+          open == null
+              ? String.valueOf(getMessage())
+              : Namespace.NONE.call("jynx._objects", "format_exception", open).asString();
+      traceback = text;
+    }
+    return text;
+  }
+
+  @Nullable PyObject openValue() {
+    return value == null || value.isClosed() ? null : value;
+  }
+
+  @Serial
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    traceback = traceback();
+    out.defaultWriteObject();
+  }
+}

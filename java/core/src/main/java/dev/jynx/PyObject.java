@@ -1,0 +1,259 @@
+package dev.jynx;
+
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Python object. Any thread may use it.
+ *
+ * <p>{@link #close} is optional: an object that Java drops is released after the next garbage
+ * collection. An operation that Python fails throws {@link PyException}.
+ */
+public class PyObject implements AutoCloseable {
+  final Namespace namespace;
+
+  /** Null for a value that carries its content. */
+  private final @Nullable Handle handle;
+
+  /** Whether Python may have a Java value to give for it. */
+  private final boolean hasContent;
+
+  private volatile boolean closed;
+
+  PyObject(Peer peer) {
+    namespace = peer.namespace();
+    hasContent = Builtins.hasContent(peer.index());
+    handle = new Handle(this, peer.handle());
+  }
+
+  /** For a mirrored value, which overrides {@link #writeContent}. */
+  PyObject(Namespace namespace) {
+    this.namespace = namespace;
+    hasContent = false;
+    handle = null;
+  }
+
+  /** Calls this object. {@link Py#kw} makes a keyword argument. */
+  public PyObject call(@Nullable Object @Nullable ... arguments) {
+    try (Request request = Request.in(namespace)) {
+      return request.add(this).addArguments(arguments).object(Op.CALL);
+    }
+  }
+
+  /** Calls a method of this object, or a function of this module. */
+  public PyObject invoke(String name, @Nullable Object @Nullable ... arguments) {
+    try (Request request = Request.in(namespace)) {
+      return request.addName(name).add(this).addArguments(arguments).object(Op.INVOKE);
+    }
+  }
+
+  /** Returns {@code self.name}. */
+  public PyObject getAttr(String name) {
+    try (Request request = Request.in(namespace)) {
+      return request.add(this).addName(name).object(Op.GET_ATTR);
+    }
+  }
+
+  /** Returns whether {@code self.name} exists. */
+  public boolean hasAttr(String name) {
+    return namespace.test("builtins", "hasattr", this, name);
+  }
+
+  /** Runs {@code self.name = value}. */
+  public void setAttr(String name, @Nullable Object value) {
+    namespace.callForValue("builtins", "setattr", this, name, value);
+  }
+
+  /** Runs {@code del self.name}. */
+  public void delAttr(String name) {
+    namespace.callForValue("builtins", "delattr", this, name);
+  }
+
+  /** Returns {@code self[key]}. */
+  public PyObject getItem(@Nullable Object key) {
+    try (Request request = Request.in(namespace)) {
+      return request.add(this).add(key).object(Op.GET_ITEM);
+    }
+  }
+
+  /** Runs {@code self[key] = value}. */
+  public void setItem(@Nullable Object key, @Nullable Object value) {
+    namespace.callForValue("_operator", "setitem", this, key, value);
+  }
+
+  /** Runs {@code del self[key]}. */
+  public void delItem(@Nullable Object key) {
+    namespace.callForValue("_operator", "delitem", this, key);
+  }
+
+  /** Returns {@code len(self)}. */
+  public long len() {
+    try (Request request = Request.in(namespace)) {
+      return request.add(this).number(Op.LENGTH);
+    }
+  }
+
+  /** Returns what a {@code for} loop would see. Nothing is read ahead. */
+  public Iterable<PyObject> iterate() {
+    return () -> new Items.OneByOne(this);
+  }
+
+  /** Returns {@code type(self)}. */
+  public PyObject type() {
+    return namespace.call("builtins", "type", this);
+  }
+
+  /** Returns {@code self is other}. Two values that carry the same content count as one object. */
+  public boolean is(PyObject other) {
+    if (handle != null || other.handle != null) {
+      return namespace.test("_operator", "is_", this, other);
+    }
+    return getClass() == other.getClass() && type().is(other.type()) && repr().equals(other.repr());
+  }
+
+  /** Returns {@code self is None}. */
+  public boolean isNone() {
+    requireOpen();
+    return false;
+  }
+
+  /** Returns {@code repr(self)}. */
+  public String repr() {
+    return namespace.call("builtins", "repr", this).asString();
+  }
+
+  /**
+   * Returns the Java value of a mirrored type, such as a {@code Long} for an {@code int}, and
+   * otherwise this object.
+   */
+  public @Nullable Object toJava() {
+    return fetch(Want.VALUE);
+  }
+
+  /** As {@link #toJava}, and an instance of a subclass gives its content too. */
+  @Nullable Object content() {
+    return fetch(Want.CONTENT);
+  }
+
+  private @Nullable Object fetch(int want) {
+    requireOpen();
+    if (!hasContent) {
+      return this;
+    }
+    try (Request request = Request.in(namespace)) {
+      return request.add(this).value(Op.CONVERT, want, this);
+    }
+  }
+
+  /**
+   * Converts to a Java class. {@code None} gives null, unless the class is primitive.
+   *
+   * @throws ConversionException unless the conversion is exact
+   */
+  @SuppressWarnings({"unchecked", "NullAway"}) // A primitive's class stands for its box.
+  public <T> T as(Class<T> type) {
+    return (T) Conversions.convert(this, type);
+  }
+
+  /**
+   * Converts to a generic type, such as {@code List<Integer>}, by copying.
+   *
+   * @throws ConversionException unless the conversion is exact
+   */
+  @SuppressWarnings({"unchecked", "NullAway"}) // The reference's type is T.
+  public <T> T as(TypeRef<T> type) {
+    return (T) Conversions.convert(this, type.type());
+  }
+
+  /** Returns this number as a {@code long}, or throws if that would change it. */
+  public long asLong() {
+    return as(long.class);
+  }
+
+  /** Returns this number as a {@code double}, or throws if that would change it. */
+  public double asDouble() {
+    return as(double.class);
+  }
+
+  /** Returns this {@code bool}. For the truth of any object, see {@link #isTrue}. */
+  public boolean asBoolean() {
+    return as(boolean.class);
+  }
+
+  /** Returns this {@code str}. For the text of any object, see {@link #toString}. */
+  public String asString() {
+    String text = as(String.class);
+    if (text == null) {
+      throw Conversions.mismatch(null, String.class);
+    }
+    return text;
+  }
+
+  /** Returns {@code bool(self)}. */
+  public boolean isTrue() {
+    return namespace.test("_operator", "truth", this);
+  }
+
+  /** Returns whether Python finds the two equal. An {@code ==} that gives no bool counts as no. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof PyObject object
+            && !isCollectionView(object)
+            && !closed
+            && !object.closed
+            && namespace.test("jynx._objects", "equal", this, object));
+  }
+
+  /** Those follow the contracts of {@code List}, {@code Map} and {@code Set} instead. */
+  private static boolean isCollectionView(PyObject object) {
+    return object instanceof Collection || object instanceof Map;
+  }
+
+  /** Returns Python's hash, or a constant for an object that has none. */
+  @Override
+  public int hashCode() {
+    return Long.hashCode(namespace.call("jynx._objects", "hash_or_zero", this).asLong());
+  }
+
+  /** Returns {@code str(self)}. */
+  @Override
+  public String toString() {
+    return closed ? "<closed PyObject>" : namespace.call("jynx._objects", "text", this).asString();
+  }
+
+  /** Releases the object now. A call that is using it completes, and later ones throw. */
+  @Override
+  public void close() {
+    closed = true;
+    if (handle != null && handle.claim()) {
+      handle.clear();
+      Request.release(namespace, new long[] {handle.id}, 1);
+    }
+  }
+
+  final boolean isClosed() {
+    return closed;
+  }
+
+  final void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("This PyObject is closed.");
+    }
+  }
+
+  final void writeTo(Encoder out) {
+    requireOpen();
+    if (handle != null) {
+      out.writeHandle(this, handle.id);
+    } else {
+      writeContent(out);
+    }
+  }
+
+  /** Writes a value that has no handle. */
+  void writeContent(Encoder out) {
+    throw new IllegalStateException("This object has a handle.");
+  }
+}

@@ -1,0 +1,56 @@
+package dev.jynx;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A Python {@code tuple}, as an unmodifiable list of what {@link #toJava} gives. */
+public class PyTuple extends PySequence {
+  /** Null if the items stay in Python. */
+  private final @Nullable Object @Nullable [] items;
+
+  private final List<@Nullable Object> view;
+
+  PyTuple(Peer peer) {
+    super(peer);
+    items = null;
+    view = Collections.unmodifiableList(new LiveList(this));
+  }
+
+  PyTuple(Namespace namespace, @Nullable Object[] items) {
+    super(namespace);
+    this.items = items;
+    view = Collections.unmodifiableList(Arrays.asList(items));
+  }
+
+  @Override
+  final List<@Nullable Object> view() {
+    requireOpen();
+    return view;
+  }
+
+  /** The items that cross with it, which are none if it has a handle. */
+  final List<@Nullable Object> carriedItems() {
+    return items == null ? List.of() : view;
+  }
+
+  @Override
+  final void writeContent(Encoder out) {
+    out.putTag(TmeIndex.TME_INDEX_TUPLE, Form.CONTENT);
+    out.writeItems(Objects.requireNonNull(items));
+  }
+
+  static final class Codec extends TypeCodec {
+    @Override
+    Object read(Decoder in) {
+      return new PyTuple(in.namespace, in.readItems());
+    }
+
+    @Override
+    PyObject peer(Peer peer) {
+      return peer.subclass() ? new PyTupleCPeer(peer) : new PyTuple(peer);
+    }
+  }
+}

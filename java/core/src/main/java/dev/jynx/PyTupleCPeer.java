@@ -1,0 +1,8 @@
+package dev.jynx;
+
+/** An instance of a subclass of {@code tuple}, such as a namedtuple. */
+public final class PyTupleCPeer extends PyTuple implements CPeerNativeDelegateSubtype {
+  PyTupleCPeer(Peer peer) {
+    super(peer);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.jynx;
+
+import org.jspecify.annotations.Nullable;
+
+/** A mirrored value that carries its content, and holds nothing in Python. */
+final class PyValue extends PyObject {
+  private final @Nullable Object value;
+
+  PyValue(Namespace namespace, @Nullable Object value) {
+    super(namespace);
+    this.value = value;
+  }
+
+  @Override
+  public boolean isNone() {
+    requireOpen();
+    return value == null;
+  }
+
+  @Override
+  public @Nullable Object toJava() {
+    requireOpen();
+    return value instanceof byte[] bytes ? bytes.clone() : value;
+  }
+
+  @Override
+  @Nullable Object content() {
+    return toJava();
+  }
+
+  @Override
+  public long asLong() {
+    return toJava() instanceof Long number ? number : super.asLong();
+  }
+
+  @Override
+  public double asDouble() {
+    return toJava() instanceof Double number ? number : super.asDouble();
+  }
+
+  @Override
+  public String asString() {
+    return toJava() instanceof String text ? text : super.asString();
+  }
+
+  @Override
+  void writeContent(Encoder out) {
+    out.write(value);
+  }
+}

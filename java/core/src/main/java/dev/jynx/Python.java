@@ -1,0 +1,186 @@
+package dev.jynx;
+
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A namespace in the process's one CPython interpreter: a module of its own, in which code runs.
+ *
+ * <p>Any thread may use it. It lasts until it is closed, and the interpreter lasts until the JVM
+ * exits.
+ */
+public final class Python implements AutoCloseable {
+  private static final String HELPERS = "jynx._namespace";
+
+  private final Namespace namespace;
+  private final PyObject module;
+  private final Links links;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private Python(Builder settings) {
+    Interpreter.start(settings.executable);
+    namespace = Namespace.open(settings.stdout, settings.stderr, settings.classLoader);
+    List<Object> arguments = new ArrayList<>(List.of(Interpreter.host(), namespace.number));
+    arguments.addAll(settings.path);
+    module = namespace.call(HELPERS, "create", arguments.toArray());
+    links = new Links(namespace, module);
+  }
+
+  /**
+   * Opens a namespace, and starts the interpreter unless it is running.
+   *
+   * @throws PythonStartException if no usable Python is found
+   */
+  public static Python start() {
+    return builder().start();
+  }
+
+  /** Returns a builder for a namespace with settings of its own. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Collects both heaps now. */
+  public static void collect() {
+    if (Interpreter.isRunning()) {
+      Collector.collect();
+    }
+  }
+
+  /** Counts what each side holds of the other. */
+  public static Stats stats() {
+    return new Stats(Handle.unreleased().size(), JavaObjects.count());
+  }
+
+  /** Runs statements. */
+  public void exec(String source) {
+    run("run", source, "exec").close();
+  }
+
+  /** Runs a script as {@code python} would, with this namespace as {@code __main__}. */
+  public void exec(Path script) {
+    run("run_script", script.toAbsolutePath().toString()).close();
+  }
+
+  /** Evaluates an expression. */
+  public PyObject eval(String expression) {
+    return run("run", expression, "eval");
+  }
+
+  /**
+   * Binds a global. A {@code List}, {@code Map} or {@code Set} stays in step with its Python
+   * counterpart until the name is bound again or the namespace is closed.
+   */
+  public void set(String name, @Nullable Object value) {
+    requireOpen();
+    links.bind(Objects.requireNonNull(name, "name"), value);
+  }
+
+  /** Returns a global or a builtin, or throws Python's {@code NameError}. */
+  public PyObject get(String name) {
+    return run("get", name);
+  }
+
+  /** Imports a module, without binding it. A dotted name gives the innermost module. */
+  public PyObject importModule(String name) {
+    requireOpen();
+    return namespace.call(HELPERS, "load", Objects.requireNonNull(name, "name"));
+  }
+
+  private PyObject run(String helper, String... texts) {
+    requireOpen();
+    Object[] arguments = new Object[1 + texts.length];
+    arguments[0] = module;
+    for (int i = 0; i < texts.length; i++) {
+      arguments[1 + i] = Objects.requireNonNull(texts[i]);
+    }
+    return namespace.call(HELPERS, helper, arguments);
+  }
+
+  private void requireOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("This Python namespace is closed.");
+    }
+  }
+
+  /** Drops the globals. Handles that came from here stay usable, and running calls complete. */
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    try {
+      links.close();
+    } finally {
+      namespace.callForValue(HELPERS, "close", module, Interpreter.host(), namespace.number);
+      module.close();
+      namespace.close();
+      Log.forward();
+    }
+  }
+
+  /**
+   * What each side holds of the other.
+   *
+   * @param liveHandles Python objects that Java holds
+   * @param liveJavaObjects Java objects that Python holds
+   */
+  public record Stats(long liveHandles, long liveJavaObjects) {}
+
+  /** The settings of a namespace. */
+  public static final class Builder {
+    private final List<String> path = new ArrayList<>();
+    private @Nullable Path executable;
+    private @Nullable Writer stdout;
+    private @Nullable Writer stderr;
+    private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+
+    private Builder() {}
+
+    /** Chooses the Python, such as a virtual environment's. A process can only have one. */
+    public Builder executable(Path executable) {
+      this.executable = Objects.requireNonNull(executable);
+      return this;
+    }
+
+    /** Puts directories at the front of {@code sys.path}, which all namespaces share. */
+    public Builder path(Path... directories) {
+      for (Path directory : directories) {
+        path.add(directory.toAbsolutePath().toString());
+      }
+      return this;
+    }
+
+    /** Sends {@code sys.stdout} here, and not to {@code System.out}. */
+    public Builder stdout(Writer stdout) {
+      this.stdout = Objects.requireNonNull(stdout);
+      return this;
+    }
+
+    /** Sends {@code sys.stderr} here, and not to {@code System.err}. */
+    public Builder stderr(Writer stderr) {
+      this.stderr = Objects.requireNonNull(stderr);
+      return this;
+    }
+
+    /** Chooses where Python finds Java classes. The default is this thread's context loader. */
+    public Builder classLoader(ClassLoader classLoader) {
+      this.classLoader = Objects.requireNonNull(classLoader);
+      return this;
+    }
+
+    /**
+     * Opens the namespace, and starts the interpreter unless it is running.
+     *
+     * @throws PythonStartException if no usable Python is found
+     */
+    public Python start() {
+      return new Python(this);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.jynx;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The registry that says how each Python type corresponds to a Java class. */
+public final class TypeMap {
+  private TypeMap() {}
+
+  /** Where an object's state lives. */
+  public enum Pattern {
+    /** On one side. The other holds a peer that forwards every operation. */
+    WRAPPED,
+    /** On both sides. */
+    MIRRORED,
+    /** The leading fields on both sides, and the rest on one. */
+    PARTLY_MIRRORED
+  }
+
+  /**
+   * One row of the registry.
+   *
+   * @param index its place, which {@link TmeIndex} names for a builtin
+   * @param typeName the Python type's name
+   * @param jyClass the class of what {@link PyObject#toJava} gives
+   * @param jySubclass the class of the peer for an instance of a subclass, if there is one
+   * @param pattern where an object's state lives
+   * @param truncateTrailing how many bytes after the object header a partly mirrored type mirrors
+   */
+  public record Entry(
+      int index,
+      String typeName,
+      Class<?> jyClass,
+      @Nullable Class<?> jySubclass,
+      Pattern pattern,
+      int truncateTrailing) {}
+
+  /** Returns every entry, in the order of their indexes. */
+  public static List<Entry> entries() {
+    return IntStream.range(0, Builtins.COUNT).mapToObj(Builtins::entry).toList();
+  }
+
+  /** Returns the entry of the object's type, or else of its nearest registered base. */
+  public static Entry entryFor(PyObject object) {
+    try (Request request = Request.in(object.namespace)) {
+      return Builtins.entry((int) request.add(object).number(Op.ENTRY_OF));
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.jynx;
+
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Questions about Java's generic types. */
+final class Types {
+  private static final Map<Class<?>, Class<?>> BOXES =
+      Map.of(
+          long.class, Long.class,
+          int.class, Integer.class,
+          short.class, Short.class,
+          byte.class, Byte.class,
+          char.class, Character.class,
+          double.class, Double.class,
+          float.class, Float.class,
+          boolean.class, Boolean.class,
+          void.class, Void.class);
+
+  private Types() {}
+
+  static Class<?> boxed(Class<?> type) {
+    return type.isPrimitive() ? BOXES.getOrDefault(type, type) : type;
+  }
+
+  static Class<?> erase(Type type) {
+    if (type instanceof Class<?> plain) {
+      return plain;
+    } else if (type instanceof ParameterizedType generic) {
+      return erase(generic.getRawType());
+    } else if (type instanceof GenericArrayType array) {
+      return erase(array.getGenericComponentType()).arrayType();
+    }
+    return erase(bound(type));
+  }
+
+  /** The type that a wildcard or a variable stands for; any other type itself. */
+  static Type bound(Type type) {
+    if (type instanceof WildcardType wildcard) {
+      Type[] lower = wildcard.getLowerBounds();
+      return bound(lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0]);
+    }
+    // A variable's bound may name the variable, so only its class is followed.
+    return type instanceof TypeVariable<?> variable ? erase(variable.getBounds()[0]) : type;
+  }
+
+  static Type componentOf(Type array) {
+    return array instanceof GenericArrayType generic
+        ? generic.getGenericComponentType()
+        : erase(array).getComponentType();
+  }
+
+  /** What {@code type} gives a type parameter of its supertype {@code owner}, or that's bound. */
+  static Type argumentOf(Type type, Class<?> owner, int position) {
+    return bound(resolve(bound(type), owner, position));
+  }
+
+  private static Type resolve(Type type, Class<?> owner, int position) {
+    Class<?> raw = erase(type);
+    Type found = raw == owner ? owner.getTypeParameters()[position] : Object.class;
+    List<Type> supertypes = new ArrayList<>(List.of(raw.getGenericInterfaces()));
+    if (raw.getGenericSuperclass() != null) {
+      supertypes.add(raw.getGenericSuperclass());
+    }
+    for (Type supertype : supertypes) {
+      if (owner.isAssignableFrom(erase(supertype))) {
+        found = resolve(supertype, owner, position);
+      }
+    }
+    int parameter = List.of(raw.getTypeParameters()).indexOf(found);
+    return parameter >= 0 && type instanceof ParameterizedType generic
+        ? generic.getActualTypeArguments()[parameter]
+        : found;
+  }
+}

@@ -1,0 +1,42 @@
+"""Runs once at start-up, and makes the embedded package importable.
+
+Every application waits for this module and those it imports, so they import nothing slow.
+Annotations that would need an import are quoted.
+"""
+
+import sys
+from types import ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+else:
+    ModuleSpec = type(sys.__spec__)
+
+_native = sys.modules["jynx._native"]
+
+
+class EmbeddedImporter:
+    """Finds and loads the modules whose sources the core holds."""
+
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not (name.isascii() and _native.source(name)):
+            return None
+        return ModuleSpec(name, self, is_package=name == "jynx")  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name = module.__name__
+        exec(compile(_native.source(name), f"<{name}>", "exec"), vars(module))
+
+
+sys.meta_path.insert(0, EmbeddedImporter())
+
+from jynx import _streams  # noqa: E402
+
+_streams.install()

@@ -1,0 +1,114 @@
+"""`sys.stdout` and `sys.stderr`, which write to Java."""
+
+import codecs
+import io
+import sys
+
+from jynx import _native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+    from _typeshed import ReadableBuffer
+
+# To Java, the namespace whose operation this thread is running.
+_CALLING_NAMESPACE = -1
+# To Java, `System.out` and `System.err`.
+_NO_NAMESPACE = 0
+
+_last_host = 0
+
+
+def _destination() -> tuple[int, int]:
+    """The host and the namespace that the current code prints to."""
+    global _last_host
+    host = _native.calling_host()
+    if host is not None:
+        _last_host = host
+        return host, _CALLING_NAMESPACE
+    # A thread that Python started prints where the code that it runs was defined.
+    frame: FrameType | None = sys._getframe()
+    while frame is not None:
+        owner: tuple[int, int] | None = frame.f_globals.get("__jynx__")
+        if owner is not None:
+            return owner
+        frame = frame.f_back
+    return _last_host, _NO_NAMESPACE
+
+
+class JavaStream(io.TextIOBase):
+    """Holds nothing back, so output is in order with Java's and none is lost at exit."""
+
+    encoding = "utf-8"
+    errors = "strict"
+    line_buffering = True
+    mode = "w"
+
+    def __init__(self, name: str, descriptor: int) -> None:
+        self.name = name
+        self._descriptor = descriptor
+        self.buffer = _Bytes(self)
+
+    def _send(self, text: str, flush: bool) -> None:
+        host, namespace = _destination()
+        _native.upcall(host, _native.WRITE, namespace, self._descriptor == 2, text, flush)
+
+    def write(self, text: str, /) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._send(text, "\n" in text or "\r" in text)
+        return len(text)
+
+    def flush(self) -> None:
+        self._send("", True)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        """The process's own stream, for `subprocess` and `faulthandler`."""
+        return self._descriptor
+
+    def close(self) -> None:
+        """The writer is Java's to close."""
+
+    def reconfigure(self, **settings: object) -> None:
+        """Text reaches Java as text, so there is no encoding or buffering to change."""
+
+
+class _Bytes(io.BufferedIOBase):
+    """A stream's `buffer`: bytes are read as UTF-8, because Java's writers take text."""
+
+    def __init__(self, text: JavaStream) -> None:
+        self._text = text
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        chunk = bytes(memoryview(data))
+        self._text.write(self._decoder.decode(chunk))
+        return len(chunk)
+
+    def flush(self) -> None:
+        self._text.flush()
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._text.fileno()
+
+    def close(self) -> None:
+        """The writer is Java's to close."""
+
+
+def install() -> None:
+    import os
+
+    sys.stdout, sys.stderr = JavaStream("<stdout>", 1), JavaStream("<stderr>", 2)
+    os.register_at_fork(after_in_child=_restore)
+
+
+def _restore() -> None:
+    """A forked child has no JVM to write to."""
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__

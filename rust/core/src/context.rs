@@ -1,0 +1,110 @@
+//! What one Java thread has for talking to Python.
+
+use std::cell::{Cell, RefCell};
+use std::ptr;
+use std::sync::Arc;
+
+use jynx_typemap::{Frame, FrameError};
+
+use crate::java::Host;
+
+pub struct Context {
+    pub frame: Frame,
+    pub host: &'static Host,
+}
+
+// SAFETY: Java uses a context only on the thread that opened it. Another thread only drops it.
+unsafe impl Send for Context {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Context {}
+
+thread_local! {
+    /// The context of the innermost call from Java on this thread.
+    static CALLING: Cell<*const Context> = const { Cell::new(ptr::null()) };
+    /// The last context used by a thread that Python started.
+    static KEPT: RefCell<Option<Arc<Context>>> = const { RefCell::new(None) };
+}
+
+impl Context {
+    /// Returns the address that Java knows the context by. It owns one reference.
+    pub fn open(host: &'static Host) -> Result<i64, FrameError> {
+        let context = Arc::new(Self {
+            frame: Frame::new()?,
+            host,
+        });
+        Ok(Arc::into_raw(context).expose_provenance() as i64)
+    }
+
+    /// # Safety
+    /// The address must come from [`Context::open`], and stay unclosed while the result is in use.
+    #[inline]
+    pub unsafe fn at<'a>(address: i64) -> &'a Self {
+        // SAFETY: the caller's promise.
+        unsafe { &*ptr::with_exposed_provenance(address as usize) }
+    }
+
+    /// # Safety
+    /// The address must come from [`Context::open`], and Java must not use it again.
+    pub unsafe fn close(address: i64) {
+        // SAFETY: this takes back the reference that `open` gave out.
+        drop(unsafe { Arc::<Self>::from_raw(ptr::with_exposed_provenance(address as usize)) });
+    }
+
+    /// Makes this the thread's calling context while `action` runs. `action` must not unwind.
+    #[inline(always)]
+    pub fn calling<R>(&self, action: impl FnOnce() -> R) -> R {
+        CALLING.with(|calling| {
+            let outer = calling.replace(self);
+            let result = action();
+            calling.set(outer);
+            result
+        })
+    }
+
+    /// The host whose call this thread is running, if it is running one.
+    pub fn calling_host() -> Option<&'static Host> {
+        // SAFETY: `calling` borrows the context for as long as it is set.
+        unsafe { CALLING.get().as_ref() }.map(|context| context.host)
+    }
+
+    /// Runs `action` with this thread's context for `host`. `open` asks Java for its address.
+    #[inline]
+    pub fn with<R, E>(
+        host: &'static Host,
+        open: impl FnOnce() -> Result<i64, E>,
+        action: impl FnOnce(&Self) -> Result<R, E>,
+    ) -> Result<R, E> {
+        let shared;
+        // SAFETY: as in `calling_host`.
+        let context = match unsafe { CALLING.get().as_ref() } {
+            Some(context) if ptr::eq(context.host, host) => context,
+            calling => {
+                shared = Self::share(host, calling.is_none(), open)?;
+                &shared
+            }
+        };
+        action(context)
+    }
+
+    /// Under another host's call nothing is kept, as that may be a virtual thread on its carrier.
+    fn share<E>(
+        host: &'static Host,
+        keep: bool,
+        open: impl FnOnce() -> Result<i64, E>,
+    ) -> Result<Arc<Self>, E> {
+        let kept = KEPT.try_with(|kept| kept.borrow().clone()).ok().flatten();
+        if let Some(context) = kept.filter(|context| keep && ptr::eq(context.host, host)) {
+            return Ok(context);
+        }
+        let address = ptr::with_exposed_provenance::<Self>(open()? as usize);
+        // SAFETY: the Java thread owns a reference until it ends, and this adds another.
+        let context = unsafe {
+            Arc::increment_strong_count(address);
+            Arc::from_raw(address)
+        };
+        if keep {
+            let _ = KEPT.try_with(|kept| kept.replace(Some(context.clone())));
+        }
+        Ok(context)
+    }
+}

@@ -1,0 +1,163 @@
+//! One operation's use of the frame: reading what Java wrote, and writing what Java will read.
+//!
+//! A message is its values, then the contents of the collections that they mention, then a trailer
+//! of the references that it hands over. Towards Java those are new handles, followed by releases
+//! of Java objects; from Java they are Java objects. The receiver releases any that it did not
+//! read, so an operation that fails half-way leaks nothing.
+
+mod failure;
+mod mirrors;
+mod read;
+mod write;
+
+use jynx_typemap::{Frame, FrameError, Reader, split_trailer};
+use smallvec::SmallVec;
+
+pub use self::mirrors::{Mirror, Mirrors, require_distinct};
+use crate::context::Context;
+use crate::java::Host;
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+
+/// The deepest nesting that is converted.
+pub const MAX_DEPTH: usize = 1000;
+/// A larger value that Java only holds stays in Python, and is copied if Java asks for it.
+pub const MAX_CARRIED_BYTES: usize = 1 << 16;
+
+pub struct Crossing<'py> {
+    pub py: Python<'py>,
+    pub host: &'static Host,
+    pub frame: &'py Frame,
+    pub input: Reader<'py>,
+    pub mirrors: Mirrors,
+    /// The Java objects that the input hands over, and that are not read yet.
+    references: Reader<'py>,
+    /// The handles that the output hands over.
+    handed: SmallVec<[u64; 2]>,
+    /// Stubs that the output mentions. They live until Java has read it.
+    pinned: Vec<Object<'py>>,
+    depth: usize,
+}
+
+/// A place in the output to go back to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub top: usize,
+    handed: usize,
+}
+
+impl<'py> Crossing<'py> {
+    #[inline]
+    pub fn new(py: Python<'py>, context: &'py Context) -> Self {
+        Self {
+            py,
+            host: context.host,
+            frame: &context.frame,
+            input: Reader::default(),
+            mirrors: Mirrors::default(),
+            references: Reader::default(),
+            handed: SmallVec::new(),
+            pinned: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Takes the message that Java wrote at `start..end` as the input.
+    #[inline]
+    pub fn receive(&mut self, start: usize, end: usize) -> std::result::Result<(), FrameError> {
+        // SAFETY: a crossing only goes back to marks taken above its input, and operations nested
+        // in it start at the top.
+        (self.input, self.references) = split_trailer(unsafe { self.frame.receive(start, end) }?)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark {
+            top: self.frame.top(),
+            handed: self.handed.len(),
+        }
+    }
+
+    /// Takes back what was written since the mark.
+    pub fn retract(&mut self, mark: Mark) {
+        // SAFETY: a mark is at or above the end of the input.
+        unsafe { self.frame.rewind(mark.top) };
+        while self.handed.len() > mark.handed {
+            let handle = self.handed.pop().expect("the length was checked");
+            RUNTIME
+                .handles
+                .with(self.py, |handles| handles.remove(self.py, handle));
+        }
+    }
+
+    /// Overwrites a number that was put at the mark.
+    #[inline]
+    pub fn patch<T: bytemuck::NoUninit>(&self, mark: Mark, value: T) {
+        // SAFETY: a mark is in the output, which Java does not read until it is sealed.
+        unsafe { self.frame.patch(mark.top, value) }
+    }
+
+    /// Ends the output with its trailer, and returns its end.
+    #[inline]
+    pub fn seal(&mut self) -> std::result::Result<usize, FrameError> {
+        let frame = self.frame;
+        self.handed
+            .iter()
+            .try_for_each(|handle| frame.put(*handle))?;
+        let releases = self.host.write_releases(self.py, frame)?;
+        frame.put((self.handed.len() + releases) as u32)?;
+        self.handed.clear();
+        Ok(frame.top())
+    }
+
+    /// Runs a conversion one level further in.
+    #[inline]
+    pub fn nested<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(Error::conversion(format!(
+                "A value is nested over {MAX_DEPTH} deep."
+            )));
+        }
+        self.depth += 1;
+        let converted = convert(self);
+        self.depth -= 1;
+        converted
+    }
+
+    /// The slot of the next Java object that the input hands over.
+    pub fn take_reference(&mut self) -> Result<u32> {
+        Ok(self.references.get::<u64>()? as u32)
+    }
+
+    /// Gives back the Java objects that were not read.
+    #[inline]
+    pub fn close_input(&mut self) {
+        while let Ok(slot) = self.references.get::<u64>() {
+            self.host.release(self.py, slot as u32, 1);
+        }
+    }
+
+    pub fn pin(&mut self, stub: &Object<'py>) {
+        self.pinned.push(stub.clone());
+    }
+
+    /// Hands the pins to Java as a handle that it does not read, and so releases when it is done.
+    #[inline]
+    pub fn hand_over_pins(&mut self) -> Result<()> {
+        if !self.pinned.is_empty() {
+            let pins = pyo3::types::PyTuple::new(self.py, self.pinned.drain(..))?;
+            self.hand_over(&pins);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn hand_over(&mut self, object: &Object<'py>) {
+        self.handed.push(
+            RUNTIME
+                .handles
+                .with(self.py, |handles| handles.insert(object)),
+        );
+    }
+}

@@ -1,0 +1,52 @@
+//! Values from Java.
+
+use jynx_python::sequence::tuple_from_fn;
+use jynx_typemap::{Form, Tag};
+use pyo3::types::PyTuple;
+
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+
+impl<'py> Crossing<'py> {
+    /// Reads one value. Collections in it stay empty until [`Crossing::fill_mirrors`].
+    #[inline]
+    pub fn read(&mut self) -> Result<Object<'py>> {
+        let (py, Tag { index, form }) = (self.py, self.input.tag()?);
+        match form {
+            Form::Content | Form::Detached => {
+                let entry = RUNTIME.registry.entry(index)?;
+                let py_init = entry.sync.py_init.ok_or_else(Error::malformed)?;
+                let object = py_init(self, Incoming::new(index))?;
+                if entry.flags.contains(Flags::SYNC_ON_CHANGE) {
+                    self.mirrors.add(&object, index, form == Form::Content);
+                }
+                Ok(object)
+            }
+            Form::Peer => {
+                let handle = self.input.get()?;
+                let object = RUNTIME.handles.with(py, |handles| handles.get(py, handle));
+                object.ok_or_else(Error::closed)
+            }
+            Form::Name => {
+                let number = self.input.get::<u32>()? as usize;
+                let name = |names: &mut Vec<Py<_>>| Some(names.get(number)?.bind(py).clone());
+                Ok(RUNTIME
+                    .names
+                    .with(py, name)
+                    .ok_or_else(Error::malformed)?
+                    .into_any())
+            }
+            Form::Mirror => {
+                let number = self.input.get::<u32>()? as usize;
+                Ok(self.mirrors.get(number)?.object.bind(py).clone())
+            }
+            Form::SubclassPeer | Form::Kept => Err(Error::malformed()),
+        }
+    }
+
+    /// Reads a count, and that many values.
+    pub fn read_items(&mut self) -> Result<Bound<'py, PyTuple>> {
+        let count = self.input.count()?;
+        self.nested(|crossing| tuple_from_fn(crossing.py, count, || crossing.read()))
+    }
+}

@@ -1,0 +1,111 @@
+//! Values for Java.
+
+use jynx_python::text::{PyStringData, code_points};
+use jynx_typemap::{Form, Tag};
+use pyo3::types::PyString;
+
+use crate::prelude::*;
+use crate::registry::Found;
+use crate::runtime::RUNTIME;
+
+impl<'py> Crossing<'py> {
+    /// Writes one value: its content if its entry takes it, else a handle.
+    #[inline]
+    pub fn write(&mut self, object: &Object<'py>, want: Want) -> Result<()> {
+        let found = RUNTIME.registry.find(object)?;
+        if self.write_content(found, object, want)? {
+            return Ok(());
+        }
+        self.write_peer(found, object)
+    }
+
+    /// Writes a count, and that many values.
+    pub fn write_items(&mut self, items: &[Object<'py>], want: Want) -> Result<()> {
+        self.frame.put(items.len() as u32)?;
+        self.nested(|crossing| items.iter().try_for_each(|item| crossing.write(item, want)))
+    }
+
+    /// False, with nothing written, if the object stays wrapped.
+    #[inline]
+    pub fn write_content(
+        &mut self,
+        found: Found,
+        object: &Object<'py>,
+        want: Want,
+    ) -> Result<bool> {
+        let entry = RUNTIME.registry.entry(found.index)?;
+        let Some(jy_init) = entry.sync.jy_init else {
+            return Ok(false);
+        };
+        if !found.exact && want != Want::Content && !entry.flags.contains(Flags::INIT_SUBCLASSES) {
+            return Ok(false);
+        }
+        let mark = self.mark();
+        self.frame
+            .put(Tag::new(found.index, Form::Content).to_bits())?;
+        let taken = jy_init(self, object, want)?;
+        if !taken {
+            self.retract(mark);
+        }
+        Ok(taken)
+    }
+
+    /// The handle goes in the trailer. For a partly mirrored type, the address of its mirrored
+    /// bytes follows the tag.
+    fn write_peer(&mut self, found: Found, object: &Object<'py>) -> Result<()> {
+        let form = if found.exact {
+            Form::Peer
+        } else {
+            Form::SubclassPeer
+        };
+        self.frame.put(Tag::new(found.index, form).to_bits())?;
+        if RUNTIME.registry.entry(found.index)?.truncate_trailing > 0 {
+            let fields = object.as_ptr().expose_provenance() + jynx_python::layout::HEADER_BYTES;
+            self.frame.put(fields as u64)?;
+        }
+        self.hand_over(object);
+        Ok(())
+    }
+
+    /// Writes text, untagged: a count of characters if it is Latin-1, else that count's complement
+    /// and UTF-16. False if Java will read two of its surrogates as one character.
+    #[inline]
+    pub fn write_text(&mut self, text: &Bound<'py, PyString>) -> Result<bool> {
+        match code_points(text)? {
+            PyStringData::Ucs1(bytes) => {
+                self.frame.put_counted_bytes(bytes)?;
+                Ok(true)
+            }
+            PyStringData::Ucs2(units) => {
+                self.write_utf16(units)?;
+                Ok(!has_surrogate_pair(units))
+            }
+            PyStringData::Ucs4(points) => {
+                let mut units = Vec::with_capacity(points.len() + points.len() / 4);
+                for point in points {
+                    match char::from_u32(*point) {
+                        Some(character) => units.extend(&*character.encode_utf16(&mut [0; 2])),
+                        None => units.push(*point as u16),
+                    }
+                }
+                self.write_utf16(&units)?;
+                Ok(!has_surrogate_pair(points))
+            }
+        }
+    }
+
+    fn write_utf16(&mut self, units: &[u16]) -> Result<()> {
+        self.frame.put(!(units.len() as i32))?;
+        self.frame.align_for_utf16()?;
+        Ok(self.frame.put_bytes(bytemuck::cast_slice(units))?)
+    }
+}
+
+fn has_surrogate_pair<T: Copy + Into<u32>>(points: &[T]) -> bool {
+    let block = |point: &T| (*point).into() >> 10;
+    let pairs = points.iter().zip(points.iter().skip(1));
+    // No early exit, so that the loop is vectorised.
+    pairs.fold(false, |seen, (high, low)| {
+        seen | (block(high) == 0x36) & (block(low) == 0x37)
+    })
+}

@@ -1,0 +1,177 @@
+//! The native methods of `dev.jynx.Natives`.
+//!
+//! A failure inside an operation travels in its reply. Only one that leaves no way to reply is
+//! thrown through JNI. No panic gets past these functions.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
+
+use jynx_jvm::{Env, NativeMethod, StaticMethod, jclass, jint, jlong, jobject};
+use jynx_python::{layout, thread};
+use jynx_typemap::FrameError;
+
+use crate::context::Context;
+use crate::error::describe_panic;
+use crate::log;
+use crate::ops::{self, Request};
+use crate::runtime::RUNTIME;
+
+macro_rules! native_methods {
+    ($($name:literal $signature:literal => $function:ident,)+) => {
+        [$(NativeMethod { name: $name, signature: $signature, function: $function as *const () },)+]
+    };
+}
+
+/// Called by the loader, once for each class loader that has a copy of Jynx.
+///
+/// # Safety
+/// `natives` must be a live reference to `dev.jynx.Natives`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
+    let methods = native_methods! {
+        c"start" c"(Ljava/lang/String;)Ljava/lang/String;" => start,
+        c"addHost" c"()I" => add_host,
+        c"openContext" c"(I)J" => open_context,
+        c"closeContext" c"(J)V" => close_context,
+        c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
+        c"grow" c"(JII)I" => grow,
+        c"trim" c"(J)I" => trim,
+        c"call" c"(JIIIII)J" => call,
+        c"copyArray" c"(Ljava/lang/Object;JJ)V" => copy_array,
+        c"readSize" c"(J)J" => read_size,
+        c"nextLogLine" c"()Ljava/lang/String;" => next_log_line,
+    };
+    // SAFETY: each function below has the signature that is listed for it.
+    unsafe { env.register(natives, &methods) }
+}
+
+#[cold]
+fn throw<T: Default>(env: Env, message: &str) -> T {
+    env.throw(c"java/lang/IllegalStateException", message);
+    T::default()
+}
+
+#[cold]
+fn throw_frame_error<T: Default>(env: Env, error: FrameError) -> T {
+    let class = match error {
+        FrameError::TooLarge => c"dev/jynx/ConversionException",
+        FrameError::OutOfMemory => c"java/lang/OutOfMemoryError",
+        FrameError::Malformed => c"java/lang/IllegalStateException",
+    };
+    env.throw(class, &error.to_string());
+    T::default()
+}
+
+/// Returns null, or why CPython did not start.
+unsafe extern "system" fn start(env: Env, _: jclass, executable: jobject) -> jobject {
+    // SAFETY: Java passes a string.
+    let executable = unsafe { env.read_string(executable) };
+    let started = catch_unwind(|| RUNTIME.start(&executable));
+    match started.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
+        Ok(()) => ptr::null_mut(),
+        Err(reason) => env.new_string(&reason),
+    }
+}
+
+unsafe extern "system" fn add_host(env: Env, natives: jclass) -> jint {
+    // SAFETY: the JVM passes the class of a static native method.
+    let upcall = unsafe { StaticMethod::find(env, natives, c"upcall") };
+    upcall.map_or(0, |upcall| RUNTIME.hosts.add(upcall) as jint)
+}
+
+extern "system" fn open_context(env: Env, _: jclass, host: jint) -> jlong {
+    let host = RUNTIME.hosts.find(host as u32).ok_or(FrameError::Malformed);
+    host.and_then(Context::open)
+        .unwrap_or_else(|error| throw_frame_error(env, error))
+}
+
+unsafe extern "system" fn close_context(_: Env, _: jclass, context: jlong) {
+    // SAFETY: Java closes a context once, after its thread's frame has become unreachable.
+    unsafe { Context::close(context) }
+}
+
+unsafe extern "system" fn view(env: Env, _: jclass, context: jlong) -> jobject {
+    // SAFETY: Java's frame keeps its context open, and takes a new view when the memory moves.
+    unsafe { env.view(Context::at(context).frame.memory()) }
+}
+
+/// Makes room for `extra` bytes above `top`. Returns the frame's count of moves.
+unsafe extern "system" fn grow(
+    env: Env,
+    _: jclass,
+    context: jlong,
+    top: jint,
+    extra: jint,
+) -> jint {
+    // SAFETY: Java's frame keeps its context open, and its top is above every message in use.
+    let frame = unsafe { &Context::at(context).frame };
+    // SAFETY: as above.
+    let grown =
+        unsafe { frame.receive(0, top as usize) }.and_then(|_| frame.reserve(extra as usize));
+    grown.map_or_else(
+        |error| throw_frame_error(env, error),
+        |()| frame.moves() as jint,
+    )
+}
+
+/// Returns the frame's count of moves.
+unsafe extern "system" fn trim(_: Env, _: jclass, context: jlong) -> jint {
+    // SAFETY: Java trims only when its thread's outermost operation has ended.
+    unsafe {
+        let frame = &Context::at(context).frame;
+        frame.trim();
+        frame.moves() as jint
+    }
+}
+
+/// Runs the request at `start..end`, and writes the reply above it. Returns the frame's count of
+/// moves and the reply's end.
+unsafe extern "system" fn call(
+    env: Env,
+    _: jclass,
+    context: jlong,
+    code: jint,
+    operands: jint,
+    keywords: jint,
+    start: jint,
+    end: jint,
+) -> jlong {
+    // SAFETY: Java's frame keeps its context open.
+    let context = unsafe { Context::at(context) };
+    let request = Request {
+        code: code as u32,
+        operands: operands as usize,
+        keywords: keywords as usize,
+        message: start as usize..end as usize,
+    };
+    // SAFETY: a context exists only once CPython runs, and the closure catches every panic.
+    let entered = context.calling(|| unsafe {
+        thread::enter(|py| catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request))))
+    });
+    match entered {
+        Ok(Ok(Ok(end))) => jlong::from(context.frame.moves()) << 32 | end as jlong,
+        Ok(Ok(Err(error))) => throw_frame_error(env, error),
+        Ok(Err(panic)) => throw(env, &describe_panic(&*panic)),
+        Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),
+    }
+}
+
+unsafe extern "system" fn copy_array(env: Env, _: jclass, array: jobject, to: jlong, bytes: jlong) {
+    // SAFETY: Java passes a primitive array of that size, and a buffer that it just made for it.
+    unsafe {
+        env.copy_array(
+            array,
+            ptr::with_exposed_provenance_mut(to as usize),
+            bytes as usize,
+        )
+    }
+}
+
+unsafe extern "system" fn read_size(_: Env, _: jclass, address: jlong) -> jlong {
+    // SAFETY: Java passes a field of an object whose handle it keeps from closing meanwhile.
+    unsafe { layout::read_size_field(address as usize) as jlong }
+}
+
+extern "system" fn next_log_line(env: Env, _: jclass) -> jobject {
+    log::next_line().map_or(ptr::null_mut(), |line| env.new_string(&line))
+}

@@ -1,0 +1,74 @@
+//! One copy of Jynx's Java classes. Each class loader that loads the jar is a host of its own.
+
+use std::sync::{Mutex, PoisonError};
+
+use jynx_jvm::StaticMethod;
+use jynx_python::Locked;
+use jynx_typemap::{Frame, FrameError};
+
+use crate::prelude::*;
+
+/// Marks a release in a trailer. Below it are a count and a slot.
+const RELEASE: u64 = 1 << 63;
+
+pub struct Host {
+    pub id: u32,
+    pub(super) upcall: StaticMethod<4>,
+    /// What the next message tells Java that Python has dropped.
+    released: Locked<Vec<u64>>,
+}
+
+impl Host {
+    /// Gives back a Java object that was sent `count` times.
+    pub fn release(&self, py: Python<'_>, slot: u32, count: u32) {
+        let release = RELEASE | u64::from(count) << 32 | u64::from(slot);
+        self.released.with(py, |released| released.push(release));
+    }
+
+    /// Returns how many releases it wrote. They are kept if the trailer's count will not fit.
+    #[inline]
+    pub fn write_releases(
+        &self,
+        py: Python<'_>,
+        frame: &Frame,
+    ) -> std::result::Result<usize, FrameError> {
+        self.released.with(py, |released| {
+            if !released.is_empty() {
+                frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
+                frame.put_bytes(bytemuck::cast_slice(released))?;
+            }
+            Ok(released.drain(..).len())
+        })
+    }
+}
+
+pub struct Hosts(Mutex<Vec<&'static Host>>);
+
+impl Hosts {
+    pub const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    pub fn add(&self, upcall: StaticMethod<4>) -> u32 {
+        let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let id = hosts.len() as u32;
+        hosts.push(Box::leak(Box::new(Host {
+            id,
+            upcall,
+            released: Locked::default(),
+        })));
+        id
+    }
+
+    pub fn find(&self, id: u32) -> Option<&'static Host> {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(id as usize)
+            .copied()
+    }
+
+    pub fn get(&self, id: u32) -> Result<&'static Host> {
+        self.find(id).ok_or_else(Error::malformed)
+    }
+}

@@ -1,0 +1,82 @@
+//! Calls into Java, on the same frame and in the same format as calls from it.
+
+use jynx_python::thread;
+use pyo3::exceptions::{PyRecursionError, PyRuntimeError};
+
+use super::Host;
+use crate::context::Context;
+use crate::prelude::*;
+use crate::wire::{Status, Upcall};
+
+/// Has Java run `op`, without the GIL. An exception that it throws is raised.
+pub fn upcall<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    op: Upcall,
+    target: i64,
+    operands: &[Object<'py>],
+) -> Result<Object<'py>> {
+    let open = || transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0]);
+    let result = Context::with(host, open, |context| {
+        let (frame, moves) = (&context.frame, context.frame.moves());
+        let start = frame.top();
+        let result = exchange(&mut Crossing::new(py, context), op, target, operands);
+        // SAFETY: the crossing is gone, and with it every message above `start`.
+        unsafe {
+            frame.rewind(start);
+            if start == 0 && frame.moves() != moves {
+                frame.trim();
+            }
+        }
+        result.map(Bound::unbind)
+    });
+    Ok(result?.into_bound(py))
+}
+
+#[inline]
+fn exchange<'py>(
+    crossing: &mut Crossing<'py>,
+    op: Upcall,
+    target: i64,
+    operands: &[Object<'py>],
+) -> Result<Object<'py>> {
+    let start = crossing.mark();
+    let written = operands
+        .iter()
+        .try_for_each(|operand| crossing.write(operand, Want::Value));
+    let end = written
+        .and_then(|()| Ok(crossing.seal()?))
+        .inspect_err(|_| crossing.retract(start))?;
+
+    let header = op as i64 | (operands.len() as i64) << 8;
+    let span = (start.top as i64) << 32 | end as i64;
+    let moves = crossing.frame.moves().into();
+    let reply_end = transfer(crossing.py, crossing.host, [header, target, span, moves])?;
+
+    crossing.receive(end, reply_end as usize)?;
+    let result = read_reply(crossing);
+    crossing.close_input();
+    result
+}
+
+#[inline]
+fn read_reply<'py>(crossing: &mut Crossing<'py>) -> Result<Object<'py>> {
+    let failed = crossing.input.get::<u8>()? == Status::Failure as u8;
+    let result = crossing.read()?;
+    crossing.fill_mirrors()?;
+    if failed {
+        Err(PyErr::from_value(result).into())
+    } else {
+        Ok(result)
+    }
+}
+
+#[inline]
+fn transfer(py: Python<'_>, host: &Host, arguments: [i64; 4]) -> Result<i64> {
+    // SAFETY: `leave` runs the call on the thread's own stack, and the call does not unwind.
+    match unsafe { thread::leave(py, || host.upcall.call(arguments)) } {
+        Ok(Ok(result)) => Ok(result),
+        Ok(Err(error)) => Err(PyRecursionError::new_err(error.to_string()).into()),
+        Err(_) => Err(PyRuntimeError::new_err("a thread that is ending cannot call Java").into()),
+    }
+}

@@ -1,0 +1,29 @@
+//! Jynx's core: the registry, the crossing, and the entry points that Java calls.
+//!
+//! It is built once for each Python version, and never unloaded.
+
+mod context;
+mod crossing;
+mod entry_points;
+mod error;
+mod handles;
+mod java;
+mod java_sources;
+mod log;
+mod ops;
+mod package;
+mod registry;
+mod runtime;
+mod types;
+mod wire;
+
+/// What every file that declares or uses entries needs.
+mod prelude {
+    pub use jynx_python::Object;
+    pub use jynx_typemap::{Flags, Incoming, Want, type_map_entry};
+    pub use pyo3::prelude::*;
+
+    pub use crate::crossing::{Crossing, Mirror};
+    pub use crate::error::{Error, Result};
+    pub use crate::registry::Core;
+}

@@ -1,0 +1,46 @@
+//! Calls of functions and methods.
+
+use jynx_python::call;
+use jynx_python::sequence::tuple_from_fn;
+use pyo3::types::PyTuple;
+
+use crate::package;
+use crate::prelude::*;
+use crate::wire::Op;
+
+/// The last `keywords` operands name as many arguments before them.
+#[inline]
+pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Result<Object<'py>> {
+    let values = operands
+        .len()
+        .checked_sub(keywords)
+        .ok_or_else(Error::malformed)?;
+    let (operands, names) = operands.split_at_mut(values);
+    let names = keyword_names(names)?;
+    let names = names.as_ref();
+    Ok(match (op, operands) {
+        (Op::Call, operands @ [_, ..]) => call::function(operands, names)?,
+        (Op::Invoke, [name, operands @ ..]) if !operands.is_empty() => {
+            call::method(name, operands, names)?
+        }
+        (Op::CallInModule, operands @ [_, _, ..]) => {
+            operands.swap(0, 1);
+            operands[1] = package::import(&operands[1])?;
+            let (name, operands) = operands.split_first_mut().ok_or_else(Error::malformed)?;
+            call::method(name, operands, names)?
+        }
+        _ => return Err(Error::malformed()),
+    })
+}
+
+#[inline]
+fn keyword_names<'py>(names: &[Object<'py>]) -> Result<Option<Bound<'py, PyTuple>>> {
+    let Some(first) = names.first() else {
+        return Ok(None);
+    };
+    let mut rest = names.iter().cloned();
+    tuple_from_fn(first.py(), names.len(), || {
+        rest.next().ok_or_else(Error::malformed)
+    })
+    .map(Some)
+}

@@ -1,0 +1,79 @@
+//! Reading the items of containers.
+
+use pyo3::intern;
+use pyo3::types::{PyDict, PyIterator, PyTuple};
+
+use crate::package;
+use crate::prelude::*;
+use crate::wire::{Op, Status};
+
+/// A batch ends early once it is this large, so large items do not fill the frame.
+const BATCH_BYTES: usize = 1 << 19;
+
+/// Honours a subclass's overrides, but never reaches `__missing__`.
+pub fn look_up<'py>(mapping: &Object<'py>, key: &Object<'py>) -> PyResult<Option<Object<'py>>> {
+    match mapping.cast_exact::<PyDict>() {
+        Ok(dict) => dict.get_item(key),
+        Err(_) => mapping
+            .contains(key)?
+            .then(|| mapping.get_item(key))
+            .transpose(),
+    }
+}
+
+/// Writes a count, that many values, and whether there may be more. A new iterator that may have
+/// more follows.
+pub fn fetch<'py>(
+    crossing: &mut Crossing<'py>,
+    op: Op,
+    operands: &[Object<'py>],
+    want: Want,
+) -> Result<Status> {
+    let [source, limit, pairs, skip @ ..] = operands else {
+        return Err(Error::malformed());
+    };
+    let (limit, pairs) = (limit.extract::<usize>()?, pairs.is_truthy()?);
+    let mut iterator = match op {
+        Op::Iterate if pairs => entries(source)?.try_iter()?,
+        Op::Iterate => source.try_iter()?,
+        _ => source.cast::<PyIterator>()?.clone(),
+    };
+    if let [skip] = skip {
+        iterator
+            .by_ref()
+            .take(skip.extract()?)
+            .try_for_each(|item| item.map(drop))?;
+    }
+
+    let start = crossing.mark();
+    crossing.frame.put(0_u32)?;
+    let (mut count, mut more) = (0, true);
+    while count < limit && crossing.frame.top() - start.top < BATCH_BYTES {
+        let Some(item) = iterator.next().transpose()? else {
+            more = false;
+            break;
+        };
+        if pairs {
+            let pair = item.cast::<PyTuple>()?.as_slice();
+            pair.iter()
+                .try_for_each(|half| crossing.write(half, want))?;
+        } else {
+            crossing.write(&item, want)?;
+        }
+        count += 1;
+    }
+    crossing.patch(start, (count << usize::from(pairs)) as u32);
+    crossing.frame.put(u8::from(more))?;
+    if more && op == Op::Iterate {
+        crossing.write(&iterator, Want::Object)?;
+    }
+    Ok(Status::Value)
+}
+
+fn entries<'py>(mapping: &Object<'py>) -> PyResult<Object<'py>> {
+    let py = mapping.py();
+    if mapping.is_exact_instance_of::<PyDict>() {
+        return mapping.call_method0(intern!(py, "items"));
+    }
+    package::import(intern!(py, "jynx._views"))?.call_method1(intern!(py, "entries"), (mapping,))
+}

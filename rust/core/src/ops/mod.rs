@@ -1,0 +1,147 @@
+//! The operations that Java asks for. A reply is a status, a result, and Python's changes to the
+//! collections that the request mirrored.
+
+mod arrays;
+mod calls;
+mod items;
+mod links;
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use jynx_typemap::FrameError;
+use pyo3::types::PyString;
+use smallvec::SmallVec;
+
+pub use self::links::Links;
+use crate::context::Context;
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::{Op, Status};
+
+pub struct Request {
+    /// The `Op`, and in the second byte the `Want` for its result.
+    pub code: u32,
+    pub operands: usize,
+    /// How many of the operands, at the end, are the names of keywords.
+    pub keywords: usize,
+    pub message: Range<usize>,
+}
+
+/// Set in a reply's status byte when changes follow the result.
+const CHANGES_FOLLOW: u8 = 0x80;
+
+/// Runs a request, and returns the end of its reply.
+#[inline]
+pub fn serve<'py>(
+    py: Python<'py>,
+    context: &'py Context,
+    request: &Request,
+) -> std::result::Result<usize, FrameError> {
+    let crossing = &mut Crossing::new(py, context);
+    crossing.receive(request.message.start, request.message.end)?;
+    let start = crossing.mark();
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        crossing.frame.put(Status::Value as u8)?;
+        run(crossing, request)
+    }));
+    crossing.close_input();
+    let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+
+    let fail = |crossing: &mut Crossing<'py>, error| {
+        crossing.retract(start);
+        crossing.frame.put(Status::Failure as u8)?;
+        crossing.write_failure(error).map(|()| Status::Failure)
+    };
+    let replied = outcome
+        .or_else(|error| fail(crossing, error))
+        .and_then(|status| {
+            let mut status = status as u8;
+            if crossing.mirrors.len() > 0 {
+                crossing.write_changes()?;
+                status |= CHANGES_FOLLOW;
+            }
+            crossing.patch(start, status);
+            crossing.hand_over_pins()
+        });
+    let replied =
+        replied.or_else(|error| fail(crossing, error).and_then(|_| crossing.hand_over_pins()));
+    let sealed = replied
+        .map_err(|_| FrameError::OutOfMemory)
+        .and_then(|()| crossing.seal());
+    sealed.inspect_err(|_| crossing.retract(start))
+}
+
+#[inline]
+fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
+    let [op, want, ..] = request.code.to_le_bytes().map(usize::from);
+    let (&op, &want) = Op::ALL
+        .get(op)
+        .zip(Want::ALL.get(want))
+        .ok_or_else(Error::malformed)?;
+    match op {
+        Op::Release => return release(crossing, request.operands),
+        Op::Link | Op::Refresh | Op::Collect | Op::Prune => return links::run(crossing, op),
+        _ => {}
+    }
+    let mut operands = SmallVec::<[Object<'py>; 8]>::new();
+    for _ in 0..request.operands {
+        operands.push(crossing.read()?);
+    }
+    crossing.fill_mirrors()?;
+
+    let result = match (op, operands.as_mut_slice()) {
+        (Op::Call | Op::Invoke | Op::CallInModule, operands) => {
+            calls::call(op, operands, request.keywords)?
+        }
+        (Op::GetAttr, [object, name]) => object.getattr(name.cast::<PyString>()?)?,
+        (Op::GetItem, [object, key]) => object.get_item(&*key)?,
+        (Op::Lookup, [mapping, key]) => match items::look_up(mapping, key)? {
+            Some(value) => value,
+            None => return Ok(Status::Absent),
+        },
+        (Op::Convert, [object]) => {
+            let taken = crossing.write_content(RUNTIME.registry.find(object)?, object, want)?;
+            return Ok(if taken { Status::Value } else { Status::Absent });
+        }
+        (Op::Length, [object]) => return reply_number(crossing, object.len()?),
+        (Op::EntryOf, [object]) => {
+            return reply_number(crossing, RUNTIME.registry.find(object)?.index.into());
+        }
+        (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
+        (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
+        (Op::Pack, [object]) => return arrays::pack(crossing, object),
+        (Op::NewBuffer, [bytes, format]) => arrays::new_buffer(crossing, bytes, format)?,
+        _ => return Err(Error::malformed()),
+    };
+    crossing.write(&result, want)?;
+    Ok(Status::Value)
+}
+
+fn reply_number(crossing: &Crossing<'_>, number: usize) -> Result<Status> {
+    crossing.frame.put(number as u64)?;
+    Ok(Status::Value)
+}
+
+fn intern(name: &Object<'_>) -> Result<usize> {
+    let py = name.py();
+    let name = py
+        .import("sys")?
+        .call_method1("intern", (name,))?
+        .cast_into::<PyString>()?;
+    Ok(RUNTIME.names.with(py, |names| {
+        names.push(name.unbind());
+        names.len() - 1
+    }))
+}
+
+fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
+    let py = crossing.py;
+    for _ in 0..count {
+        let handle = crossing.input.get()?;
+        RUNTIME
+            .handles
+            .with(py, |handles| handles.remove(py, handle));
+    }
+    Ok(Status::Absent)
+}

@@ -1,0 +1,181 @@
+//! Finds the entry for an index, and for a Python object by its type.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jynx_python::layout;
+use jynx_typemap::{Bridge, MAX_ENTRIES, TmeIndex, TypeMapEntry};
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+use crate::prelude::*;
+use crate::types::BUILTINS;
+
+/// The bridge that entries are declared for.
+pub struct Core;
+
+impl Bridge for Core {
+    type Crossing<'py> = Crossing<'py>;
+    type Object<'py> = Object<'py>;
+    type Mirror = Mirror;
+    type Error = Error;
+}
+
+pub type Entry = TypeMapEntry<Core>;
+
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub index: TmeIndex,
+    /// False for an instance of a subclass of the entry's type.
+    pub exact: bool,
+}
+
+struct Row {
+    entry: &'static Entry,
+    /// Unset until the type's module has been imported.
+    py_type: OnceLock<Py<PyType>>,
+}
+
+const CACHE_LINES: usize = 1024;
+
+pub struct Registry {
+    rows: [OnceLock<Row>; MAX_ENTRIES],
+    /// A type's version and its `Found`. CPython never reuses a version, so a line needs no
+    /// reference to its type, and matches nothing once that type is changed or gone.
+    cache: [AtomicU64; CACHE_LINES],
+}
+
+impl Registry {
+    pub const fn new() -> Self {
+        Self {
+            rows: [const { OnceLock::new() }; MAX_ENTRIES],
+            cache: [const { AtomicU64::new(0) }; CACHE_LINES],
+        }
+    }
+
+    pub fn register_builtins(&self) -> std::result::Result<(), String> {
+        BUILTINS
+            .iter()
+            .try_for_each(|entry| self.register(entry).map(drop))
+    }
+
+    /// Gives the entry the next index, unless it is inconsistent or repeats another.
+    pub fn register(&self, entry: &'static Entry) -> std::result::Result<TmeIndex, String> {
+        let refusal = |problem| format!("the entry for {} is refused: {problem}", entry.type_name);
+        entry.check().map_err(refusal)?;
+        for (index, row) in self.rows.iter().enumerate() {
+            let known = row
+                .get_or_init(|| Row {
+                    entry,
+                    py_type: OnceLock::new(),
+                })
+                .entry;
+            if std::ptr::eq(known, entry) {
+                self.clear_cache();
+                return Ok(index as TmeIndex);
+            }
+            if known.py_type == entry.py_type || known.type_name == entry.type_name {
+                return Err(refusal("its type or name is already registered"));
+            }
+        }
+        Err(refusal("the registry is full"))
+    }
+
+    #[inline]
+    fn row(&self, index: TmeIndex) -> Result<&Row> {
+        self.rows[usize::from(index)]
+            .get()
+            .ok_or_else(Error::malformed)
+    }
+
+    #[inline]
+    pub fn entry(&self, index: TmeIndex) -> Result<&'static Entry> {
+        Ok(self.row(index)?.entry)
+    }
+
+    /// The entry's type. This imports its module if need be.
+    pub fn py_type<'py>(&self, py: Python<'py>, index: TmeIndex) -> Result<Bound<'py, PyType>> {
+        let row = self.row(index)?;
+        if let Some(known) = row.py_type.get() {
+            return Ok(known.bind(py).clone());
+        }
+        let (module, attribute) = row.entry.py_type;
+        let class = py
+            .import(module)?
+            .getattr(attribute)?
+            .cast_into::<PyType>()?;
+        self.resolve(row, &class);
+        Ok(class)
+    }
+
+    /// The entry of the object's exact type, else of its nearest registered base.
+    #[inline]
+    pub fn find(&self, object: &Object<'_>) -> Result<Found> {
+        let version = layout::type_version(object);
+        let line = self.cache[version as usize % CACHE_LINES].load(Ordering::Relaxed);
+        if version != 0 && (line >> 32) as u32 == version {
+            return Ok(Found {
+                index: line as TmeIndex,
+                exact: line & 1 << 8 != 0,
+            });
+        }
+        self.search(object)
+    }
+
+    #[cold]
+    fn search(&self, object: &Object<'_>) -> Result<Found> {
+        self.resolve_imported(object.py())?;
+        layout::assign_type_version(object);
+        let version = layout::type_version(object);
+        let found = self.nearest(&object.get_type().mro())?;
+        let line = u64::from(version) << 32 | u64::from(found.exact) << 8 | u64::from(found.index);
+        self.cache[version as usize % CACHE_LINES].store(line, Ordering::Relaxed);
+        Ok(found)
+    }
+
+    fn nearest(&self, mro: &Bound<'_, PyTuple>) -> Result<Found> {
+        for (distance, base) in mro.iter().enumerate() {
+            let is_base = |row: &Row| row.py_type.get().is_some_and(|class| class.is(&base));
+            if let Some(index) = self.registered().position(is_base) {
+                return Ok(Found {
+                    index: index as TmeIndex,
+                    exact: distance == 0,
+                });
+            }
+        }
+        Err(PyTypeError::new_err("a type's MRO leaves out object").into())
+    }
+
+    fn registered(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().map_while(OnceLock::get)
+    }
+
+    /// Finds the types of modules that have been imported by now, and imports none.
+    fn resolve_imported(&self, py: Python<'_>) -> Result<()> {
+        let modules = crate::package::modules(py);
+        for row in self.registered().filter(|row| row.py_type.get().is_none()) {
+            let (module, attribute) = row.entry.py_type;
+            if let Some(module) = modules.get_item(module)?
+                && let Ok(globals) = module.getattr(intern!(py, "__dict__"))
+                && let Some(class) = globals.cast::<PyDict>()?.get_item(attribute)?
+                && let Ok(class) = class.cast::<PyType>()
+            {
+                self.resolve(row, class);
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve(&self, row: &Row, class: &Bound<'_, PyType>) {
+        if row.py_type.set(class.clone().unbind()).is_ok() {
+            self.clear_cache();
+        }
+    }
+
+    fn clear_cache(&self) {
+        self.cache
+            .iter()
+            .for_each(|line| line.store(0, Ordering::Relaxed));
+    }
+}

@@ -1,0 +1,53 @@
+//! The state of the process's one interpreter.
+
+use std::sync::Mutex;
+
+use jynx_python::Locked;
+use once_cell::sync::OnceCell;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::handles::Handles;
+use crate::java::{Hosts, Stubs};
+use crate::registry::Registry;
+use crate::{log, package};
+
+pub struct Runtime {
+    pub registry: Registry,
+    pub handles: Locked<Handles>,
+    /// Interned strings, by the numbers that Java knows them by.
+    pub names: Locked<Vec<Py<PyString>>>,
+    pub hosts: Hosts,
+    pub stubs: Locked<Stubs>,
+    pub log: Mutex<log::Queue>,
+    started: OnceCell<Result<(), String>>,
+}
+
+pub static RUNTIME: Runtime = Runtime {
+    registry: Registry::new(),
+    handles: Locked::new(Handles::new()),
+    names: Locked::new(Vec::new()),
+    hosts: Hosts::new(),
+    stubs: Locked::new(Stubs::new()),
+    log: Mutex::new(log::Queue::new()),
+    started: OnceCell::new(),
+};
+
+impl Runtime {
+    /// Starts CPython the first time. A failure is final, because it cannot be initialised twice.
+    pub fn start(&self, executable: &str) -> Result<(), String> {
+        let started = self.started.get_or_init(|| {
+            log::install();
+            // SAFETY: the loader opened libpython before this library, and the cell runs this once.
+            unsafe { jynx_python::startup::start(executable, prepare) }?;
+            tracing::debug!(executable, "started CPython");
+            Ok(())
+        });
+        started.clone()
+    }
+}
+
+fn prepare(py: Python<'_>) -> Result<(), String> {
+    (RUNTIME.registry.register_builtins())?;
+    package::install(py).map_err(|error| error.to_string())
+}

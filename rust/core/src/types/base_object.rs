@@ -1,0 +1,10 @@
+//! Every Python object that no other entry takes.
+
+use crate::prelude::*;
+
+type_map_entry!(BASE_OBJECT for Core {
+    type_name: "object",
+    py_type: ("builtins", "object"),
+    jy_sources: &["dev.jynx.PyObject", "dev.jynx.Marker"],
+    jy_codec: Some("BaseObjectCodec"),
+});

@@ -1,0 +1,47 @@
+//! NumPy's scalars and arrays of no dimensions, which convert as the Python value in them.
+
+use pyo3::intern;
+
+use crate::prelude::*;
+
+macro_rules! numpy_entry {
+    ($name:ident, $attribute:literal, $flags:expr) => {
+        type_map_entry!($name for Core {
+            type_name: concat!("numpy.", $attribute),
+            py_type: ("numpy", $attribute),
+            jy_class: "java.lang.Object",
+            jy_codec: Some("NumpyCodec"),
+            flags: $flags,
+        } sync { jy_init });
+    };
+}
+
+numpy_entry!(NUMPY_SCALAR, "generic", Flags::INIT_SUBCLASSES);
+// These two have `str` and `bytes` before `generic` in their MRO.
+numpy_entry!(NUMPY_STR, "str_", Flags::empty());
+numpy_entry!(NUMPY_BYTES, "bytes_", Flags::empty());
+numpy_entry!(NUMPY_ARRAY, "ndarray", Flags::empty());
+
+/// Booleans, integers, floats, complex numbers, and strings. For a time, `item()` drops the unit.
+const PLAIN_KINDS: &str = "biufcSU";
+
+fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
+    let py = crossing.py;
+    // A held scalar keeps its dtype and its methods.
+    if want == Want::Object || object.getattr(intern!(py, "ndim"))?.is_truthy()? {
+        return Ok(false);
+    }
+    let kind = object
+        .getattr(intern!(py, "dtype"))?
+        .getattr(intern!(py, "kind"))?;
+    // A masked value has no item, though `item()` gives one.
+    if !PLAIN_KINDS.contains(kind.extract::<char>()?) || object.hasattr(intern!(py, "mask"))? {
+        return Ok(false);
+    }
+    let item = object.call_method0(intern!(py, "item"))?;
+    // A long double has no Python value, and gives itself.
+    if item.hasattr(intern!(py, "dtype"))? {
+        return Ok(false);
+    }
+    crossing.write(&item, want).map(|()| true)
+}

@@ -1,0 +1,70 @@
+//! `set` and `frozenset`: Java's peer reads `fill` and `used` in place. Java's `Set` is mirrored.
+
+use jynx_python::layout::{HEADER_BYTES, SET_FILL, SET_USED};
+use pyo3::types::{PySet, PyTuple};
+use rustc_hash::FxHashSet;
+
+use crate::crossing::require_distinct;
+use crate::prelude::*;
+
+const COUNT_BYTES: usize = SET_USED + size_of::<isize>() - HEADER_BYTES;
+const _: () = assert!(
+    SET_FILL == HEADER_BYTES && COUNT_BYTES == 16,
+    "PySet reads this layout"
+);
+
+type_map_entry!(SET for Core {
+    type_name: "set",
+    py_type: ("builtins", "set"),
+    jy_class: "dev.jynx.PySet",
+    jy_sources: &["java.util.Set"],
+    jy_codec: Some("SetCodec"),
+    truncate_trailing: COUNT_BYTES,
+    flags: Flags::SYNC_ON_INIT.union(Flags::SYNC_ON_CHANGE),
+} sync { py_init, jy2py, py_check, py2jy });
+
+type_map_entry!(FROZEN_SET for Core {
+    type_name: "frozenset",
+    py_type: ("builtins", "frozenset"),
+    jy_class: "dev.jynx.PySet",
+    truncate_trailing: COUNT_BYTES,
+});
+
+fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
+    Ok(PySet::empty(crossing.py)?.into_any())
+}
+
+fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
+    let items = crossing.read_items()?;
+    let set = mirror.object.bind(crossing.py).cast::<PySet>()?;
+    set.clear();
+    for (count, item) in (1..).zip(items.as_slice()) {
+        require_distinct(item, set.add(item).map(|()| set.len() == count))?;
+    }
+    mirror.snapshot = items.unbind();
+    Ok(())
+}
+
+fn items<'py>(py: Python<'py>, mirror: &Mirror) -> Result<Bound<'py, PyTuple>> {
+    Ok(py
+        .get_type::<PyTuple>()
+        .call1((&mirror.object,))?
+        .cast_into()?)
+}
+
+fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
+    let (before, now) = (
+        mirror.snapshot.bind(crossing.py),
+        items(crossing.py, mirror)?,
+    );
+    let known: FxHashSet<_> = before.as_slice().iter().map(Bound::as_ptr).collect();
+    Ok(now.len() != before.len()
+        || now
+            .as_slice()
+            .iter()
+            .any(|item| !known.contains(&item.as_ptr())))
+}
+
+fn py2jy(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
+    crossing.write_edit(mirror, items(crossing.py, mirror)?, 1)
+}
