@@ -77,6 +77,9 @@ final class Runs {
     if (unsupported.find()) {
       return new Cell.Missing("unsupported", unsupported.group(1));
     }
+    if (failure.output.contains("Unable to acquire the JMH lock")) {
+      return new Cell.Missing("busy", "another JMH was running on this machine");
+    }
     String label = "failed";
     if (failure.output.contains("A fatal error has been detected")) {
       label = "crashed";
