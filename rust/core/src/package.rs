@@ -59,6 +59,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
         )?;
     }
     java::define_base_types(&native)?;
+    types::name_iterator_type(&native)?;
     modules.set_item("jynx._native", native)?;
 
     // The registry imports nothing, and most builtin types are named here.

@@ -15,6 +15,16 @@ pub const HEADER_BYTES: usize = size_of::<ffi::PyObject>();
 pub const SET_FILL: usize = offset_of!(ffi::PySetObject, fill);
 pub const SET_USED: usize = offset_of!(ffi::PySetObject, used);
 
+/// Offsets in a type.
+pub const TYPE_BASIC_SIZE: usize = offset_of!(ffi::PyTypeObject, tp_basicsize);
+pub const TYPE_ITEM_SIZE: usize = offset_of!(ffi::PyTypeObject, tp_itemsize);
+
+/// `PySeqIter_Type`, which Python calls `iterator`.
+pub fn sequence_iterator_type(py: Python<'_>) -> Object<'_> {
+    // SAFETY: a static type is a valid object for as long as the interpreter runs.
+    unsafe { Bound::from_borrowed_ptr(py, (&raw mut ffi::PySeqIter_Type).cast()) }
+}
+
 /// A number that no other type has had, and that changes when the object's type does.
 /// Zero if CPython has given the type none.
 #[inline]

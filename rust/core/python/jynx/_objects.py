@@ -1,4 +1,17 @@
-"""`equals`, `hashCode` and `toString` of a `PyObject`, which keep Java's contracts."""
+"""The methods of `PyObject` that no builtin does as Java's contracts need."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from contextlib import AbstractContextManager
+
+
+def same(value: object) -> object:
+    return value
+
+
+def same_content(first: object, second: object) -> bool:
+    return type(first) is type(second) and repr(first) == repr(second)
 
 
 def equal(first: object, second: object) -> bool:
@@ -22,6 +35,31 @@ def hash_or_zero(value: object) -> int:
 def text(value: object) -> str:
     """`str`, with each pair of surrogates as the one character that Java reads it as."""
     return str(value).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def manage(
+    manager: "AbstractContextManager[object]",
+) -> "Generator[object, BaseException | None, None]":
+    """A `with` statement whose body is in Java.
+
+    It yields the target, is sent what the body threw, and yields whether that is left to throw.
+    """
+    thrown = None
+    try:
+        with manager as target:
+            thrown = yield target
+            if thrown is not None:
+                raise thrown
+    except BaseException as raised:
+        if raised is not thrown:
+            raise
+        is_left = True
+    else:
+        is_left = False
+    finally:
+        # Its traceback holds this frame, so it would be a cycle.
+        thrown = None
+    yield is_left
 
 
 def format_exception(error: BaseException) -> str:

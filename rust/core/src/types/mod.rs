@@ -1,6 +1,7 @@
 //! The builtin entries. A type's index is its place in this list.
 
-use crate::registry::Core;
+pub use self::wrapped::name_iterator_type;
+use crate::prelude::*;
 
 /// The module that names most of CPython's own types.
 pub const BUILTIN_TYPES_MODULE: &str = "types";
@@ -16,8 +17,30 @@ jynx_typemap::type_map! { Core;
     list: LIST;
     dict: DICT;
     set: SET, FROZEN_SET;
+    complex: COMPLEX;
+    slice: SLICE;
+    range: RANGE;
+    singletons: ELLIPSIS, NOT_IMPLEMENTED;
+    decimal: DECIMAL;
+    uuid: UUID;
+    path: PATH;
+    datetime: DATE, TIME, DATE_TIME, TIME_DELTA;
+    methods: METHOD, CLASS_METHOD, STATIC_METHOD, PROPERTY;
+    class: TYPE;
     numpy: NUMPY_SCALAR, NUMPY_STR, NUMPY_BYTES, NUMPY_ARRAY;
-    wrapped: MODULE, BASE_EXCEPTION;
+    wrapped: MODULE, FUNCTION, BUILTIN_FUNCTION, METHOD_DESCRIPTOR, CODE, CELL, FRAME, TRACEBACK,
+        MAPPING_PROXY, WEAK_REF, DICT_KEYS, DICT_VALUES, DICT_ITEMS, DICT_KEY_ITERATOR,
+        DICT_VALUE_ITERATOR, DICT_ITEM_ITERATOR, ITERATOR, GENERATOR, COROUTINE, BYTE_ARRAY,
+        MEMORY_VIEW, BASE_EXCEPTION;
     java_object: JAVA_OBJECT, JAVA_THROWABLE, JAVA_ARRAY;
     base_object: BASE_OBJECT;
+}
+
+/// What a `jy_init` returns for a value that Java cannot hold exactly. It stays wrapped, and
+/// `as(...)` throws with the reason.
+fn inexact(want: Want, reason: &str) -> Result<bool> {
+    match want {
+        Want::Content => Err(Error::conversion(reason)),
+        Want::Object | Want::Value => Ok(false),
+    }
 }

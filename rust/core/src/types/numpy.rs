@@ -1,6 +1,7 @@
 //! NumPy's scalars and arrays of no dimensions, which convert as the Python value in them.
 
 use pyo3::intern;
+use pyo3::types::{PyBytes, PyString};
 
 use crate::prelude::*;
 
@@ -38,10 +39,23 @@ fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) 
     if !PLAIN_KINDS.contains(kind.extract::<char>()?) || object.hasattr(intern!(py, "mask"))? {
         return Ok(false);
     }
-    let item = object.call_method0(intern!(py, "item"))?;
+    let item = item(object)?;
     // A long double has no Python value, and gives itself.
     if item.hasattr(intern!(py, "dtype"))? {
         return Ok(false);
     }
     crossing.write(&item, want).map(|()| true)
+}
+
+/// `item()`, except that it would drop the trailing NULs of a string.
+fn item<'py>(scalar: &Object<'py>) -> PyResult<Object<'py>> {
+    let py = scalar.py();
+    if let Ok(bytes) = scalar.cast::<PyBytes>() {
+        Ok(PyBytes::new(py, bytes.as_bytes()).into_any())
+    } else if scalar.is_instance_of::<PyString>() {
+        let class = py.get_type::<PyString>();
+        class.call_method1(intern!(py, "__str__"), (scalar,))
+    } else {
+        scalar.call_method0(intern!(py, "item"))
+    }
 }

@@ -39,7 +39,7 @@ final class Conversions {
     }
     Object converted =
         content instanceof PyObject peer
-            ? Containers.convert(peer, target)
+            ? peer.convertTo(target)
             : Codecs.of(content).convert(content, boxed);
     if (converted == TypeCodec.NO_MATCH) {
       throw mismatch(content, target);
@@ -72,7 +72,9 @@ final class Conversions {
 
   private static String typeNameOf(@Nullable Object value) {
     if (value instanceof PyObject object) {
-      return "Python's " + object.type().getAttr("__name__").asString();
+      try (PyType type = object.type()) {
+        return "Python's " + type.name();
+      }
     }
     TypeCodec codec = Codecs.of(value);
     return value != null && (codec instanceof JavaObjectCodec || codec instanceof MirrorCodec)

@@ -1,7 +1,10 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,8 +103,13 @@ public class PyObject implements AutoCloseable {
   }
 
   /** Returns {@code type(self)}. */
-  public PyObject type() {
-    return namespace.call("builtins", "type", this);
+  public PyType type() {
+    return (PyType) namespace.call("builtins", "type", this);
+  }
+
+  /** Returns {@code isinstance(self, classes)}, for a class or a tuple of them. */
+  public boolean isInstance(PyObject classes) {
+    return namespace.test("builtins", "isinstance", this, classes);
   }
 
   /** Returns {@code self is other}. Two values that carry the same content count as one object. */
@@ -109,7 +117,7 @@ public class PyObject implements AutoCloseable {
     if (handle != null || other.handle != null) {
       return namespace.test("_operator", "is_", this, other);
     }
-    return getClass() == other.getClass() && type().is(other.type()) && repr().equals(other.repr());
+    return namespace.test("jynx._objects", "same_content", this, other);
   }
 
   /** Returns {@code self is None}. */
@@ -134,6 +142,11 @@ public class PyObject implements AutoCloseable {
   /** As {@link #toJava}, and an instance of a subclass gives its content too. */
   @Nullable Object content() {
     return fetch(Want.CONTENT);
+  }
+
+  /** Converts an object that has no Java value, or gives {@link TypeCodec#NO_MATCH}. */
+  Object convertTo(Type target) {
+    return Containers.convert(this, target);
   }
 
   private @Nullable Object fetch(int want) {
@@ -195,6 +208,139 @@ public class PyObject implements AutoCloseable {
     return namespace.test("_operator", "truth", this);
   }
 
+  /** Returns {@code self + other}. */
+  public PyObject plus(@Nullable Object other) {
+    return namespace.call("_operator", "add", this, other);
+  }
+
+  /** Returns {@code self - other}. */
+  public PyObject minus(@Nullable Object other) {
+    return namespace.call("_operator", "sub", this, other);
+  }
+
+  /** Returns {@code self * other}. */
+  public PyObject times(@Nullable Object other) {
+    return namespace.call("_operator", "mul", this, other);
+  }
+
+  /** Returns {@code self / other}. */
+  public PyObject div(@Nullable Object other) {
+    return namespace.call("_operator", "truediv", this, other);
+  }
+
+  /** Returns {@code self // other}. */
+  public PyObject floorDiv(@Nullable Object other) {
+    return namespace.call("_operator", "floordiv", this, other);
+  }
+
+  /** Returns {@code self % other}. */
+  public PyObject mod(@Nullable Object other) {
+    return namespace.call("_operator", "mod", this, other);
+  }
+
+  /** Returns {@code self ** other}. */
+  public PyObject pow(@Nullable Object other) {
+    return namespace.call("_operator", "pow", this, other);
+  }
+
+  /** Returns {@code self @ other}. */
+  public PyObject matmul(@Nullable Object other) {
+    return namespace.call("_operator", "matmul", this, other);
+  }
+
+  /** Returns {@code self & other}. */
+  public PyObject and(@Nullable Object other) {
+    return namespace.call("_operator", "and_", this, other);
+  }
+
+  /** Returns {@code self | other}. */
+  public PyObject or(@Nullable Object other) {
+    return namespace.call("_operator", "or_", this, other);
+  }
+
+  /** Returns {@code self ^ other}. */
+  public PyObject xor(@Nullable Object other) {
+    return namespace.call("_operator", "xor", this, other);
+  }
+
+  /** Returns {@code self << other}. */
+  public PyObject shiftLeft(@Nullable Object other) {
+    return namespace.call("_operator", "lshift", this, other);
+  }
+
+  /** Returns {@code self >> other}. */
+  public PyObject shiftRight(@Nullable Object other) {
+    return namespace.call("_operator", "rshift", this, other);
+  }
+
+  /** Returns {@code self == other}, which need not be a {@code bool}. */
+  public PyObject eq(@Nullable Object other) {
+    return namespace.call("_operator", "eq", this, other);
+  }
+
+  /** Returns {@code self != other}. */
+  public PyObject ne(@Nullable Object other) {
+    return namespace.call("_operator", "ne", this, other);
+  }
+
+  /** Returns {@code self < other}. */
+  public PyObject lt(@Nullable Object other) {
+    return namespace.call("_operator", "lt", this, other);
+  }
+
+  /** Returns {@code self <= other}. */
+  public PyObject le(@Nullable Object other) {
+    return namespace.call("_operator", "le", this, other);
+  }
+
+  /** Returns {@code self > other}. */
+  public PyObject gt(@Nullable Object other) {
+    return namespace.call("_operator", "gt", this, other);
+  }
+
+  /** Returns {@code self >= other}. */
+  public PyObject ge(@Nullable Object other) {
+    return namespace.call("_operator", "ge", this, other);
+  }
+
+  /** Returns {@code -self}. */
+  public PyObject negate() {
+    return namespace.call("_operator", "neg", this);
+  }
+
+  /** Returns {@code ~self}. */
+  public PyObject invert() {
+    return namespace.call("_operator", "invert", this);
+  }
+
+  /** Returns {@code abs(self)}. */
+  public PyObject abs() {
+    return namespace.call("_operator", "abs", this);
+  }
+
+  /** Returns {@code item in self}. */
+  public boolean has(@Nullable Object item) {
+    return namespace.test("_operator", "contains", this, item);
+  }
+
+  /**
+   * Runs {@code with self as target: body(target)}. What the body throws goes to {@code __exit__},
+   * and is then thrown on unless that suppresses it.
+   */
+  public void with(Consumer<PyObject> body) {
+    WithStatement.run(
+        this,
+        target -> {
+          body.accept(target);
+          return target;
+        });
+  }
+
+  /** As {@link #with}, and returns the body's result, or null after a suppressed exception. */
+  public <T> @Nullable T withResult(Function<PyObject, ? extends @Nullable T> body) {
+    return WithStatement.run(this, body);
+  }
+
   /** Returns whether Python finds the two equal. An {@code ==} that gives no bool counts as no. */
   @Override
   public boolean equals(@Nullable Object other) {
@@ -223,7 +369,10 @@ public class PyObject implements AutoCloseable {
     return closed ? "<closed PyObject>" : namespace.call("jynx._objects", "text", this).asString();
   }
 
-  /** Releases the object now. A call that is using it completes, and later ones throw. */
+  /**
+   * Releases the object now. A call that is using it completes, and later ones throw. This calls
+   * neither Python's {@code close} nor {@code __exit__}: see {@link #with}.
+   */
   @Override
   public void close() {
     closed = true;

@@ -2,11 +2,18 @@ package dev.jynx.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.Py;
+import dev.jynx.PyComplex;
 import dev.jynx.PyObject;
+import dev.jynx.PyRange;
+import dev.jynx.PySingleton;
+import dev.jynx.PySlice;
+import dev.jynx.PyTuple;
 import dev.jynx.tests.support.PythonTestBase;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -25,9 +33,15 @@ class RoundTripTest extends PythonTestBase {
   private static final int SAMPLES = 500;
   private static final int MAX_DEPTH = 4;
 
-  private record Sample(Object java, String literal) {}
+  record Sample(Object java, String literal) {}
 
   private final Random random = new Random(SEED);
+  private final LibraryValues libraryValues = new LibraryValues(random);
+
+  @BeforeEach
+  void importNames() {
+    py.exec(LibraryValues.IMPORTS);
+  }
 
   @Test
   void javaValuesArriveAsTheirLiteralsWould() {
@@ -70,7 +84,17 @@ class RoundTripTest extends PythonTestBase {
       return ByteBuffer.wrap(bytes);
     }
     if (value instanceof List<?> list) {
-      return list.stream().map(RoundTripTest::comparable).toList();
+      List<Object> items = list.stream().map(RoundTripTest::comparable).toList();
+      return List.of(list instanceof PyTuple ? "tuple" : "list", items);
+    }
+    if (value instanceof PyComplex number) {
+      return List.of("complex", number.real(), number.imag());
+    }
+    if (value instanceof PyRange range) {
+      return List.of("range", range.start(), range.stop(), range.step());
+    }
+    if (value instanceof PySlice slice) {
+      return List.of("slice", comparable(Arrays.asList(slice.start(), slice.stop(), slice.step())));
     }
     if (value instanceof Map<?, ?> map) {
       return Map.of(
@@ -80,14 +104,17 @@ class RoundTripTest extends PythonTestBase {
   }
 
   private Sample value(int depth) {
-    return switch (random.nextInt(depth == 0 ? 6 : 12)) {
+    return switch (random.nextInt(depth == 0 ? 10 : 18)) {
       case 0 -> new Sample(null, "None");
       case 1 -> random.nextBoolean() ? new Sample(true, "True") : new Sample(false, "False");
       case 2 -> integer();
       case 3 -> floatingPoint();
       case 4 -> string();
       case 5 -> bytes();
-      case 6, 7, 8 -> list(depth - 1);
+      case 6, 7 -> libraryValues.next();
+      case 8, 9 -> builtin();
+      case 10, 11 -> tuple(depth - 1);
+      case 12, 13, 14 -> list(depth - 1);
       default -> dict(depth - 1);
     };
   }
@@ -120,6 +147,40 @@ class RoundTripTest extends PythonTestBase {
     byte[] bytes = new byte[random.nextInt(20)];
     random.nextBytes(bytes);
     return new Sample(bytes, "bytes.fromhex('" + HexFormat.of().formatHex(bytes) + "')");
+  }
+
+  private Sample builtin() {
+    return switch (random.nextInt(7)) {
+      case 0, 1 -> complex(floatingPoint(), floatingPoint());
+      case 2, 3 -> range(random.nextLong(), random.nextLong(), random.nextLong() | 1);
+      case 4, 5 -> slice(value(0), integer(), new Sample(null, "None"));
+      default ->
+          random.nextBoolean()
+              ? new Sample(PySingleton.ELLIPSIS, "...")
+              : new Sample(PySingleton.NOT_IMPLEMENTED, "NotImplemented");
+    };
+  }
+
+  private static Sample complex(Sample real, Sample imag) {
+    return new Sample(
+        PyComplex.of((Double) real.java(), (Double) imag.java()),
+        "complex(" + real.literal() + ", " + imag.literal() + ")");
+  }
+
+  private static Sample range(long start, long stop, long step) {
+    return new Sample(
+        PyRange.of(start, stop, step), "range(" + start + ", " + stop + ", " + step + ")");
+  }
+
+  private static Sample slice(Sample start, Sample stop, Sample step) {
+    return new Sample(
+        PySlice.of(start.java(), stop.java(), step.java()),
+        "slice(" + String.join(", ", start.literal(), stop.literal(), step.literal()) + ")");
+  }
+
+  private Sample tuple(int depth) {
+    Sample list = list(depth);
+    return new Sample(Py.tuple(((List<?>) list.java()).toArray()), "tuple(" + list.literal() + ")");
   }
 
   private Sample list(int depth) {

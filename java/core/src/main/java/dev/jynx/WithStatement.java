@@ -1,0 +1,31 @@
+package dev.jynx;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a Java body inside a real {@code with} statement, which waits for it in a generator. */
+final class WithStatement {
+  private WithStatement() {}
+
+  /** Returns the body's result, or null if the manager suppressed what the body threw. */
+  static <T> @Nullable T run(PyObject manager, Function<PyObject, ? extends @Nullable T> body) {
+    try (PyObject statement = manager.namespace.call("jynx._objects", "manage", manager)) {
+      PyObject target = resume(statement, null);
+      T result;
+      try {
+        result = body.apply(target);
+      } catch (Throwable thrown) {
+        if (resume(statement, Failures.toRaise(thrown)).asBoolean()) {
+          throw thrown;
+        }
+        return null;
+      }
+      resume(statement, null);
+      return result;
+    }
+  }
+
+  private static PyObject resume(PyObject statement, @Nullable Object thrown) {
+    return statement.invoke("send", new Object[] {thrown});
+  }
+}

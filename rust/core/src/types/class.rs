@@ -1,0 +1,17 @@
+//! `type`: Java's peer reads the two sizes in place, and forwards the rest.
+
+use jynx_python::layout::{HEADER_BYTES, TYPE_BASIC_SIZE, TYPE_ITEM_SIZE};
+
+use crate::prelude::*;
+
+const _: () = assert!(
+    TYPE_BASIC_SIZE == HEADER_BYTES + 16 && TYPE_ITEM_SIZE == HEADER_BYTES + 24,
+    "PyType reads this layout"
+);
+
+type_map_entry!(TYPE for Core {
+    type_name: "type",
+    py_type: ("builtins", "type"),
+    jy_class: "dev.jynx.PyType",
+    truncate_trailing: TYPE_ITEM_SIZE + size_of::<isize>() - HEADER_BYTES,
+});
