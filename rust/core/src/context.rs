@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use jynx_typemap::{Frame, FrameError};
 
+use crate::activity::Activity;
 use crate::java::Host;
 
 pub struct Context {
     pub frame: Frame,
     pub host: &'static Host,
+    pub activity: Activity,
 }
 
-// SAFETY: Java uses a context only on the thread that opened it. Another thread only drops it.
+// SAFETY: only the thread that opened a context uses its frame. Others interrupt it or drop it.
 unsafe impl Send for Context {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Context {}
@@ -27,10 +29,11 @@ thread_local! {
 
 impl Context {
     /// Returns the address that Java knows the context by. It owns one reference.
-    pub fn open(host: &'static Host) -> Result<i64, FrameError> {
+    pub fn open(host: &'static Host, is_virtual: bool) -> Result<i64, FrameError> {
         let context = Arc::new(Self {
             frame: Frame::new()?,
             host,
+            activity: Activity::new(is_virtual),
         });
         Ok(Arc::into_raw(context).expose_provenance() as i64)
     }
@@ -50,12 +53,13 @@ impl Context {
         drop(unsafe { Arc::<Self>::from_raw(ptr::with_exposed_provenance(address as usize)) });
     }
 
-    /// Makes this the thread's calling context while `action` runs. `action` must not unwind.
+    /// Makes this the thread's calling context while `action` runs, and tells it whether this is
+    /// the thread's outermost call. `action` must not unwind.
     #[inline(always)]
-    pub fn calling<R>(&self, action: impl FnOnce() -> R) -> R {
+    pub fn calling<R>(&self, action: impl FnOnce(bool) -> R) -> R {
         CALLING.with(|calling| {
             let outer = calling.replace(self);
-            let result = action();
+            let result = action(outer.is_null());
             calling.set(outer);
             result
         })

@@ -6,15 +6,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
-use jynx_jvm::{Env, NativeMethod, StaticMethod, jclass, jint, jlong, jobject};
+use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, jobject};
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
+use pyo3::Python;
 
 use crate::context::Context;
 use crate::error::describe_panic;
-use crate::log;
 use crate::ops::{self, Request};
 use crate::runtime::RUNTIME;
+use crate::{activity, log, memory};
 
 macro_rules! native_methods {
     ($($name:literal $signature:literal => $function:ident,)+) => {
@@ -31,7 +32,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
     let methods = native_methods! {
         c"start" c"(Ljava/lang/String;)Ljava/lang/String;" => start,
         c"addHost" c"()I" => add_host,
-        c"openContext" c"(I)J" => open_context,
+        c"openContext" c"(IZ)J" => open_context,
         c"closeContext" c"(J)V" => close_context,
         c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
         c"grow" c"(JII)I" => grow,
@@ -39,6 +40,13 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"call" c"(JIIIII)J" => call,
         c"copyArray" c"(Ljava/lang/Object;JJ)V" => copy_array,
         c"readSize" c"(J)J" => read_size,
+        c"runningCall" c"(J)I" => running_call,
+        c"interrupt" c"(JI)V" => interrupt,
+        c"hasOrphans" c"()Z" => has_orphans,
+        c"markExiting" c"()V" => mark_exiting,
+        c"residentBytes" c"()J" => resident_bytes,
+        c"returnFreeMemory" c"()V" => return_free_memory,
+        c"forceCollection" c"()V" => force_collection,
         c"nextLogLine" c"()Ljava/lang/String;" => next_log_line,
     };
     // SAFETY: each function below has the signature that is listed for it.
@@ -79,14 +87,14 @@ unsafe extern "system" fn add_host(env: Env, natives: jclass) -> jint {
     upcall.map_or(0, |upcall| RUNTIME.hosts.add(upcall) as jint)
 }
 
-extern "system" fn open_context(env: Env, _: jclass, host: jint) -> jlong {
+extern "system" fn open_context(env: Env, _: jclass, host: jint, is_virtual: jboolean) -> jlong {
     let host = RUNTIME.hosts.find(host as u32).ok_or(FrameError::Malformed);
-    host.and_then(Context::open)
+    host.and_then(|host| Context::open(host, is_virtual))
         .unwrap_or_else(|error| throw_frame_error(env, error))
 }
 
 unsafe extern "system" fn close_context(_: Env, _: jclass, context: jlong) {
-    // SAFETY: Java closes a context once, after its thread's frame has become unreachable.
+    // SAFETY: Java closes a context once, after its thread has ended.
     unsafe { Context::close(context) }
 }
 
@@ -144,9 +152,14 @@ unsafe extern "system" fn call(
         keywords: keywords as usize,
         message: start as usize..end as usize,
     };
-    // SAFETY: a context exists only once CPython runs, and the closure catches every panic.
-    let entered = context.calling(|| unsafe {
-        thread::enter(|py| catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request))))
+    // Attaching can run finalisers, and their calls into Java must go above the request.
+    // SAFETY: Java's top is above every message in use.
+    let _ = unsafe { context.frame.receive(start as usize, end as usize) };
+    let serve =
+        |py: Python<'_>| catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request)));
+    // SAFETY: a context exists only once CPython runs, and `serve` catches every panic.
+    let entered = context.calling(|outermost| unsafe {
+        thread::enter(|py| context.activity.record(py, outermost, || serve(py)))
     });
     match entered {
         Ok(Ok(Ok(end))) => jlong::from(context.frame.moves()) << 32 | end as jlong,
@@ -170,6 +183,36 @@ unsafe extern "system" fn copy_array(env: Env, _: jclass, array: jobject, to: jl
 unsafe extern "system" fn read_size(_: Env, _: jclass, address: jlong) -> jlong {
     // SAFETY: Java passes a field of an object whose handle it keeps from closing meanwhile.
     unsafe { layout::read_size_field(address as usize) as jlong }
+}
+
+unsafe extern "system" fn running_call(_: Env, _: jclass, context: jlong) -> jint {
+    // SAFETY: the thread that asks is the one that closes contexts.
+    unsafe { Context::at(context) }.activity.running_call() as jint
+}
+
+unsafe extern "system" fn interrupt(_: Env, _: jclass, context: jlong, call: jint) {
+    // SAFETY: as in `running_call`, and interrupting does not panic.
+    let _ = unsafe { thread::enter(|py| Context::at(context).activity.interrupt(py, call as u32)) };
+}
+
+extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
+    activity::has_orphans()
+}
+
+extern "system" fn mark_exiting(_: Env, _: jclass) {
+    thread::mark_exiting();
+}
+
+extern "system" fn resident_bytes(_: Env, _: jclass) -> jlong {
+    memory::resident_bytes().unwrap_or(0) as jlong
+}
+
+extern "system" fn return_free_memory(_: Env, _: jclass) {
+    memory::return_free();
+}
+
+extern "system" fn force_collection(env: Env, _: jclass) {
+    env.force_collection();
 }
 
 extern "system" fn next_log_line(env: Env, _: jclass) -> jobject {

@@ -11,6 +11,8 @@ const GENERATION_MASK: u32 = u32::MAX >> 1;
 struct Slot {
     object: Option<Py<PyAny>>,
     generation: u32,
+    /// Java holds what this object reaches only through its peer. See [`crate::cycles`].
+    marked: bool,
 }
 
 pub struct Handles {
@@ -20,6 +22,10 @@ pub struct Handles {
 
 fn split(handle: u64) -> (usize, u32) {
     (handle as u32 as usize, (handle >> 32) as u32)
+}
+
+fn join(index: u32, generation: u32) -> u64 {
+    u64::from(generation) << 32 | u64::from(index)
 }
 
 impl Handles {
@@ -36,34 +42,49 @@ impl Handles {
             self.slots.push(Slot {
                 object: None,
                 generation: 0,
+                marked: false,
             });
             (self.slots.len() - 1) as u32
         });
         let slot = &mut self.slots[index as usize];
         slot.object = Some(object.clone().unbind());
-        u64::from(slot.generation) << 32 | u64::from(index)
+        join(index, slot.generation)
     }
 
     #[inline]
-    pub fn get<'py>(&self, py: Python<'py>, handle: u64) -> Option<Object<'py>> {
+    fn slot(&mut self, handle: u64) -> Option<&mut Slot> {
         let (index, generation) = split(handle);
-        let slot = self
-            .slots
-            .get(index)
-            .filter(|slot| slot.generation == generation)?;
-        Some(slot.object.as_ref()?.bind(py).clone())
+        self.slots
+            .get_mut(index)
+            .filter(|slot| slot.generation == generation)
     }
 
-    /// Returns the reference, for the caller to drop once the table is unlocked.
-    pub fn remove<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<Object<'py>> {
-        let (index, generation) = split(handle);
-        let slot = self
-            .slots
-            .get_mut(index)
-            .filter(|slot| slot.generation == generation)?;
+    /// The object, and whether its handle is marked.
+    #[inline]
+    pub fn get<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+        let slot = self.slot(handle)?;
+        Some((slot.object.as_ref()?.bind(py).clone(), slot.marked))
+    }
+
+    pub fn mark(&mut self, handle: u64, marked: bool) {
+        if let Some(slot) = self.slot(handle) {
+            slot.marked = marked;
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &Py<PyAny>)> {
+        let slots = (0..).zip(&self.slots);
+        slots
+            .filter_map(|(index, slot)| Some((join(index, slot.generation), slot.object.as_ref()?)))
+    }
+
+    /// As [`Handles::get`]. The caller drops the reference once the table is unlocked.
+    pub fn remove<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+        let slot = self.slot(handle)?;
         let object = slot.object.take()?;
-        slot.generation = (generation + 1) & GENERATION_MASK;
-        self.free.push(index as u32);
-        Some(object.into_bound(py))
+        slot.generation = (slot.generation + 1) & GENERATION_MASK;
+        let marked = std::mem::take(&mut slot.marked);
+        self.free.push(handle as u32);
+        Some((object.into_bound(py), marked))
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! It is built once for each Python version, and never unloaded.
 
+mod activity;
 mod context;
 mod crossing;
+mod cycles;
 mod entry_points;
 mod error;
 mod handles;
 mod java;
 mod java_sources;
 mod log;
+mod memory;
 mod ops;
 mod package;
 mod registry;

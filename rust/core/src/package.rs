@@ -51,6 +51,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(calling_host, &native)?)?;
     native.add_function(wrap_pyfunction!(upcall, &native)?)?;
     native.add_class::<Links>()?;
+    native.add("STACK_BYTES", jynx_python::thread::STACK_BYTES)?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
     for op in Upcall::ALL {
         native.add(

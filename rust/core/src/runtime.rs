@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use jynx_python::Locked;
+use jynx_python::locals::Locals;
 use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -20,6 +21,8 @@ pub struct Runtime {
     pub hosts: Hosts,
     pub stubs: Locked<Stubs>,
     pub log: Mutex<log::Queue>,
+    /// What ended threads had in Python. It is dropped on a thread that can still call Java.
+    pub orphans: Mutex<Vec<Locals>>,
     started: OnceCell<Result<(), String>>,
 }
 
@@ -30,6 +33,7 @@ pub static RUNTIME: Runtime = Runtime {
     hosts: Hosts::new(),
     stubs: Locked::new(Stubs::new()),
     log: Mutex::new(log::Queue::new()),
+    orphans: Mutex::new(Vec::new()),
     started: OnceCell::new(),
 };
 
@@ -49,5 +53,6 @@ impl Runtime {
 
 fn prepare(py: Python<'_>) -> Result<(), String> {
     (RUNTIME.registry.register_builtins())?;
+    jynx_python::thread::before_each_end(crate::activity::end_thread);
     package::install(py).map_err(|error| error.to_string())
 }

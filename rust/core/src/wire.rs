@@ -53,7 +53,7 @@ shared_enums! {
         NewBuffer,
         /// string. Gives its number for `Form::Name`.
         Intern,
-        /// Handles, untagged.
+        /// Handles, untagged. With none, it drops what ended threads have left.
         Release,
         /// links, name, value
         Link,
@@ -63,12 +63,18 @@ shared_enums! {
         Collect,
         /// links, the numbers of mirrors to forget
         Prune,
+        /// whether Java collects its heap during the pass
+        FindCycles,
     }
 
     /// What Python asks of Java. Each has a number as its target, and operands.
     Upcall {
         /// Returns the address of this thread's context, and uses no frame.
         OpenContext,
+        /// a graph, whether to collect. Gives the exposed nodes that died.
+        Weaken,
+        /// handle
+        Strengthen,
         /// namespace; whether to stderr, text, whether to flush
         Write,
     }

@@ -5,7 +5,9 @@
 pub mod buffer;
 pub mod call;
 pub mod exception;
+pub mod heap;
 pub mod layout;
+pub mod locals;
 mod locked;
 pub mod number;
 pub mod sequence;

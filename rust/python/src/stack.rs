@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::ptr;
 
 /// Address space only: a page is committed when it is first touched.
-const STACK_BYTES: usize = 64 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 /// Wider than any one C frame, so that an overflow faults and never lands in other memory.
 const GUARD_BYTES: usize = 1 << 20;
 /// Room for the frame and red zone of the switch itself.
@@ -52,6 +52,12 @@ impl SecondStack {
         low..low + STACK_BYTES
     }
 
+    /// Where the stack that is not in use has got to.
+    #[inline]
+    pub fn other_top(&self) -> usize {
+        self.other_top.get().addr()
+    }
+
     /// Runs `action` on the second stack if `second`, else on the thread's own.
     ///
     /// # Safety
@@ -85,4 +91,18 @@ impl Drop for SecondStack {
         // SAFETY: `run` borrows the stack, so nothing is running on it.
         unsafe { libc::munmap(self.mapping.cast(), GUARD_BYTES + STACK_BYTES) };
     }
+}
+
+/// The lowest address of this thread's own stack, or zero if the system does not say.
+pub fn own_floor() -> usize {
+    let mut attributes = std::mem::MaybeUninit::uninit();
+    let (mut floor, mut size) = (ptr::null_mut(), 0);
+    // SAFETY: the attributes are only used once they are filled.
+    unsafe {
+        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
+            libc::pthread_attr_getstack(attributes.as_ptr(), &mut floor, &mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        }
+    }
+    floor.addr()
 }

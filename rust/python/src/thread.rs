@@ -2,16 +2,25 @@
 //!
 //! Each operating-system thread keeps one Python thread state until it ends.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pyo3::{Python, ffi};
+use pyo3::exceptions::{PyRecursionError, PyRuntimeError};
+use pyo3::{PyResult, Python, ffi};
 
-use crate::stack::SecondStack;
+pub use crate::stack::STACK_BYTES;
+use crate::stack::{self, SecondStack};
+
+/// What a nested call into the host needs of the thread's own stack. The JVM keeps about 100 KB
+/// for itself, and an overflow while it initialises a class would leave that class unusable.
+const HOST_STACK_BYTES: usize = 160 << 10;
 
 /// Set once the process is ending, when waiting for the GIL could hold up the exit.
 static EXITING: AtomicBool = AtomicBool::new(false);
+
+static BEFORE_END: OnceLock<fn(Python<'_>)> = OnceLock::new();
 
 thread_local! {
     static THREAD: OnceCell<Thread> = const { OnceCell::new() };
@@ -21,27 +30,41 @@ struct Thread {
     /// The state that this layer made. A thread that Python started has its own, and its own stack.
     state: Option<*mut ffi::PyThreadState>,
     stack: Option<SecondStack>,
+    own_floor: usize,
+    /// Whether a call into the host is waiting further up the stack.
+    has_left: Cell<bool>,
+    stays_attached: Cell<bool>,
 }
 
 impl Thread {
     #[cold]
     fn new() -> io::Result<Self> {
+        let mut thread = Self {
+            state: None,
+            stack: None,
+            own_floor: stack::own_floor(),
+            has_left: Cell::new(false),
+            stays_attached: Cell::new(false),
+        };
         // SAFETY: the interpreter is running. The state outlives `Ensure` because it is not released.
         unsafe {
-            if !ffi::PyGILState_GetThisThreadState().is_null() {
-                return Ok(Self {
-                    state: None,
-                    stack: None,
-                });
+            if ffi::PyGILState_GetThisThreadState().is_null() {
+                let stack = SecondStack::new()?;
+                ffi::PyGILState_Ensure();
+                thread.stack = announce(&stack).then_some(stack);
+                thread.state = Some(ffi::PyEval_SaveThread());
             }
-            let stack = SecondStack::new()?;
-            ffi::PyGILState_Ensure();
-            let stack = announce(&stack).then_some(stack);
-            Ok(Self {
-                state: Some(ffi::PyEval_SaveThread()),
-                stack,
-            })
         }
+        Ok(thread)
+    }
+
+    #[inline]
+    fn has_room_for_host(&self) -> bool {
+        let own_top = match &self.stack {
+            Some(stack) => stack.other_top(),
+            None => psm::stack_pointer().addr(),
+        };
+        own_top.wrapping_sub(self.own_floor) >= HOST_STACK_BYTES
     }
 
     /// # Safety
@@ -65,6 +88,9 @@ impl Drop for Thread {
             unsafe {
                 self.on_stack(true, || {
                     ffi::PyEval_RestoreThread(state);
+                    if let Some(hook) = BEFORE_END.get() {
+                        Python::attach_unchecked(hook);
+                    }
                     ffi::PyGILState_Release(ffi::PyGILState_STATE::PyGILState_UNLOCKED);
                 });
             }
@@ -112,14 +138,21 @@ pub unsafe fn enter<R>(action: impl for<'py> FnOnce(Python<'py>) -> R) -> io::Re
     entered.map_err(io::Error::other)?
 }
 
+/// Runs `action`, in which [`leave`] changes stacks but does not detach.
+pub(crate) fn staying_attached<R>(action: impl FnOnce() -> R) -> R {
+    let set = |stays| THREAD.with(|slot| slot.get().map(|thread| thread.stays_attached.set(stays)));
+    set(true);
+    let result = action();
+    set(false);
+    result
+}
+
 /// Runs `action` detached from the interpreter, on the thread's own stack.
-///
-/// It fails only in a finaliser that runs while the thread is ending.
 ///
 /// # Safety
 /// `action` must neither unwind nor touch a Python object.
 #[inline(always)]
-pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> io::Result<R> {
+pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> PyResult<R> {
     struct SameThread<T>(T);
     // SAFETY: `detach` asks for `Send` only to keep Python objects out, and runs on this thread.
     unsafe impl<T> Send for SameThread<T> {}
@@ -129,15 +162,62 @@ pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> io::Result
         }
     }
 
-    let outside = SameThread(|| {
-        THREAD.try_with(|slot| match slot.get() {
+    let left = THREAD.try_with(|slot| {
+        let thread = slot.get();
+        let nested = thread.is_some_and(|thread| thread.has_left.replace(true));
+        if nested && thread.is_some_and(|thread| !thread.has_room_for_host()) {
+            return Err(PyRecursionError::new_err(
+                "calls between Java and Python fill this thread's stack",
+            ));
+        }
+        let outside = SameThread(|| match thread {
             // SAFETY: the caller's promise is passed on.
             Some(thread) => unsafe { thread.on_stack(false, action) },
             None => action(),
-        })
+        });
+        let result = match thread {
+            Some(thread) if thread.stays_attached.get() => outside.into_inner()(),
+            _ => py
+                .detach(|| SameThread(outside.into_inner()()))
+                .into_inner(),
+        };
+        thread.inspect(|thread| thread.has_left.set(nested));
+        Ok(result)
     });
-    let left = py.detach(|| SameThread(outside.into_inner()()));
-    left.into_inner().map_err(io::Error::other)
+    left.unwrap_or_else(|_| {
+        Err(PyRuntimeError::new_err(
+            "a thread that is ending cannot call Java",
+        ))
+    })
+}
+
+/// This thread's identifier, as `threading.get_ident` gives it.
+#[inline]
+pub fn ident() -> u64 {
+    // SAFETY: the function has no preconditions.
+    unsafe { libc::pthread_self() }
+}
+
+/// Has that thread raise `KeyboardInterrupt` when it next runs Python code.
+pub fn interrupt(_attached: Python<'_>, ident: u64) {
+    // SAFETY: this thread is attached, and the function only sets a field of the other's state.
+    unsafe { ffi::PyThreadState_SetAsyncExc(ident as _, ffi::PyExc_KeyboardInterrupt) };
+}
+
+/// Drops an interrupt that came too late for the call that it was meant for.
+#[cold]
+pub fn discard_interrupt(py: Python<'_>) {
+    // Clearing the field instead would leave the interpreter checking for it ever after.
+    let _ = py.eval(
+        c"(lambda: None)()",
+        Some(&pyo3::types::PyDict::new(py)),
+        None,
+    );
+}
+
+/// Sets what runs, attached, as a host thread ends. It must not unwind.
+pub fn before_each_end(hook: fn(Python<'_>)) {
+    let _ = BEFORE_END.set(hook);
 }
 
 /// From now on, a thread that ends leaves its Python state behind.

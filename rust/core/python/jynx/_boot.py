@@ -37,6 +37,7 @@ class EmbeddedImporter:
 
 sys.meta_path.insert(0, EmbeddedImporter())
 
-from jynx import _streams  # noqa: E402
+from jynx import _guards, _streams  # noqa: E402
 
 _streams.install()
+_guards.install()

@@ -1,6 +1,7 @@
 from types import ModuleType
 from typing import Any
 
+STACK_BYTES: int
 WRITE: int
 
 class ConversionError(ValueError): ...

@@ -24,8 +24,12 @@ impl<'py> Crossing<'py> {
             }
             Form::Peer => {
                 let handle = self.input.get()?;
-                let object = RUNTIME.handles.with(py, |handles| handles.get(py, handle));
-                object.ok_or_else(Error::closed)
+                let found = RUNTIME.handles.with(py, |handles| handles.get(py, handle));
+                let (object, marked) = found.ok_or_else(Error::closed)?;
+                if marked {
+                    crate::cycles::strengthen(py, self.host, handle)?;
+                }
+                Ok(object)
             }
             Form::Name => {
                 let number = self.input.get::<u32>()? as usize;

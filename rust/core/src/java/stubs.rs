@@ -48,6 +48,12 @@ impl Stubs {
         Some(stub)
     }
 
+    /// The slot of a stub of that host, and how often it was received.
+    pub fn link_of(&self, stub: &Object<'_>, host: &Host) -> Option<(u32, u32)> {
+        let link = self.links.get(&Address::of(stub))?;
+        (link.host.id == host.id).then_some((link.slot, link.received))
+    }
+
     fn link(&mut self, stub: &Object<'_>, host: &'static Host, slot: u32) {
         self.links.insert(
             Address::of(stub),

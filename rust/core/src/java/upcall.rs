@@ -1,7 +1,7 @@
 //! Calls into Java, on the same frame and in the same format as calls from it.
 
 use jynx_python::thread;
-use pyo3::exceptions::{PyRecursionError, PyRuntimeError};
+use pyo3::exceptions::PyRecursionError;
 
 use super::Host;
 use crate::context::Context;
@@ -77,6 +77,6 @@ fn transfer(py: Python<'_>, host: &Host, arguments: [i64; 4]) -> Result<i64> {
     match unsafe { thread::leave(py, || host.upcall.call(arguments)) } {
         Ok(Ok(result)) => Ok(result),
         Ok(Err(error)) => Err(PyRecursionError::new_err(error.to_string()).into()),
-        Err(_) => Err(PyRuntimeError::new_err("a thread that is ending cannot call Java").into()),
+        Err(error) => Err(error.into()),
     }
 }

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 pub use self::links::Links;
 use crate::context::Context;
+use crate::cycles;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::{Op, Status};
@@ -110,6 +111,7 @@ fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
         }
         (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
         (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
+        (Op::FindCycles, [collect]) => return cycles::pass(crossing, collect.is_truthy()?),
         (Op::Pack, [object]) => return arrays::pack(crossing, object),
         (Op::NewBuffer, [bytes, format]) => arrays::new_buffer(crossing, bytes, format)?,
         _ => return Err(Error::malformed()),
@@ -137,11 +139,20 @@ fn intern(name: &Object<'_>) -> Result<usize> {
 
 fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
     let py = crossing.py;
+    if count == 0 {
+        crate::activity::drop_orphans(py);
+    }
     for _ in 0..count {
         let handle = crossing.input.get()?;
-        RUNTIME
+        let removed = RUNTIME
             .handles
             .with(py, |handles| handles.remove(py, handle));
+        // A finaliser may bring the object back. If Java cannot be told, leaking it is what is safe.
+        if let Some((object, true)) = removed
+            && cycles::strengthen(py, crossing.host, handle).is_err()
+        {
+            std::mem::forget(object);
+        }
     }
     Ok(Status::Absent)
 }

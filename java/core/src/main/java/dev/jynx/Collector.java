@@ -1,8 +1,9 @@
 package dev.jynx;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 
-/** Collects both heaps on demand. */
+/** Collects both heaps. */
 final class Collector {
   /** A chain of references that crosses between the heaps this often takes another call. */
   private static final int MAX_ROUNDS = 16;
@@ -10,16 +11,53 @@ final class Collector {
   private Collector() {}
 
   static void collect() {
+    Frames.sweep(null);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      System.gc();
+      Reaper.release(List.of());
       int held = JavaObjects.count();
-      List<Handle> dropped = Handle.unreleased();
-      dropped.removeIf(handle -> !handle.refersTo(null));
-      Reaper.release(dropped);
-      Namespace.NONE.callForValue("gc", "collect");
+      collectOnce();
       if (JavaObjects.count() >= held) {
         return;
       }
+    }
+  }
+
+  /** Returns by how many bytes the process shrank. */
+  static long collectAndMeasure() {
+    long before = Natives.residentBytes();
+    collectOnce();
+    Natives.returnFreeMemory();
+    return before - Natives.residentBytes();
+  }
+
+  static void collectOnce() {
+    if (JavaObjects.count() > 0) {
+      findCycles(true);
+    } else {
+      collectJava();
+    }
+    Reaper.releaseDropped();
+    collectPython();
+  }
+
+  /** Hands the cycles through Python to Java's collector, and may run that too. */
+  static void findCycles(boolean collectNow) {
+    try (Request request = Request.unsynchronised(Namespace.NONE)) {
+      request.add(collectNow).send(Op.FIND_CYCLES, Want.VALUE);
+    }
+  }
+
+  static void collectJava() {
+    WeakReference<Object> witness = new WeakReference<>(new Object());
+    System.gc();
+    if (!witness.refersTo(null)) {
+      Natives.forceCollection();
+    }
+  }
+
+  static void collectPython() {
+    try (Request request = Request.unsynchronised(Namespace.NONE)) {
+      request.addName("gc").addName("collect").value(Op.CALL_IN_MODULE, Want.VALUE, null);
     }
   }
 }

@@ -134,6 +134,7 @@ class Encoder {
 
   /** Hands a Java object to Python, through the trailer. */
   final void send(Object object) {
+    JavaPressure.check(object);
     int[] slots = sent == null ? new int[4] : sent;
     if (sentCount == slots.length) {
       slots = Arrays.copyOf(slots, sentCount * 2);

@@ -12,18 +12,17 @@ import org.jspecify.annotations.Nullable;
  * written or read. The memory moves when it grows, and offsets stay as they were.
  */
 final class Frame {
-  private static final ThreadLocal<@Nullable Frame> CURRENT = new ThreadLocal<>();
-
   private static final ByteBuffer NOWHERE = ByteBuffer.allocateDirect(0);
 
   /** Short text is copied through reused arrays, and longer text through its own. */
   private static final int SCRATCH_LENGTH = 2048;
 
-  final long context = Natives.openContext(Interpreter.host());
+  final Thread thread;
+  final long context;
   private final char[] chars = new char[SCRATCH_LENGTH];
   private final byte[] bytes = new byte[SCRATCH_LENGTH];
-  private ByteBuffer memory = view();
-  private CharBuffer memoryAsChars = memory.asCharBuffer();
+  private ByteBuffer memory;
+  private CharBuffer memoryAsChars;
   private int moves;
   private int movesAtLastTrim;
   private @Nullable Retained retained;
@@ -33,20 +32,19 @@ final class Frame {
   /** The number of the namespace whose operation is running. */
   int namespace;
 
+  /** The watchdog's: the call that it last saw on this thread, and the last that it interrupted. */
+  int watchedCall;
+
+  int interruptedCall;
+
   /** What a reply to Python mentions, which must stay reachable until the core has read it. */
   private record Retained(int start, Object objects, @Nullable Retained older) {}
 
-  private Frame() {
-    Reaper.closeAfter(this, context);
-  }
-
-  static Frame current() {
-    Frame frame = CURRENT.get();
-    if (frame == null) {
-      frame = new Frame();
-      CURRENT.set(frame);
-    }
-    return frame;
+  Frame(Thread thread, long context) {
+    this.thread = thread;
+    this.context = context;
+    memory = view();
+    memoryAsChars = memory.asCharBuffer();
   }
 
   ByteBuffer memory() {

@@ -16,21 +16,29 @@ final class Handle extends WeakReference<PyObject> {
   private static volatile @Nullable Chunk[] chunks = new Chunk[1];
 
   final long id;
+  final @Nullable Throwable origin = HandleOrigins.TRACKED ? new Throwable() : null;
 
   private record Chunk(AtomicReferenceArray<@Nullable Handle> handles) {}
 
   Handle(PyObject peer, long id) {
     super(peer, Reaper.QUEUE);
     this.id = id;
-    chunk().lazySet((int) id & CHUNK_MASK, this);
+    chunkOf(id).lazySet((int) id & CHUNK_MASK, this);
+    NativePressure.noteHandle();
+  }
+
+  /** The unreleased handle with this id, if this class loader has it. */
+  static @Nullable Handle withId(long id) {
+    Handle handle = chunkOf(id).get((int) id & CHUNK_MASK);
+    return handle != null && handle.id == id ? handle : null;
   }
 
   /** True for the one caller that must release the reference. */
   boolean claim() {
-    return chunk().compareAndSet((int) id & CHUNK_MASK, this, null);
+    return chunkOf(id).compareAndSet((int) id & CHUNK_MASK, this, null);
   }
 
-  private AtomicReferenceArray<@Nullable Handle> chunk() {
+  private static AtomicReferenceArray<@Nullable Handle> chunkOf(long id) {
     int number = (int) id >>> CHUNK_BITS;
     @Nullable Chunk[] known = chunks;
     Chunk chunk = number < known.length ? known[number] : null;

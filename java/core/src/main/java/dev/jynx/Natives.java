@@ -13,7 +13,7 @@ final class Natives {
   /** Makes this class loader's copy of Jynx known to the core, and returns its number. */
   static native int addHost();
 
-  static native long openContext(int host);
+  static native long openContext(int host, boolean isVirtualThread);
 
   static native void closeContext(long context);
 
@@ -32,6 +32,26 @@ final class Natives {
 
   /** Reads a {@code Py_ssize_t} without taking the GIL. */
   static native long readSize(long address);
+
+  /** Returns a number that tells the call that is running in Python from others, or 0. */
+  static native int runningCall(long context);
+
+  /** Raises {@code KeyboardInterrupt} in that call, if it is still running. */
+  static native void interrupt(long context, int call);
+
+  /** Whether ended threads have left Python objects, which an empty release drops. */
+  static native boolean hasOrphans();
+
+  /** From now on, a thread that ends does not wait for the GIL. */
+  static native void markExiting();
+
+  static native long residentBytes();
+
+  /** Gives the memory that {@code malloc} has free back to the system. */
+  static native void returnFreeMemory();
+
+  /** Collects the Java heap, even if {@code System.gc()} is disabled. */
+  static native void forceCollection();
 
   static native @Nullable String nextLogLine();
 

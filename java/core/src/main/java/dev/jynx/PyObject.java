@@ -24,6 +24,9 @@ public class PyObject implements AutoCloseable {
 
   private volatile boolean closed;
 
+  /** The Java objects that Python holds only for this one's sake. See {@link CycleGraph}. */
+  CycleGraph.@Nullable Node reaches;
+
   PyObject(Peer peer) {
     namespace = peer.namespace();
     hasContent = Builtins.hasContent(peer.index());

@@ -57,6 +57,15 @@ public final class Python implements AutoCloseable {
     return new Stats(Handle.unreleased().size(), JavaObjects.count());
   }
 
+  /**
+   * Says where the live handles were made, with the most frequent place first.
+   *
+   * @throws IllegalStateException unless the JVM was started with {@code -Djynx.trackHandles=true}
+   */
+  public static String describeLiveHandles() {
+    return HandleOrigins.describe(Handle.unreleased());
+  }
+
   /** Runs statements. */
   public void exec(String source) {
     run("run", source, "exec").close();
@@ -114,13 +123,17 @@ public final class Python implements AutoCloseable {
     if (closed.getAndSet(true)) {
       return;
     }
+    // Closing is what follows an interrupt, so it must not be interrupted itself.
+    boolean interrupted = Thread.interrupted();
     try {
       links.close();
     } finally {
       namespace.callForValue(HELPERS, "close", module, Interpreter.host(), namespace.number);
       module.close();
       namespace.close();
-      Log.forward();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

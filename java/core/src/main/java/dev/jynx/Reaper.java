@@ -1,80 +1,73 @@
 package dev.jynx;
 
-import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
-/** The thread that releases what Java's collector has found unreachable, in batches. */
+/** Releases the handles that Java's collector has found unreachable, and watches both heaps. */
 final class Reaper implements Runnable {
   static final ReferenceQueue<Object> QUEUE = new ReferenceQueue<>();
 
   private static final int BATCH = 4096;
-  private static final long TICK_MILLIS = 250;
+  private static final long TICK_MILLIS = 25;
+
+  /** How often to ask which Java objects Python's own threads have dropped. */
+  private static final long ASK_NANOS = 500_000_000;
 
   /** Held from claiming handles until they are released, so that a collection sees neither half. */
   private static final ReentrantLock RELEASING = new ReentrantLock();
 
-  private static final Set<ContextCloser> CONTEXTS = ConcurrentHashMap.newKeySet();
-
-  private static final class ContextCloser extends PhantomReference<Object> {
-    final long context;
-
-    ContextCloser(Frame frame, long context) {
-      super(frame, QUEUE);
-      this.context = context;
-    }
-  }
-
-  private Reaper() {}
-
-  static void start() {
-    Thread thread = new Thread(null, new Reaper(), "jynx-reaper", 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
-    thread.start();
-  }
-
-  static void closeAfter(Frame frame, long context) {
-    CONTEXTS.add(new ContextCloser(frame, context));
-  }
+  private final NativePressure pressure = new NativePressure();
+  private final CycleSchedule cycles = new CycleSchedule();
+  private long lastAsked = System.nanoTime();
 
   @Override
   public void run() {
-    while (true) {
-      try {
-        reap(QUEUE.remove(TICK_MILLIS));
-        Log.forward();
-      } catch (InterruptedException | RuntimeException | VirtualMachineError e) {
-        // Nothing else would release handles, so this thread goes on whatever happened.
-        Log.warn("Releasing Python objects failed.", e);
-      }
-    }
-  }
-
-  private static void reap(@Nullable Reference<?> first) {
-    List<Handle> dropped = new ArrayList<>();
-    for (Reference<?> next = first; next != null; ) {
-      if (next instanceof Handle handle) {
-        dropped.add(handle);
-      } else if (next instanceof ContextCloser closer && CONTEXTS.remove(closer)) {
-        Natives.closeContext(closer.context);
-      }
-      next = dropped.size() < BATCH ? QUEUE.poll() : null;
-    }
-    // An empty release still brings news of the Java objects that Python's threads have dropped.
-    if (!dropped.isEmpty() || JavaObjects.count() > 0) {
+    List<Handle> dropped = awaitDropped();
+    if (!dropped.isEmpty()) {
       release(dropped);
     }
+    long now = System.nanoTime();
+    if (Natives.hasOrphans() || (now - lastAsked > ASK_NANOS && JavaObjects.count() > 0)) {
+      lastAsked = now;
+      release(List.of());
+    }
+    pressure.check();
+    cycles.check();
+    Log.forward();
   }
 
-  /** Returns how many of the handles were still unreleased. */
-  static int release(List<Handle> handles) {
+  private static List<Handle> awaitDropped() {
+    List<Handle> dropped = new ArrayList<>();
+    try {
+      for (Reference<?> next = QUEUE.remove(TICK_MILLIS); next != null; ) {
+        dropped.add((Handle) next);
+        next = dropped.size() < BATCH ? QUEUE.poll() : null;
+      }
+    } catch (InterruptedException e) {
+      // The caller comes straight back.
+    }
+    return dropped;
+  }
+
+  /** Releases the handles whose peers are gone, without waiting for the JVM to queue them. */
+  static int releaseDropped() {
+    List<Handle> dropped = new ArrayList<>();
+    for (Handle handle : Handle.unreleased()) {
+      if (handle.refersTo(null)) {
+        dropped.add(handle);
+      }
+    }
+    release(dropped);
+    return dropped.size();
+  }
+
+  /**
+   * With no handles, it still drops what ended threads have left, and hears what Python dropped.
+   */
+  static void release(List<Handle> handles) {
     long[] ids = new long[handles.size()];
     int count = 0;
     RELEASING.lock();
@@ -85,7 +78,6 @@ final class Reaper implements Runnable {
         }
       }
       Request.release(Namespace.NONE, ids, count);
-      return count;
     } finally {
       RELEASING.unlock();
     }

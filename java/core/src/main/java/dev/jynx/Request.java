@@ -23,7 +23,7 @@ final class Request extends Encoder implements AutoCloseable {
   private @Nullable Decoder reply;
 
   private Request(Namespace namespace, @Nullable Links links) {
-    super(Frame.current());
+    super(Frames.current());
     this.namespace = namespace;
     this.links = links;
     start = frame.top;

@@ -9,7 +9,7 @@ final class Upcalls {
 
   /** Reads the request in {@code span}, writes the reply above it, and returns the reply's end. */
   static long serve(long header, long target, long span, int moves) {
-    Frame frame = Frame.current();
+    Frame frame = Frames.current();
     int op = (int) header & 0xff;
     if (op == Upcall.OPEN_CONTEXT) {
       return frame.context;
@@ -59,6 +59,11 @@ final class Upcalls {
         Namespace namespace =
             target == CALLING_NAMESPACE ? request.namespace : Namespace.numbered((int) target);
         Output.write(namespace, request);
+        reply.write(null);
+      }
+      case Upcall.WEAKEN -> reply.write(CycleGraph.replace(request));
+      case Upcall.STRENGTHEN -> {
+        CycleGraph.strengthenFrom(target);
         reply.write(null);
       }
       default -> throw new IllegalStateException("Python asked for the unknown operation " + op);

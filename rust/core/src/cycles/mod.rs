@@ -1,0 +1,58 @@
+//! Collects cycles that span both heaps.
+//!
+//! A pass finds the Python objects that only handles keep alive, and gives Java the graph by which
+//! they reach Java objects. Java repeats that graph on its own heap and holds those objects weakly,
+//! so its collector decides. The handles are marked, and using one makes its objects strong again.
+
+mod graph;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use jynx_python::heap;
+use pyo3::types::{PyBool, PyBytes};
+
+use self::graph::Graph;
+use crate::java::{Host, upcall};
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::{Status, Upcall};
+
+/// Runs a pass. With `collect`, Java also collects its heap before any Python code can run, which
+/// is the only safe way to free what a weak reference could bring back.
+pub fn pass(crossing: &mut Crossing<'_>, collect: bool) -> Result<Status> {
+    let (py, host) = (crossing.py, crossing.host);
+    let mut cleared = Vec::new();
+    let weaken = || {
+        // SAFETY: the heap is frozen for as long as the graph lives.
+        let graph = unsafe { Graph::scan(py, host) };
+        RUNTIME.handles.with(py, |handles| {
+            graph
+                .handles()
+                .for_each(|handle| handles.mark(handle, true))
+        });
+        let description = PyBytes::new(py, bytemuck::cast_slice(&graph.describe())).into_any();
+        let collect = PyBool::new(py, collect).to_owned().into_any();
+        let dead = upcall(py, host, Upcall::Weaken, 0, &[description, collect])?;
+        for number in dead.cast::<PyBytes>()?.as_bytes().as_chunks().0 {
+            let object = graph.described(u32::from_ne_bytes(*number))?;
+            // SAFETY: the heap is frozen.
+            unsafe { heap::clear_weak_references(&object, &mut cleared) };
+        }
+        Ok(Status::Absent)
+    };
+    // SAFETY: the closure runs no Python code, Java's handler calls none, and panics are caught.
+    let outcome = unsafe { heap::frozen(py, || catch_unwind(AssertUnwindSafe(weaken))) };
+    cleared.iter().for_each(heap::notify);
+    outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+}
+
+/// Has Java hold on to what a marked handle reaches. The caller holds the handle's object, so no
+/// pass can mark it again meanwhile.
+#[cold]
+pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()> {
+    upcall(py, host, Upcall::Strengthen, handle as i64, &[])?;
+    RUNTIME
+        .handles
+        .with(py, |handles| handles.mark(handle, false));
+    Ok(())
+}
