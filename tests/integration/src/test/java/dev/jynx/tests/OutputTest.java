@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CountDownLatch;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
@@ -102,14 +103,17 @@ class OutputTest {
   static final class Logging {
     private static final Logger LOGGER = Logger.getLogger("dev.jynx");
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
+      CountDownLatch logged = new CountDownLatch(1);
       LOGGER.setLevel(Level.FINE);
       LOGGER.setFilter(
           event -> {
             System.out.println(event.getLevel().getName() + " " + event.getMessage());
+            logged.countDown();
             return false;
           });
       Python.start().close();
+      logged.await();
     }
   }
 }

@@ -1,0 +1,279 @@
+package dev.jynx.tests;
+
+import static dev.jynx.tests.support.Checks.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.Py;
+import dev.jynx.PyObject;
+import dev.jynx.Python;
+import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.Threads;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Cycles that run from Java to Python and back are freed, and nothing that is still reached. */
+class CycleTest extends PythonTestBase {
+  private static final String SHAPES =
+      """
+      import collections, functools, weakref
+      class Box:
+          def __init__(self, item): self.item = item
+      def attribute(java): return Box(java)
+      def container(java): return {"key": [({java},)]}
+      def closure(java): return lambda: java
+      def extension(java): return collections.deque([functools.partial(print, java)])
+      def generator(java): yield java
+      def knot(java):
+          box = Box(java)
+          box.self = box
+          return box
+      def inner_class(java): return type("Inner", (), {"java": java})()
+      watched = weakref.WeakSet()
+      def weakly_referenced(java):
+          box = Box(java)
+          watched.add(box)
+          return box
+      """;
+
+  /** The Java half of a cycle. */
+  static final class Holder {
+    PyObject python;
+
+    static Holder tiedBy(PyObject shape) {
+      Holder holder = new Holder();
+      holder.python = shape.call(holder);
+      return holder;
+    }
+  }
+
+  @BeforeEach
+  void defineShapes() {
+    py.exec(SHAPES);
+  }
+
+  private static List<WeakReference<Holder>> drop(int count, PyObject shape) {
+    return Stream.generate(() -> new WeakReference<>(Holder.tiedBy(shape))).limit(count).toList();
+  }
+
+  private static long survivors(List<WeakReference<Holder>> holders) {
+    return holders.stream().filter(holder -> !holder.refersTo(null)).count();
+  }
+
+  /** Waits until the background has taken what Python holds for a peer's sake out of its hands. */
+  private void awaitPass() throws InterruptedException {
+    List<WeakReference<Holder>> canary = drop(1, py.get("attribute"));
+    Eventually.holds("a pass", () -> collectJava() && survivors(canary) == 0);
+    // Releasing the canary made everything strong again.
+    py.eval("id").call(new Object());
+    Thread.sleep(700);
+  }
+
+  private static boolean collectJava() {
+    System.gc();
+    return true;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "attribute",
+        "container",
+        "closure",
+        "extension",
+        "generator",
+        "knot",
+        "inner_class",
+        "weakly_referenced"
+      })
+  void aThousandDroppedCyclesAreFreedAndTheCountsReturn(String shape) {
+    PyObject tie = py.get(shape);
+    Python.collect();
+    Python.Stats before = Python.stats();
+
+    List<WeakReference<Holder>> dropped = drop(1000, tie);
+    Python.collect();
+
+    assertEquals(0, survivors(dropped));
+    assertTrue(Python.stats().liveHandles() <= before.liveHandles());
+    assertTrue(Python.stats().liveJavaObjects() <= before.liveJavaObjects());
+    assertPython("len(watched) == 0");
+  }
+
+  @Test
+  void aCycleThroughAMirrorIsFreedOnceItIsUnlinked() {
+    List<Object> list = new ArrayList<>(List.of(new Holder()));
+    WeakReference<Object> watch = new WeakReference<>(list.get(0));
+    py.set("linked", list);
+    ((Holder) list.get(0)).python = py.get("linked");
+    list = null;
+    Python.collect();
+    assertFalse(watch.refersTo(null));
+
+    py.exec("del linked");
+    Python.collect();
+    assertTrue(watch.refersTo(null));
+  }
+
+  @Test
+  void aCycleThatEitherSideReachesIsKeptWhole() {
+    Holder fromJava = Holder.tiedBy(py.get("knot"));
+    List<WeakReference<Holder>> fromPython = drop(1, py.get("knot"));
+    py.set("kept", fromPython.get(0).get().python);
+    PyObject onlyAPeer = Holder.tiedBy(py.get("knot")).python;
+
+    Python.collect();
+    System.gc();
+
+    assertSame(fromJava, fromJava.python.getAttr("item").toJava());
+    assertSame(fromPython.get(0).get(), py.eval("kept.item").toJava());
+    assertSame(onlyAPeer, ((Holder) onlyAPeer.getAttr("item").toJava()).python);
+  }
+
+  @Test
+  void whatPythonTakesFromAPeerAfterAPassOutlivesThePeer() {
+    PyObject box = Holder.tiedBy(py.get("attribute")).python;
+    Python.collect();
+    py.eval("lambda box: globals().update(taken=box.item)").call(box);
+    box = null;
+
+    System.gc();
+    assertInstanceOf(Holder.class, py.get("taken").toJava());
+  }
+
+  @Test
+  void anObjectThatJavaSendsAgainAfterAPassOutlivesItsCycle() {
+    Holder holder = Holder.tiedBy(py.get("attribute"));
+    Python.collect();
+    py.set("again", holder);
+    holder = null;
+
+    System.gc();
+    assertInstanceOf(Holder.class, py.get("again").toJava());
+  }
+
+  @Test
+  void whatAWeakReferenceBringsBackAfterAPassIsWhole() throws InterruptedException {
+    Holder holder = Holder.tiedBy(py.get("weakly_referenced"));
+    awaitPass();
+    py.exec("back, = watched");
+    Reference.reachabilityFence(holder);
+    holder = null;
+
+    System.gc();
+    Python.collect();
+    assertInstanceOf(Holder.class, py.eval("back.item").toJava());
+  }
+
+  @Test
+  void aFinaliserThatKeepsItsObjectFindsTheLiveWholeAndTheCollectedRefused() {
+    py.exec(
+        """
+        risen = []
+        class Phoenix(Box):
+            def __del__(self): risen.append(self)
+        """);
+    Object stillUsed = new Object();
+    Holder holder = new Holder();
+    holder.python = py.get("Phoenix").call(Py.tuple(holder, stillUsed));
+    WeakReference<Object> watch = new WeakReference<>(stillUsed);
+    holder = null;
+
+    Python.collect();
+    Reference.reachabilityFence(stillUsed);
+    stillUsed = null;
+    Python.collect();
+
+    assertNotNull(watch.get());
+    assertSame(watch.get(), py.eval("risen[0].item[1]").toJava());
+    assertContains(
+        assertThrows(IllegalStateException.class, () -> py.eval("risen[0].item[0]").toJava())
+            .getMessage(),
+        "was collected");
+  }
+
+  @Test
+  void otherThreadsUseTheirCyclesAndWeakReferencesDuringPasses() throws Exception {
+    py.exec(
+        """
+        latest = [lambda: None]
+        def tie(java):
+            box = Box(java)
+            latest[0] = weakref.ref(box)
+            return box
+        def peek():
+            box = latest[0]()
+            return box and box.item
+        """);
+    AtomicBoolean done = new AtomicBoolean();
+    Threads.inParallel(
+        3,
+        index -> {
+          for (int i = 0; index == 0 && i < 10; i++) {
+            Python.collect();
+          }
+          done.compareAndSet(false, index == 0);
+          PyObject own = Holder.tiedBy(py.get("attribute")).python;
+          while (!done.get()) {
+            Holder.tiedBy(py.get("tie"));
+            Thread.sleep(1);
+            Object peeked = py.eval("peek()").toJava();
+            assertTrue(peeked == null || peeked instanceof Holder);
+            assertSame(own, ((Holder) own.getAttr("item").toJava()).python);
+          }
+          return null;
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"+UseG1GC", "+UseParallelGC", "+UseZGC", "+DisableExplicitGC"})
+  void cyclesAreFreedUnaskedAndOnDemandUnderEachCollector(String option) throws Exception {
+    ChildJvm jvm = ChildJvm.of(Unasked.class).options("-XX:" + option, "-Xmx128m");
+
+    assertEquals("0 left, kept true", jvm.output());
+  }
+
+  static final class Unasked {
+    static volatile byte[] churn;
+
+    public static void main(String[] arguments) throws InterruptedException {
+      Python py = Python.start();
+      py.exec(SHAPES);
+      Holder kept = Holder.tiedBy(py.get("knot"));
+      for (String shape : List.of("knot", "weakly_referenced")) {
+        List<WeakReference<Holder>> dropped = new ArrayList<>();
+        for (int i = 0; i < 1000; i++) {
+          dropped.add(new WeakReference<>(Holder.tiedBy(py.get(shape))));
+        }
+        Eventually.holds(
+            shape + " freed",
+            () -> {
+              System.gc();
+              for (int i = 0; i < 20; i++) {
+                churn = new byte[100_000];
+              }
+              return dropped.stream().allMatch(holder -> holder.refersTo(null));
+            });
+      }
+      WeakReference<Holder> last = new WeakReference<>(Holder.tiedBy(py.get("weakly_referenced")));
+      Python.collect();
+      long left = py.eval("len(watched)").asLong() + (last.refersTo(null) ? 0 : 1);
+      System.out.println(left + " left, kept " + (kept.python.getAttr("item").toJava() == kept));
+    }
+  }
+}

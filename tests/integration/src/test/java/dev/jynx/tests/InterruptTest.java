@@ -1,0 +1,109 @@
+package dev.jynx.tests;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.PyException;
+import dev.jynx.PyObject;
+import dev.jynx.Python;
+import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.PythonTestBase;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** {@link Thread#interrupt} stops Python code. */
+class InterruptTest extends PythonTestBase {
+  private final ExecutorService pool = Executors.newSingleThreadExecutor();
+
+  @BeforeEach
+  void defineEndlessWork() {
+    py.exec(
+        """
+        import threading, time
+        running, cleaned = threading.Event(), []
+        def spin():
+            try:
+                running.set()
+                while True:
+                    try:
+                        while running.is_set(): pass
+                    except Exception:
+                        pass
+            finally:
+                time.sleep(0.2)
+                cleaned.append(True)
+        """);
+  }
+
+  @AfterEach
+  void stopPool() {
+    pool.shutdownNow();
+  }
+
+  @Test
+  void anInterruptPassesExceptExceptionAndLetsFinallyFinish() throws Exception {
+    Thread worker = pool.submit(Thread::currentThread).get();
+    Future<List<Object>> outcome =
+        pool.submit(
+            () -> {
+              PyException stopped = assertThrows(PyException.class, () -> py.exec("spin()"));
+              boolean flagged = Thread.interrupted();
+              return List.of(stopped.typeName(), flagged, py.eval("1 + 1").asLong());
+            });
+    py.exec("running.wait()");
+    worker.interrupt();
+
+    assertEquals(List.of("KeyboardInterrupt", true, 2L), outcome.get());
+    assertPython("cleaned == [True]");
+  }
+
+  @Test
+  void cancellingAFutureStopsItsCallAndSparesTheNextTask() throws Exception {
+    Future<?> endless = pool.submit(() -> py.exec("spin()"));
+    Future<Long> next = pool.submit(() -> py.eval("sum(n for n in range(3_000_000))").asLong());
+    py.exec("running.wait()");
+    endless.cancel(true);
+
+    assertEquals(3_000_000L * 2_999_999 / 2, next.get());
+  }
+
+  @Test
+  void aBlockingCallIsInterruptedWhenItReturns() throws Exception {
+    Future<?> blocked =
+        pool.submit(() -> py.exec("running.set(); time.sleep(0.5)\nwhile True: pass"));
+    py.exec("running.wait()");
+    pool.shutdownNow();
+
+    Throwable cause = assertThrows(ExecutionException.class, blocked::get).getCause();
+    assertEquals("KeyboardInterrupt", ((PyException) cause).typeName());
+  }
+
+  @Test
+  void anInterruptThatComesTooLateDoesNotReachTheNextCall() {
+    PyObject sleep = py.eval("time.sleep");
+    Thread.currentThread().interrupt();
+    sleep.call(0.3);
+    assertTrue(Thread.interrupted());
+
+    assertEquals(45, py.eval("sum(n for n in range(10))").asLong());
+  }
+
+  @Test
+  void anInterruptedThreadCanStillCloseItsNamespace() throws InterruptedException {
+    Python other = Python.start();
+    py.set("name", other.get("__name__"));
+    Thread.currentThread().interrupt();
+    other.close();
+
+    assertTrue(Thread.interrupted());
+    Eventually.holds(
+        "unlisted", () -> py.eval("name not in __import__('sys').modules").asBoolean());
+  }
+}

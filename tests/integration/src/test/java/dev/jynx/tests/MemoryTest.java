@@ -1,0 +1,140 @@
+package dev.jynx.tests;
+
+import static dev.jynx.tests.support.Checks.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.PyList;
+import dev.jynx.PyObject;
+import dev.jynx.Python;
+import dev.jynx.tests.support.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Garbage on one heap prompts the other's collector. */
+class MemoryTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+DisableExplicitGC"})
+  void droppedResultsOfEightMegabytesStayUnderAGigabyte(String option) throws Exception {
+    long peakKilobytes = Long.parseLong(ChildJvm.of(DropResults.class).options(option).output());
+
+    assertTrue(peakKilobytes < 1 << 20, peakKilobytes + " kB");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"G1, plain", "G1, python", "G1, both", "Parallel, python", "Z, python"})
+  void arraysThatPythonDropsFitASmallHeap(String collector, String cycle) throws Exception {
+    ChildJvm jvm = ChildJvm.of(DropArrays.class, cycle);
+
+    assertEquals("done", jvm.options("-Xmx256m", "-XX:+Use" + collector + "GC").output());
+  }
+
+  @Test
+  void steadyWorkForcesNoCollection() throws Exception {
+    String log = ChildJvm.of(Steady.class).options("-Xlog:gc", "-Xmn16m").output();
+
+    assertContains(log, "Pause Young");
+    assertFalse(log.contains("System.gc()"), log);
+  }
+
+  @Test
+  void runningOutOfHeapInAConversionLeavesTheThreadUsable() throws Exception {
+    assertEquals(
+        "OutOfMemoryError, 2, 0 handles left",
+        ChildJvm.of(Exhaust.class).options("-Xmx32m").output());
+  }
+
+  @Test
+  void aSwitchShowsWhereLiveHandlesWereMade() throws Exception {
+    assertThrows(IllegalStateException.class, Python::describeLiveHandles);
+
+    String report = ChildJvm.of(Leak.class).property("jynx.trackHandles", true).output();
+    assertTrue(report.startsWith("7 made\n\tat " + Leak.class.getName() + ".hoard("), report);
+  }
+
+  static final class DropResults {
+    public static void main(String[] arguments) throws IOException {
+      PyObject ones = Python.start().importModule("numpy").getAttr("ones");
+      for (int i = 0; i < 2000; i++) {
+        ones.call(1_000_000);
+      }
+      String status = Files.readString(Path.of("/proc/self/status"));
+      System.out.println(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
+    }
+  }
+
+  static final class DropArrays {
+    public static void main(String[] arguments) {
+      Python py = Python.start();
+      py.exec(
+          """
+          def plain(array, holder): pass
+          def python(array, holder):
+              cycle = [array]
+              cycle.append(cycle)
+          def both(array, holder): return [array, holder]
+          """);
+      PyObject drop = py.get(arguments[0]);
+      for (int i = 0; i < 300; i++) {
+        AtomicReference<Object> holder = new AtomicReference<>();
+        holder.set(drop.call(new double[1_000_000], holder));
+      }
+      System.out.println("done");
+    }
+  }
+
+  static final class Steady {
+    public static void main(String[] arguments) {
+      Python py = Python.start();
+      PyObject wrap = py.eval("lambda x: [x]");
+      PyObject kept = wrap.call(new Object());
+      for (long end = System.nanoTime() + 1_500_000_000; System.nanoTime() - end < 0; ) {
+        wrap.call(new Object());
+      }
+      kept.close();
+    }
+  }
+
+  static final class Exhaust {
+    public static void main(String[] arguments) {
+      Python py = Python.start();
+      py.exec("items = [object(), 'x' * 100_000_000, object()]");
+      Python.collect();
+      long before = Python.stats().liveHandles();
+      try (PyList items = (PyList) py.get("items")) {
+        System.out.print(items.toArray().length);
+      } catch (OutOfMemoryError e) {
+        System.out.print("OutOfMemoryError");
+      }
+      Python.collect();
+      long left = Python.stats().liveHandles() - before;
+      System.out.println(", " + py.eval("1 + 1").asLong() + ", " + left + " handles left");
+    }
+  }
+
+  static final class Leak {
+    public static void main(String[] arguments) {
+      List<PyObject> kept = hoard(Python.start());
+      System.out.println(Python.describeLiveHandles());
+      kept.forEach(PyObject::close);
+    }
+
+    private static List<PyObject> hoard(Python py) {
+      List<PyObject> kept = new ArrayList<>();
+      for (int i = 0; i < 7; i++) {
+        kept.add(py.eval("object()"));
+      }
+      return kept;
+    }
+  }
+}
