@@ -10,7 +10,7 @@ import java.util.Objects;
  * them.
  */
 public final class PyType extends PyObject {
-  private static final String HELPERS = "jynx._classes";
+  private static final String HELPERS = "jynx._pytype";
 
   /** How far after the object header the sizes are. */
   private static final int BASIC_SIZE = 16;
