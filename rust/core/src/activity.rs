@@ -2,7 +2,7 @@
 
 use std::mem;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jynx_python::locals::Locals;
 use jynx_python::{Locked, thread};
@@ -12,7 +12,6 @@ use pyo3::prelude::*;
 use crate::package;
 use crate::runtime::RUNTIME;
 
-#[derive(Default)]
 struct Call {
     thread: u64,
     interrupted: bool,
@@ -23,15 +22,19 @@ pub struct Activity {
     serial: AtomicU32,
     call: Locked<Call>,
     /// A virtual thread's share of a thread state, between its calls.
-    locals: Option<std::sync::Mutex<Locals>>,
+    locals: Option<Mutex<Locals>>,
 }
 
 impl Activity {
+    /// Called on the thread itself.
     pub fn new(is_virtual: bool) -> Self {
         let locals = is_virtual.then(Default::default);
         Self {
             serial: AtomicU32::new(0),
-            call: Locked::default(),
+            call: Locked::new(Call {
+                thread: thread::ident(),
+                interrupted: false,
+            }),
             locals,
         }
     }
@@ -40,7 +43,9 @@ impl Activity {
     #[inline(always)]
     pub fn record<R>(&self, py: Python<'_>, outermost: bool, action: impl FnOnce() -> R) -> R {
         if outermost {
-            self.swap_locals(py, Locals::enter);
+            if let Some(locals) = &self.locals {
+                self.swap_locals(py, locals, Locals::enter);
+            }
             self.advance(py);
         }
         let result = action();
@@ -48,7 +53,9 @@ impl Activity {
             if self.advance(py) {
                 thread::discard_interrupt(py);
             }
-            self.swap_locals(py, Locals::leave);
+            if let Some(locals) = &self.locals {
+                self.swap_locals(py, locals, Locals::leave);
+            }
         }
         result
     }
@@ -59,22 +66,20 @@ impl Activity {
         self.call.with(py, |call| {
             let next = self.serial.load(Ordering::Relaxed).wrapping_add(1);
             self.serial.store(next, Ordering::Relaxed);
-            mem::replace(
-                call,
-                Call {
-                    thread: thread::ident(),
-                    interrupted: false,
-                },
-            )
-            .interrupted
+            mem::take(&mut call.interrupted)
         })
     }
 
-    #[inline]
-    fn swap_locals(&self, py: Python<'_>, swap: fn(&mut Locals, Python<'_>) -> PyResult<()>) {
-        if let Some(locals) = &self.locals
-            && let Err(error) = swap(&mut lock(locals), py)
-        {
+    /// A virtual thread may be on another carrier each time.
+    #[inline(never)]
+    fn swap_locals(
+        &self,
+        py: Python<'_>,
+        locals: &Mutex<Locals>,
+        swap: fn(&mut Locals, Python<'_>) -> PyResult<()>,
+    ) {
+        self.call.with(py, |call| call.thread = thread::ident());
+        if let Err(error) = swap(&mut lock(locals), py) {
             tracing::error!(%error, "a virtual thread could not keep its Python thread-locals");
         }
     }
@@ -103,7 +108,7 @@ impl Drop for Activity {
     }
 }
 
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

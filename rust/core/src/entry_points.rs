@@ -9,7 +9,6 @@ use std::ptr;
 use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, jobject};
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
-use pyo3::Python;
 
 use crate::context::Context;
 use crate::error::describe_panic;
@@ -155,17 +154,23 @@ unsafe extern "system" fn call(
     // Attaching can run finalisers, and their calls into Java must go above the request.
     // SAFETY: Java's top is above every message in use.
     let _ = unsafe { context.frame.receive(start as usize, end as usize) };
-    let serve =
-        |py: Python<'_>| catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request)));
-    // SAFETY: a context exists only once CPython runs, and `serve` catches every panic.
+    let (mut reply_end, mut failure) = (0, None);
+    // SAFETY: a context exists only once CPython runs, and every panic is caught.
     let entered = context.calling(|outermost| unsafe {
-        thread::enter(|py| context.activity.record(py, outermost, || serve(py)))
+        thread::enter(|py| {
+            context.activity.record(py, outermost, || {
+                match catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request))) {
+                    Ok(Ok(end)) => reply_end = end,
+                    other => failure = Some(other),
+                }
+            });
+        })
     });
-    match entered {
-        Ok(Ok(Ok(end))) => jlong::from(context.frame.moves()) << 32 | end as jlong,
-        Ok(Ok(Err(error))) => throw_frame_error(env, error),
-        Ok(Err(panic)) => throw(env, &describe_panic(&*panic)),
-        Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),
+    match (entered, failure) {
+        (Err(error), _) => throw(env, &format!("This thread cannot enter Python: {error}")),
+        (_, Some(Ok(Err(error)))) => throw_frame_error(env, error),
+        (_, Some(Err(panic))) => throw(env, &describe_panic(&*panic)),
+        _ => jlong::from(context.frame.moves()) << 32 | reply_end as jlong,
     }
 }
 

@@ -63,27 +63,25 @@ impl SecondStack {
     /// # Safety
     /// `action` must not unwind.
     #[inline(always)]
-    pub unsafe fn run<R>(&self, second: bool, action: impl FnOnce() -> R) -> R {
-        let (mut action, mut result) = (Some(action), None);
-        // SAFETY: the caller's promise is passed on.
-        unsafe { self.switch(second, &mut || result = action.take().map(|run| run())) };
-        result.expect("the action ran")
-    }
-
-    // Not generic and never inlined, so that its frame is small and SWITCH_BYTES covers it.
-    #[inline(never)]
-    unsafe fn switch(&self, second: bool, action: &mut dyn FnMut()) {
+    pub unsafe fn run(&self, second: bool, action: &mut impl FnMut()) {
         let here = psm::stack_pointer();
         if self.bounds().contains(&here.addr()) == second {
-            return action();
+            return run_here(action);
         }
         let free = here.map_addr(|address| (address - SWITCH_BYTES) & !15);
         let there = self.other_top.replace(free);
         // SAFETY: `there` is aligned, and nothing on that stack lies below it. psm only adds the
-        // size to the base to find the top.
+        // size to the base to find the top, and keeps just a pointer on this stack.
         unsafe { psm::on_stack(there, 0, action) };
         self.other_top.set(there);
     }
+}
+
+/// Out of line, so that the usual path has the only inlined copy of the action.
+#[cold]
+#[inline(never)]
+pub fn run_here(action: &mut dyn FnMut()) {
+    action();
 }
 
 impl Drop for SecondStack {

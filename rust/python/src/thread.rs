@@ -23,7 +23,9 @@ static EXITING: AtomicBool = AtomicBool::new(false);
 static BEFORE_END: OnceLock<fn(Python<'_>)> = OnceLock::new();
 
 thread_local! {
-    static THREAD: OnceCell<Thread> = const { OnceCell::new() };
+    static OWNER: OnceCell<Thread> = const { OnceCell::new() };
+    /// What `OWNER` holds. It has no destructor, which makes it faster to read.
+    static CURRENT: Cell<*const Thread> = const { Cell::new(std::ptr::null()) };
 }
 
 struct Thread {
@@ -70,23 +72,24 @@ impl Thread {
     /// # Safety
     /// `action` must not unwind.
     #[inline(always)]
-    unsafe fn on_stack<R>(&self, pythons: bool, action: impl FnOnce() -> R) -> R {
+    unsafe fn on_stack(&self, pythons: bool, action: &mut impl FnMut()) {
         match &self.stack {
             // SAFETY: the caller's promise is passed on.
             Some(stack) => unsafe { stack.run(pythons, action) },
-            None => action(),
+            None => stack::run_here(action),
         }
     }
 }
 
 impl Drop for Thread {
     fn drop(&mut self) {
+        CURRENT.set(std::ptr::null());
         if let Some(state) = self.state
             && !EXITING.load(Ordering::Acquire)
         {
             // SAFETY: this undoes `new`, on the same thread, and C code does not unwind.
             unsafe {
-                self.on_stack(true, || {
+                self.on_stack(true, &mut || {
                     ffi::PyEval_RestoreThread(state);
                     if let Some(hook) = BEFORE_END.get() {
                         Python::attach_unchecked(hook);
@@ -123,24 +126,40 @@ unsafe fn announce(stack: &SecondStack) -> bool {
 /// # Safety
 /// The interpreter must be running, and `action` must not unwind.
 #[inline(always)]
-pub unsafe fn enter<R>(action: impl for<'py> FnOnce(Python<'py>) -> R) -> io::Result<R> {
-    let entered = THREAD.try_with(|slot| {
-        let thread = match slot.get() {
-            Some(thread) => thread,
-            None => {
-                let thread = Thread::new()?;
-                slot.get_or_init(|| thread)
-            }
-        };
-        // SAFETY: the caller's promises are passed on.
-        Ok(unsafe { thread.on_stack(true, || Python::attach_unchecked(action)) })
+pub unsafe fn enter(mut action: impl for<'py> FnMut(Python<'py>)) -> io::Result<()> {
+    // SAFETY: the reference is not kept past this call.
+    let thread = match unsafe { current() } {
+        Some(thread) => thread,
+        None => adopt()?,
+    };
+    // SAFETY: the caller's promises are passed on.
+    unsafe { thread.on_stack(true, &mut || Python::attach_unchecked(&mut action)) };
+    Ok(())
+}
+
+/// # Safety
+/// The reference must not be used once this thread begins to end.
+#[inline(always)]
+unsafe fn current<'a>() -> Option<&'a Thread> {
+    // SAFETY: the pointer is null unless this thread's `OWNER` holds what it points to.
+    unsafe { CURRENT.get().as_ref() }
+}
+
+#[cold]
+fn adopt<'a>() -> io::Result<&'a Thread> {
+    let adopted = OWNER.try_with(|slot| {
+        let thread = Thread::new()?;
+        CURRENT.set(slot.get_or_init(|| thread));
+        // SAFETY: callers use the reference only during their own call.
+        unsafe { current() }.ok_or_else(|| io::Error::other("the thread was just adopted"))
     });
-    entered.map_err(io::Error::other)?
+    adopted.map_err(io::Error::other)?
 }
 
 /// Runs `action`, in which [`leave`] changes stacks but does not detach.
 pub(crate) fn staying_attached<R>(action: impl FnOnce() -> R) -> R {
-    let set = |stays| THREAD.with(|slot| slot.get().map(|thread| thread.stays_attached.set(stays)));
+    // SAFETY: the reference is not kept past this call.
+    let set = |stays| unsafe { current() }.map(|thread| thread.stays_attached.set(stays));
     set(true);
     let result = action();
     set(false);
@@ -156,39 +175,36 @@ pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> PyResult<R
     struct SameThread<T>(T);
     // SAFETY: `detach` asks for `Send` only to keep Python objects out, and runs on this thread.
     unsafe impl<T> Send for SameThread<T> {}
-    impl<T> SameThread<T> {
-        fn into_inner(self) -> T {
-            self.0
+    impl<T: FnMut()> SameThread<T> {
+        #[inline(always)]
+        fn run(mut self) {
+            self.0();
         }
     }
 
-    let left = THREAD.try_with(|slot| {
-        let thread = slot.get();
-        let nested = thread.is_some_and(|thread| thread.has_left.replace(true));
-        if nested && thread.is_some_and(|thread| !thread.has_room_for_host()) {
-            return Err(PyRecursionError::new_err(
-                "calls between Java and Python fill this thread's stack",
-            ));
-        }
-        let outside = SameThread(|| match thread {
-            // SAFETY: the caller's promise is passed on.
-            Some(thread) => unsafe { thread.on_stack(false, action) },
-            None => action(),
-        });
-        let result = match thread {
-            Some(thread) if thread.stays_attached.get() => outside.into_inner()(),
-            _ => py
-                .detach(|| SameThread(outside.into_inner()()))
-                .into_inner(),
-        };
-        thread.inspect(|thread| thread.has_left.set(nested));
-        Ok(result)
-    });
-    left.unwrap_or_else(|_| {
-        Err(PyRuntimeError::new_err(
-            "a thread that is ending cannot call Java",
-        ))
-    })
+    // SAFETY: the reference is not kept past this call.
+    let thread = match unsafe { current() } {
+        Some(thread) => thread,
+        None => adopt()
+            .map_err(|_| PyRuntimeError::new_err("a thread that is ending cannot call Java"))?,
+    };
+    let nested = thread.has_left.replace(true);
+    if nested && !thread.has_room_for_host() {
+        return Err(PyRecursionError::new_err(
+            "calls between Java and Python fill this thread's stack",
+        ));
+    }
+    let (mut action, mut result) = (Some(action), None);
+    let mut run = || result = action.take().map(|action| action());
+    // SAFETY: the caller's promise is passed on.
+    let outside = SameThread(|| unsafe { thread.on_stack(false, &mut run) });
+    if thread.stays_attached.get() {
+        outside.run();
+    } else {
+        py.detach(|| outside.run());
+    }
+    thread.has_left.set(nested);
+    Ok(result.expect("the action ran"))
 }
 
 /// This thread's identifier, as `threading.get_ident` gives it.

@@ -80,6 +80,7 @@ impl<'py> Crossing<'py> {
     }
 
     /// Takes back what was written since the mark.
+    #[cold]
     pub fn retract(&mut self, mark: Mark) {
         // SAFETY: a mark is at or above the end of the input.
         unsafe { self.frame.rewind(mark.top) };
@@ -99,12 +100,12 @@ impl<'py> Crossing<'py> {
     }
 
     /// Ends the output with its trailer, and returns its end.
-    #[inline]
+    #[inline(always)]
     pub fn seal(&mut self) -> std::result::Result<usize, FrameError> {
         let frame = self.frame;
-        self.handed
-            .iter()
-            .try_for_each(|handle| frame.put(*handle))?;
+        if !self.handed.is_empty() {
+            frame.put_bytes(bytemuck::cast_slice(&self.handed))?;
+        }
         let releases = self.host.write_releases(self.py, frame)?;
         frame.put((self.handed.len() + releases) as u32)?;
         self.handed.clear();
@@ -136,6 +137,12 @@ impl<'py> Crossing<'py> {
         while let Ok(slot) = self.references.get::<u64>() {
             self.host.release(self.py, slot as u32, 1);
         }
+    }
+
+    /// Whether there is nothing to write back and nothing pinned.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.mirrors.len() == 0 && self.pinned.is_empty()
     }
 
     pub fn pin(&mut self, stub: &Object<'py>) {

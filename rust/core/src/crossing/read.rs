@@ -9,8 +9,13 @@ use crate::runtime::RUNTIME;
 
 impl<'py> Crossing<'py> {
     /// Reads one value. Collections in it stay empty until [`Crossing::fill_mirrors`].
-    #[inline]
     pub fn read(&mut self) -> Result<Object<'py>> {
+        self.read_inline()
+    }
+
+    /// For the loops that most values pass through.
+    #[inline(always)]
+    pub fn read_inline(&mut self) -> Result<Object<'py>> {
         let (py, Tag { index, form }) = (self.py, self.input.tag()?);
         match form {
             Form::Content | Form::Detached => {
@@ -51,6 +56,6 @@ impl<'py> Crossing<'py> {
     /// Reads a count, and that many values.
     pub fn read_items(&mut self) -> Result<Bound<'py, PyTuple>> {
         let count = self.input.count()?;
-        self.nested(|crossing| tuple_from_fn(crossing.py, count, || crossing.read()))
+        self.nested(|crossing| tuple_from_fn(crossing.py, count, || crossing.read_inline()))
     }
 }

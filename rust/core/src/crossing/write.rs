@@ -10,8 +10,13 @@ use crate::runtime::RUNTIME;
 
 impl<'py> Crossing<'py> {
     /// Writes one value: its content if its entry takes it, else a handle.
-    #[inline]
     pub fn write(&mut self, object: &Object<'py>, want: Want) -> Result<()> {
+        self.write_inline(object, want)
+    }
+
+    /// For the places that most values pass through.
+    #[inline(always)]
+    pub fn write_inline(&mut self, object: &Object<'py>, want: Want) -> Result<()> {
         let found = RUNTIME.registry.find(object)?;
         if self.write_content(found, object, want)? {
             return Ok(());
@@ -26,7 +31,7 @@ impl<'py> Crossing<'py> {
     }
 
     /// False, with nothing written, if the object stays wrapped.
-    #[inline]
+    #[inline(always)]
     pub fn write_content(
         &mut self,
         found: Found,
@@ -52,6 +57,7 @@ impl<'py> Crossing<'py> {
 
     /// The handle goes in the trailer. For a partly mirrored type, the address of its mirrored
     /// bytes follows the tag.
+    #[inline(never)]
     fn write_peer(&mut self, found: Found, object: &Object<'py>) -> Result<()> {
         let form = if found.exact {
             Form::Peer

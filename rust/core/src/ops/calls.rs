@@ -9,7 +9,7 @@ use crate::prelude::*;
 use crate::wire::Op;
 
 /// The last `keywords` operands name as many arguments before them.
-#[inline]
+#[inline(always)]
 pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Result<Object<'py>> {
     let values = operands
         .len()

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 pub use self::links::Links;
 use crate::context::Context;
+use crate::crossing::Mark;
 use crate::cycles;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
@@ -29,6 +30,8 @@ pub struct Request {
     pub message: Range<usize>,
 }
 
+type Operands<'py> = SmallVec<[Object<'py>; 8]>;
+
 /// Set in a reply's status byte when changes follow the result.
 const CHANGES_FOLLOW: u8 = 0x80;
 
@@ -42,13 +45,26 @@ pub fn serve<'py>(
     let crossing = &mut Crossing::new(py, context);
     crossing.receive(request.message.start, request.message.end)?;
     let start = crossing.mark();
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        crossing.frame.put(Status::Value as u8)?;
-        run(crossing, request)
-    }));
+    crossing.frame.put(Status::Value as u8)?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(crossing, request)));
     crossing.close_input();
-    let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+    match outcome {
+        Ok(Ok(Status::Value)) if crossing.is_plain() => {}
+        outcome => {
+            let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+            finish(crossing, start, outcome).inspect_err(|_| crossing.retract(start))?;
+        }
+    }
+    crossing.seal().inspect_err(|_| crossing.retract(start))
+}
 
+/// Completes a reply that is more than a value.
+#[inline(never)]
+fn finish<'py>(
+    crossing: &mut Crossing<'py>,
+    start: Mark,
+    outcome: Result<Status>,
+) -> std::result::Result<(), FrameError> {
     let fail = |crossing: &mut Crossing<'py>, error| {
         crossing.retract(start);
         crossing.frame.put(Status::Failure as u8)?;
@@ -65,15 +81,12 @@ pub fn serve<'py>(
             crossing.patch(start, status);
             crossing.hand_over_pins()
         });
-    let replied =
-        replied.or_else(|error| fail(crossing, error).and_then(|_| crossing.hand_over_pins()));
-    let sealed = replied
+    replied
+        .or_else(|error| fail(crossing, error).and_then(|_| crossing.hand_over_pins()))
         .map_err(|_| FrameError::OutOfMemory)
-        .and_then(|()| crossing.seal());
-    sealed.inspect_err(|_| crossing.retract(start))
 }
 
-#[inline]
+#[inline(always)]
 fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
     let [op, want, ..] = request.code.to_le_bytes().map(usize::from);
     let (&op, &want) = Op::ALL
@@ -85,9 +98,9 @@ fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
         Op::Link | Op::Refresh | Op::Collect | Op::Prune => return links::run(crossing, op),
         _ => {}
     }
-    let mut operands = SmallVec::<[Object<'py>; 8]>::new();
+    let mut operands = Operands::new();
     for _ in 0..request.operands {
-        operands.push(crossing.read()?);
+        operands.push(crossing.read_inline()?);
     }
     crossing.fill_mirrors()?;
 
@@ -96,7 +109,22 @@ fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
             calls::call(op, operands, request.keywords)?
         }
         (Op::GetAttr, [object, name]) => object.getattr(name.cast::<PyString>()?)?,
-        (Op::GetItem, [object, key]) => object.get_item(&*key)?,
+        (_, operands) => return run_other(crossing, op, operands, want),
+    };
+    crossing.write_inline(&result, want)?;
+    Ok(Status::Value)
+}
+
+/// Out of line, which keeps the code for calls small.
+#[inline(never)]
+fn run_other<'py>(
+    crossing: &mut Crossing<'py>,
+    op: Op,
+    operands: &[Object<'py>],
+    want: Want,
+) -> Result<Status> {
+    let result = match (op, operands) {
+        (Op::GetItem, [object, key]) => object.get_item(key)?,
         (Op::Lookup, [mapping, key]) => match items::look_up(mapping, key)? {
             Some(value) => value,
             None => return Ok(Status::Absent),
