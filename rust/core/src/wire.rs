@@ -43,7 +43,7 @@ shared_enums! {
         Convert,
         /// object
         EntryOf,
-        /// iterable, limit, whether to give keys and values, how many to skip
+        /// iterable, limit, whether to give keys and values
         Iterate,
         /// iterator, limit, whether it gives keys and values
         Next,

@@ -6,6 +6,8 @@
 
 use jynx_typemap::{Form, Tag, TmeIndex};
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyTuple;
 use rustc_hash::FxHashMap;
 
@@ -74,6 +76,14 @@ impl Mirrors {
         self.filled = self.all.len();
     }
 
+    fn forget_from(&mut self, number: usize) {
+        for mirror in self.all.drain(number..) {
+            if let Some(numbers) = &mut self.numbers {
+                numbers.remove(&mirror.object.as_ptr().addr());
+            }
+        }
+    }
+
     fn number_of(&mut self, object: &Object<'_>) -> Option<u32> {
         let numbers = self.numbers.get_or_insert_with(|| {
             let followed = self
@@ -96,25 +106,49 @@ impl<'py> Crossing<'py> {
     #[inline]
     pub fn fill_mirrors(&mut self) -> Result<()> {
         while self.mirrors.filled < self.mirrors.len() {
-            self.jy2py(self.mirrors.filled)?;
+            let number = self.mirrors.filled;
+            let mut mirror = self.mirrors.get(number)?.copy(self.py);
+            self.jy2py(&mut mirror)?;
+            if mirror.followed {
+                self.mirrors.all[number] = mirror;
+            }
             self.mirrors.filled += 1;
         }
         Ok(())
     }
 
-    pub fn jy2py(&mut self, number: usize) -> Result<()> {
-        let mut mirror = self.mirrors.get(number)?.copy(self.py);
-        mirror.entry()?.sync.jy2py.ok_or_else(Error::malformed)?(self, &mut mirror)?;
-        if mirror.followed {
-            self.mirrors.all[number] = mirror;
-        }
-        Ok(())
+    /// Reads new contents for a mirror. False, and it is left alone, if Python has changed it too.
+    ///
+    /// The contents are built apart, so Python keeps the old ones if any of them cannot cross.
+    pub fn refresh(&mut self, number: usize) -> Result<bool> {
+        let py = self.py;
+        let mirror = self.mirrors.get(number)?.copy(py);
+        let object = mirror.object.bind(py);
+        let mut staged = Mirror {
+            object: object.get_type().call0()?.unbind(),
+            ..mirror.copy(py)
+        };
+        self.jy2py(&mut staged)?;
+        self.fill_mirrors()?;
+        with_critical_section(object, || {
+            if self.py_check(&mirror)? {
+                return Ok(false);
+            }
+            // `__init__` takes another's items, for each of the three types.
+            object.call_method0(intern!(py, "clear"))?;
+            object.call_method1(intern!(py, "__init__"), (staged.object,))?;
+            self.mirrors.all[number].snapshot = staged.snapshot;
+            Ok(true)
+        })
     }
 
-    pub fn py_check(&mut self, number: usize) -> Result<bool> {
-        let mirror = self.mirrors.get(number)?.copy(self.py);
+    fn jy2py(&mut self, mirror: &mut Mirror) -> Result<()> {
+        mirror.entry()?.sync.jy2py.ok_or_else(Error::malformed)?(self, mirror)
+    }
+
+    fn py_check(&mut self, mirror: &Mirror) -> Result<bool> {
         let py_check = mirror.entry()?.sync.py_check.ok_or_else(Error::malformed)?;
-        Ok(mirror.followed && py_check(self, &mirror)?)
+        Ok(mirror.followed && py_check(self, mirror)?)
     }
 
     /// Writes the number and the items of each mirror that Python changed or made, then -1.
@@ -123,17 +157,32 @@ impl<'py> Crossing<'py> {
         if self.mirrors.filled == self.mirrors.len() {
             let mut number = 0;
             while number < self.mirrors.len() {
-                if self.py_check(number)? {
-                    self.frame.put(number as i32)?;
-                    let mut mirror = self.mirrors.get(number)?.copy(self.py);
-                    mirror.entry()?.sync.py2jy.ok_or_else(Error::malformed)?(self, &mut mirror)?;
-                    self.mirrors.all[number] = mirror;
+                let mirror = self.mirrors.get(number)?.copy(self.py);
+                if self.py_check(&mirror)? {
+                    self.write_change(number, mirror)?;
                 }
                 number += 1;
             }
             (self.mirrors.filled, self.mirrors.numbers) = (number, None);
         }
         Ok(self.frame.put(-1_i32)?)
+    }
+
+    /// If an item cannot cross, -1 and the reason stand for the items. Other mirrors go on.
+    #[cold]
+    fn write_change(&mut self, number: usize, mut mirror: Mirror) -> Result<()> {
+        self.frame.put(number as i32)?;
+        let (start, known) = (self.mark(), self.mirrors.len());
+        match mirror.entry()?.sync.py2jy.ok_or_else(Error::malformed)?(self, &mut mirror) {
+            Ok(()) => self.mirrors.all[number] = mirror,
+            Err(error) => {
+                self.retract(start);
+                self.mirrors.forget_from(known);
+                self.frame.put(-1_i32)?;
+                self.write_text(&PyErr::from(error).value(self.py).str()?)?;
+            }
+        }
+        Ok(())
     }
 
     /// Writes a mirror's present `items`, which come in groups of `stride`, as its new snapshot.

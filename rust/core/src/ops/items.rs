@@ -1,7 +1,7 @@
 //! Reading the items of containers.
 
 use pyo3::intern;
-use pyo3::types::{PyDict, PyIterator, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyIterator, PyString, PyTuple};
 
 use crate::package;
 use crate::prelude::*;
@@ -12,13 +12,19 @@ const BATCH_BYTES: usize = 1 << 19;
 
 /// Honours a subclass's overrides, but never reaches `__missing__`.
 pub fn look_up<'py>(mapping: &Object<'py>, key: &Object<'py>) -> PyResult<Option<Object<'py>>> {
-    match mapping.cast_exact::<PyDict>() {
-        Ok(dict) => dict.get_item(key),
-        Err(_) => mapping
-            .contains(key)?
-            .then(|| mapping.get_item(key))
-            .transpose(),
+    let py = mapping.py();
+    if let Ok(dict) = mapping.cast_exact::<PyDict>()
+        && (key.is_exact_instance_of::<PyString>() || key.is_exact_instance_of::<PyInt>())
+    {
+        return dict.get_item(key);
     }
+    let found = views(py)?.call_method1(intern!(py, "find"), (mapping, key))?;
+    let found = found.cast::<PyTuple>()?.as_slice().first();
+    found.map(|key| mapping.get_item(key)).transpose()
+}
+
+fn views(py: Python<'_>) -> PyResult<Object<'_>> {
+    package::import(intern!(py, "jynx._views"))
 }
 
 /// Writes a count, that many values, and whether there may be more. A new iterator that may have
@@ -29,7 +35,7 @@ pub fn fetch<'py>(
     operands: &[Object<'py>],
     want: Want,
 ) -> Result<Status> {
-    let [source, limit, pairs, skip @ ..] = operands else {
+    let [source, limit, pairs] = operands else {
         return Err(Error::malformed());
     };
     let (limit, pairs) = (limit.extract::<usize>()?, pairs.is_truthy()?);
@@ -38,12 +44,6 @@ pub fn fetch<'py>(
         Op::Iterate => source.try_iter()?,
         _ => source.cast::<PyIterator>()?.clone(),
     };
-    if let [skip] = skip {
-        iterator
-            .by_ref()
-            .take(skip.extract()?)
-            .try_for_each(|item| item.map(drop))?;
-    }
 
     let start = crossing.mark();
     crossing.frame.put(0_u32)?;
@@ -75,5 +75,5 @@ fn entries<'py>(mapping: &Object<'py>) -> PyResult<Object<'py>> {
     if mapping.is_exact_instance_of::<PyDict>() {
         return mapping.call_method0(intern!(py, "items"));
     }
-    package::import(intern!(py, "jynx._views"))?.call_method1(intern!(py, "entries"), (mapping,))
+    views(py)?.call_method1(intern!(py, "entries"), (mapping,))
 }

@@ -66,12 +66,12 @@ fn link(crossing: &mut Crossing<'_>, links: &Links) -> Result<Status> {
 
 fn refresh(crossing: &mut Crossing<'_>) -> Result<Status> {
     let number = crossing.read()?.extract()?;
-    if crossing.py_check(number)? {
-        return Ok(Status::Absent);
-    }
-    crossing.jy2py(number)?;
-    crossing.fill_mirrors()?;
-    Ok(Status::Value)
+    let refreshed = crossing.refresh(number)?;
+    Ok(if refreshed {
+        Status::Value
+    } else {
+        Status::Absent
+    })
 }
 
 fn collect(crossing: &mut Crossing<'_>, links: &Links) -> Result<Status> {

@@ -2,6 +2,7 @@
 //!
 //! A mirror's items are its keys and values in turn.
 
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::crossing::require_distinct;
@@ -41,12 +42,14 @@ fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
         .as_chunks()
         .0
         .iter();
-    let same = dict.len() == before.len()
-        && dict.iter().all(|now| {
-            before
-                .next()
-                .is_some_and(|[key, value]| now.0.is(key) && now.1.is(value))
-        });
+    let same = with_critical_section(dict, || {
+        dict.len() == before.len()
+            && dict.iter().all(|now| {
+                before
+                    .next()
+                    .is_some_and(|[key, value]| now.0.is(key) && now.1.is(value))
+            })
+    });
     Ok(!same)
 }
 

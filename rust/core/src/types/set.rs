@@ -1,7 +1,7 @@
 //! `set` and `frozenset`: Java's peer reads `fill` and `used` in place. Java's `Set` is mirrored.
 
 use jynx_python::layout::{HEADER_BYTES, SET_FILL, SET_USED};
-use pyo3::types::{PySet, PyTuple};
+use pyo3::types::{PyList, PySet, PyTuple};
 use rustc_hash::FxHashSet;
 
 use crate::crossing::require_distinct;
@@ -45,11 +45,10 @@ fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     Ok(())
 }
 
+/// `list` reads a set in one step, which another thread cannot interrupt. `tuple` does not.
 fn items<'py>(py: Python<'py>, mirror: &Mirror) -> Result<Bound<'py, PyTuple>> {
-    Ok(py
-        .get_type::<PyTuple>()
-        .call1((&mirror.object,))?
-        .cast_into()?)
+    let list = py.get_type::<PyList>().call1((&mirror.object,))?;
+    Ok(list.cast::<PyList>()?.to_tuple())
 }
 
 fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {

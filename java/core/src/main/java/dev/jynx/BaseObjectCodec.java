@@ -8,7 +8,11 @@ final class BaseObjectCodec extends TypeCodec {
   @Override
   void write(Encoder out, @Nullable Object value) {
     if (value instanceof PyObject object) {
-      object.writeTo(out);
+      if (out.isCopying()) {
+        Copies.writePythonObject(out, object);
+      } else {
+        object.writeTo(out);
+      }
     } else {
       ((Marker) Objects.requireNonNull(value)).writeTo(out);
     }

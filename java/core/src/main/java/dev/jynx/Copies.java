@@ -8,6 +8,15 @@ import java.util.Set;
 final class Copies {
   private Copies() {}
 
+  /** Python's own lists, dicts and sets are copied there. Any other object goes as itself. */
+  static void writePythonObject(Encoder out, PyObject object) {
+    if (object instanceof PyList || object instanceof PyDict || object instanceof PySet) {
+      out.writeTemporary(object.namespace.call("jynx._views", "copy_containers", object));
+    } else {
+      object.writeTo(out);
+    }
+  }
+
   /** False, with nothing written, for an object that has no copy in Python. */
   static boolean write(Encoder out, Object value) {
     if (value instanceof Map) {

@@ -4,10 +4,12 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Map} is mirrored as a {@code dict}. Its items are its keys and values in turn. */
-final class DictCodec extends MirrorCodec {
+final class DictCodec extends KeyedCodec {
   @Override
   PyObject peer(Peer peer) {
     return peer.subclass() ? new PyDictCPeer(peer) : new PyDict(peer);
@@ -21,15 +23,12 @@ final class DictCodec extends MirrorCodec {
   @Override
   @Nullable Object[] items(Object collection) {
     Map<?, ?> map = (Map<?, ?>) collection;
-    @Nullable Object[] items = new Object[2 * map.size()];
-    int count = 0;
-    for (Map.Entry<?, ?> entry : map.entrySet()) {
-      // A concurrent map can grow meanwhile.
-      items = count < items.length ? items : Arrays.copyOf(items, 2 * count + 2);
-      items[count++] = entry.getKey();
-      items[count++] = entry.getValue();
-    }
-    return count == items.length ? items : Arrays.copyOf(items, count);
+    Pairs pairs = new Pairs(map.size());
+    // Unlike an iterator, this holds a synchronised map's lock.
+    map.forEach(pairs);
+    return pairs.count == pairs.items.length
+        ? pairs.items
+        : Arrays.copyOf(pairs.items, pairs.count);
   }
 
   @Override
@@ -38,27 +37,37 @@ final class DictCodec extends MirrorCodec {
   }
 
   @Override
-  Type declaredType(Class<?> collectionClass, int place) {
-    return Types.argumentOf(collectionClass, Map.class, place);
+  Type declaredType(Type collection, int place) {
+    return Types.argumentOf(collection, Map.class, place);
   }
 
   @Override
-  boolean jyCheck(Object collection, @Nullable Object[] snapshot) {
-    return Keyed.differ(items(collection), snapshot, 2, collection instanceof LinkedHashMap);
+  Set<?> keys(Object collection) {
+    return ((Map<?, ?>) collection).keySet();
   }
 
   @Override
-  void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after) {
-    @SuppressWarnings("unchecked") // The items were adapted to the map.
-    Map<@Nullable Object, @Nullable Object> map =
-        (Map<@Nullable Object, @Nullable Object>) collection;
-    int[] origins = Keyed.removeStale(map.keySet(), before, after, 2, map instanceof LinkedHashMap);
-    for (int i = 0; i < after.length; i += 2) {
-      int origin = origins[i / 2];
-      if (origin < 0 || !isSame(before[origin + 1], after[i + 1])) {
-        map.put(after[i], after[i + 1]);
-      }
+  @SuppressWarnings("unchecked") // The items were adapted to the map.
+  void put(Object collection, @Nullable Object[] items, int at) {
+    ((Map<@Nullable Object, @Nullable Object>) collection).put(items[at], items[at + 1]);
+  }
+
+  private static final class Pairs implements BiConsumer<@Nullable Object, @Nullable Object> {
+    @Nullable Object[] items;
+    int count;
+
+    Pairs(int expected) {
+      items = new Object[2 * expected];
     }
-    Keyed.requireSize(map.size(), after.length / 2);
+
+    @Override
+    public void accept(@Nullable Object key, @Nullable Object value) {
+      if (count == items.length) {
+        // A concurrent map can grow meanwhile.
+        items = Arrays.copyOf(items, 2 * count + 2);
+      }
+      items[count++] = key;
+      items[count++] = value;
+    }
   }
 }

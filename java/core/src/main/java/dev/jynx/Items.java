@@ -1,10 +1,12 @@
 package dev.jynx;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a Python object iterates over, in batches. */
@@ -13,10 +15,10 @@ class Items {
   private static final int LARGEST_BATCH = 8192;
   private static final Object[] NONE = {};
 
-  private final PyObject source;
+  final PyObject source;
 
   /** Whether the source is a mapping, whose keys and values come in turn. */
-  private final boolean pairs;
+  final boolean pairs;
 
   private final int want;
   private @Nullable PyObject iterator;
@@ -24,9 +26,6 @@ class Items {
   private int position;
   private boolean more = true;
   private int limit = FIRST_BATCH;
-
-  /** How many items a new iterator passes over. */
-  private int skip;
 
   Items(PyObject source, boolean pairs, int want) {
     this.source = source;
@@ -42,6 +41,18 @@ class Items {
       Collections.addAll(all, items.batch);
     }
     return all;
+  }
+
+  /** Java's hash, except that of {@code bytes}, whose array is a new one on each read. */
+  static int hash(@Nullable Object item) {
+    return item instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(item);
+  }
+
+  /** Java's equality, with the same exception as {@link #hash}. */
+  static boolean areEqual(@Nullable Object first, @Nullable Object second) {
+    return first instanceof byte[]
+        ? Objects.deepEquals(first, second)
+        : Objects.equals(first, second);
   }
 
   public boolean hasNext() {
@@ -64,24 +75,19 @@ class Items {
     return batch[position++];
   }
 
-  /**
-   * Records that the last item was removed from the source, which ends Python's iterator. A new one
-   * takes over after this batch.
-   */
-  final void removed() {
-    skip--;
+  /** Has another Python iterator take over after this batch. */
+  final void continueWith(PyObject next) {
     closeIterator();
+    iterator = next;
   }
 
-  private void fetch(int count) {
+  void fetch(int count) {
     PyObject current = iterator;
     try (Request request = Request.in(source.namespace)) {
       request.add(current != null ? current : source).add(count).add(pairs);
-      Decoder reply =
-          current != null ? request.send(Op.NEXT, want) : request.add(skip).send(Op.ITERATE, want);
+      Decoder reply = request.send(current != null ? Op.NEXT : Op.ITERATE, want);
       batch = reply.readItems();
       position = 0;
-      skip += pairs ? batch.length / 2 : batch.length;
       more = reply.getByte() != 0;
       if (more && current == null) {
         iterator = reply.readObject();

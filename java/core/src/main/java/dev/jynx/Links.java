@@ -1,12 +1,12 @@
 package dev.jynx;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +16,8 @@ final class Links {
   private final PyObject module;
   private final ReentrantLock lock = new ReentrantLock();
 
-  /** What each linked name was set to. */
-  private final Map<String, Object> roots = new HashMap<>();
+  /** The mirror that each linked name was set to, or those in its tuple. */
+  private final Map<String, List<Mirror>> roots = new HashMap<>();
 
   private final Mirrors mirrors = new Mirrors();
 
@@ -35,27 +35,33 @@ final class Links {
     if (!(Codecs.of(value) instanceof MirrorCodec || value instanceof PyTuple)) {
       namespace.callForValue("jynx._namespace", "bind", module, name, value);
       return;
+    } else if (lock.isHeldByCurrentThread()) {
+      throw new IllegalStateException(
+          "A global cannot be linked while the linked globals are being synchronised.");
     }
     lock.lock();
     try {
-      if (namespace.links != null) {
-        exchange();
-      }
-      if (table == null) {
-        table = Namespace.NONE.call("jynx._native", "Links", module);
-      }
-      int known = mirrors.size();
-      try (Request request = request()) {
-        request.add(name).add(value).send(Op.LINK, Want.VALUE);
-      } catch (RuntimeException | Error e) {
-        mirrors.truncate(known);
-        throw e;
-      }
-      roots.put(name, Objects.requireNonNull(value));
-      mayHaveStrays = true;
-      prune();
+      exchange();
+      link(name, value);
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void link(String name, @Nullable Object value) {
+    if (table == null) {
+      table = Namespace.NONE.call("jynx._native", "Links", module);
+    }
+    int known = mirrors.size();
+    mayHaveStrays = true;
+    try (Request request = request()) {
+      request.add(name).add(value).send(Op.LINK, Want.VALUE);
+      roots.put(name, mirrors.among(new Object[] {value}));
+    } catch (RuntimeException | Error e) {
+      mirrors.truncate(known);
+      throw e;
+    } finally {
+      prune();
     }
   }
 
@@ -74,20 +80,15 @@ final class Links {
   }
 
   private void exchange() {
-    if (table == null) {
-      return;
-    }
     try {
       collect();
       prune();
       for (int number = 0, known = mirrors.size(); number < known; number++) {
-        if (mirrors.get(number).jyCheck()) {
-          refresh(mirrors.get(number));
+        Mirror mirror = mirrors.get(number);
+        if (jyCheck(mirror)) {
+          refresh(mirror);
         }
       }
-    } catch (RuntimeException e) {
-      mayHaveStrays = true;
-      throw e;
     } finally {
       prune();
     }
@@ -99,31 +100,64 @@ final class Links {
     return request.add(table);
   }
 
+  /** Takes Python's changes, and unlinks the names that it has rebound. */
   private void collect() {
+    // A sync that ran out of stack may have left this undone.
+    prune();
+    if (table == null) {
+      return;
+    }
+    WriteBack changes;
+    boolean isAnswered = false;
     try (Request request = request()) {
       Decoder reply = request.send(Op.COLLECT, Want.VALUE);
+      isAnswered = true;
       for (Object rebound : reply.readItems()) {
-        roots.remove(rebound);
-        mayHaveStrays = true;
+        mayHaveStrays |= roots.remove(rebound) != null;
       }
-      mayHaveStrays |= WriteBack.apply(reply, mirrors);
+      changes = WriteBack.read(reply, mirrors);
+    } catch (RuntimeException | Error e) {
+      // The core's snapshots may have moved on without Java's.
+      if (isAnswered || !(e instanceof StackOverflowError)) {
+        discard();
+      }
+      throw e;
+    }
+    if (changes != null) {
+      mayHaveStrays = true;
+      changes.apply();
+    }
+  }
+
+  /** A collection that cannot be read, such as a stale sublist, fails one operation and no more. */
+  private boolean jyCheck(Mirror mirror) {
+    try {
+      return mirror.codec.jyCheck(mirror.original, mirror.snapshot, true);
+    } catch (RuntimeException e) {
+      mirror.severed = true;
+      mayHaveStrays = true;
+      throw e;
     }
   }
 
   private void refresh(Mirror mirror) {
     int known = mirrors.size();
+    Shape shape = Shape.of(mirror, mirrors);
+    @Nullable Object[] before = mirror.snapshot;
+    boolean hasArrived = false;
     mayHaveStrays = true;
-    // Until it has arrived whole, the two sides may differ.
     mirror.severed = true;
     try (Request request = request()) {
       request.add(mirror.number).writeContents(mirror);
       request.send(Op.REFRESH, Want.VALUE);
-      if (request.isAbsent()) {
-        throw mirror.conflict();
-      }
+      // If another thread has just changed it in Python, the next collect finds both changes.
+      hasArrived = !request.isAbsent();
       mirror.severed = false;
     } finally {
-      if (mirror.severed) {
+      if (hasArrived) {
+        shape.outdate();
+      } else {
+        mirror.snapshot = before;
         mirrors.truncate(known);
       }
     }
@@ -134,7 +168,13 @@ final class Links {
     if (!mayHaveStrays) {
       return;
     }
-    mayHaveStrays = false;
+    severHolders();
+    roots.values().removeIf(Links::isUnlinked);
+    if (roots.isEmpty()) {
+      discard();
+      return;
+    }
+    namespace.links = this;
     BitSet reached = reached();
     List<Object> strays = new ArrayList<>();
     for (int i = reached.nextClearBit(0); i < mirrors.size(); i = reached.nextClearBit(i + 1)) {
@@ -143,32 +183,55 @@ final class Links {
     if (!strays.isEmpty()) {
       try (Request request = request()) {
         request.add(Py.tuple(strays.toArray())).send(Op.PRUNE, Want.VALUE);
+        mirrors.retain(reached);
       }
-      mirrors.retain(reached);
     }
-    namespace.links = reached.isEmpty() ? null : this;
-    if (reached.isEmpty()) {
-      discard();
+    mayHaveStrays = false;
+  }
+
+  private static boolean isUnlinked(List<Mirror> root) {
+    root.removeIf(mirror -> mirror.severed);
+    return root.isEmpty();
+  }
+
+  /** Refreshing a collection would replace Python's version of a severed one inside it. */
+  private void severHolders() {
+    Deque<Mirror> severed = new ArrayDeque<>();
+    for (int number = 0; number < mirrors.size(); number++) {
+      if (mirrors.get(number).severed) {
+        severed.add(mirrors.get(number));
+      }
+    }
+    Map<Mirror, List<Mirror>> holders = severed.isEmpty() ? Map.of() : mirrors.holders();
+    while (!severed.isEmpty()) {
+      for (Mirror holder : holders.getOrDefault(severed.remove(), List.of())) {
+        if (!holder.severed) {
+          holder.severed = true;
+          severed.add(holder);
+        }
+      }
     }
   }
 
   private BitSet reached() {
     BitSet reached = new BitSet();
-    List<@Nullable Object> pending = new ArrayList<>(roots.values());
+    Deque<Mirror> pending = new ArrayDeque<>();
+    for (List<Mirror> root : roots.values()) {
+      pending.addAll(root);
+    }
     while (!pending.isEmpty()) {
-      Object next = pending.remove(pending.size() - 1);
-      Mirror mirror = Codecs.of(next) instanceof MirrorCodec ? mirrors.find(next, 0) : null;
-      if (next instanceof PyTuple tuple) {
-        pending.addAll(tuple.carriedItems());
-      } else if (mirror != null && !mirror.severed && !reached.get(mirror.number)) {
+      Mirror mirror = pending.remove();
+      if (!reached.get(mirror.number)) {
         reached.set(mirror.number);
-        Collections.addAll(pending, mirror.snapshot);
+        pending.addAll(mirrors.among(mirror.snapshot));
       }
     }
     return reached;
   }
 
   private void discard() {
+    namespace.links = null;
+    mayHaveStrays = false;
     roots.clear();
     mirrors.truncate(0);
     PyObject unused = table;
@@ -182,12 +245,12 @@ final class Links {
   void close() {
     lock.lock();
     try {
-      if (table != null) {
+      try {
         collect();
+      } finally {
+        discard();
       }
     } finally {
-      namespace.links = null;
-      discard();
       lock.unlock();
     }
   }

@@ -1,12 +1,10 @@
 package dev.jynx;
 
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.ListIterator;
-import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link List} is mirrored as a {@code list}. */
@@ -28,8 +26,9 @@ final class ListCodec extends MirrorCodec {
   }
 
   @Override
-  Type declaredType(Class<?> collectionClass, int place) {
-    return Types.argumentOf(collectionClass, Collection.class, 0);
+  boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder) {
+    @Nullable Object[] now = items(collection);
+    return now.length != snapshot.length || sameAtStart(now, snapshot, now.length) < now.length;
   }
 
   @Override
@@ -37,8 +36,9 @@ final class ListCodec extends MirrorCodec {
     @SuppressWarnings("unchecked") // The items were adapted to the list.
     List<@Nullable Object> list = (List<@Nullable Object>) collection;
     int shared = Math.min(before.length, after.length);
+    int head = sameAtStart(before, after, shared);
     int tail = 0;
-    while (tail < shared
+    while (head + tail < shared
         && isSame(before[before.length - 1 - tail], after[after.length - 1 - tail])) {
       tail++;
     }
@@ -47,21 +47,26 @@ final class ListCodec extends MirrorCodec {
     if (after.length > before.length) {
       list.addAll(middle, Arrays.asList(after).subList(middle, after.length - tail));
     } else if (after.length < before.length) {
+      if (head < middle) {
+        // A view that can only remove must refuse before it loses anything.
+        list.set(head, before[head]);
+      }
       list.subList(middle, before.length - tail).clear();
     }
-    ListIterator<@Nullable Object> cursor =
-        list instanceof RandomAccess ? null : list.listIterator();
-    for (int i = 0; i < middle; i++) {
-      if (cursor != null) {
-        cursor.next();
-      }
+    ListIterator<@Nullable Object> cursor = list.listIterator(head);
+    for (int i = head; i < middle; i++) {
+      cursor.next();
       if (!isSame(before[i], after[i])) {
-        if (cursor != null) {
-          cursor.set(after[i]);
-        } else {
-          list.set(i, after[i]);
-        }
+        cursor.set(after[i]);
       }
     }
+  }
+
+  private static int sameAtStart(@Nullable Object[] first, @Nullable Object[] second, int limit) {
+    int count = 0;
+    while (count < limit && isSame(first[count], second[count])) {
+      count++;
+    }
+    return count;
   }
 }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -18,6 +19,9 @@ final class LiveList extends AbstractList<@Nullable Object> {
   private static final String STEPS = "jynx._views";
 
   private final PyObject sequence;
+
+  /** Counts every change made through this view, and not only those to its size. */
+  private int edits;
 
   LiveList(PyObject sequence) {
     this.sequence = sequence;
@@ -57,7 +61,10 @@ final class LiveList extends AbstractList<@Nullable Object> {
 
   @Override
   public boolean addAll(Collection<?> elements) {
-    return addAll(size(), elements);
+    @Nullable Object[] added = elements.toArray(new Object[0]);
+    modCount++;
+    sequence.invoke("extend", Py.tuple(added)).close();
+    return added.length > 0;
   }
 
   @Override
@@ -76,6 +83,12 @@ final class LiveList extends AbstractList<@Nullable Object> {
   }
 
   @Override
+  public void clear() {
+    modCount++;
+    sequence.invoke("clear").close();
+  }
+
+  @Override
   protected void removeRange(int from, int to) {
     modCount++;
     edit("remove_range", from, to);
@@ -83,10 +96,11 @@ final class LiveList extends AbstractList<@Nullable Object> {
 
   @Override
   public boolean removeIf(Predicate<? super @Nullable Object> filter) {
+    Objects.requireNonNull(filter);
     List<@Nullable Object> items = snapshot();
     int[] kept = IntStream.range(0, items.size()).filter(i -> !filter.test(items.get(i))).toArray();
     if (kept.length < items.size()) {
-      rearrange(Arrays.stream(kept).boxed());
+      rearrange(items.size(), Arrays.stream(kept).boxed());
     }
     return kept.length < items.size();
   }
@@ -111,15 +125,19 @@ final class LiveList extends AbstractList<@Nullable Object> {
             ? comparator
             : (Comparator<Object>) (Comparator<?>) Comparator.naturalOrder();
     rearrange(
+        items.size(),
         IntStream.range(0, items.size())
             .boxed()
             .sorted((first, second) -> order.compare(items.get(first), items.get(second))));
   }
 
   /** The items are moved in Python, so that each keeps its type and identity. */
-  private void rearrange(Stream<Integer> positions) {
+  private void rearrange(int size, Stream<Integer> positions) {
     modCount++;
-    sequence.namespace.callForValue(STEPS, "rearrange", sequence, Py.tuple(positions.toArray()));
+    if (!sequence.namespace.test(
+        STEPS, "rearrange", sequence, size, Py.tuple(positions.toArray()))) {
+      throw new ConcurrentModificationException("The list changed size meanwhile.");
+    }
   }
 
   @Override
@@ -131,7 +149,7 @@ final class LiveList extends AbstractList<@Nullable Object> {
   public int indexOf(@Nullable Object element) {
     int index = 0;
     for (Object item : this) {
-      if (Objects.equals(element, item)) {
+      if (Items.areEqual(element, item)) {
         return index;
       }
       index++;
@@ -140,18 +158,50 @@ final class LiveList extends AbstractList<@Nullable Object> {
   }
 
   @Override
+  public boolean contains(@Nullable Object element) {
+    return indexOf(element) >= 0;
+  }
+
+  @Override
+  public boolean remove(@Nullable Object element) {
+    int index = indexOf(element);
+    if (index >= 0) {
+      remove(index);
+    }
+    return index >= 0;
+  }
+
+  @Override
   public int lastIndexOf(@Nullable Object element) {
-    return snapshot().lastIndexOf(element);
+    List<@Nullable Object> items = snapshot();
+    int index = items.size() - 1;
+    while (index >= 0 && !Items.areEqual(element, items.get(index))) {
+      index--;
+    }
+    return index;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof List && snapshot().equals(other);
+    if (!(other instanceof List<?> list)) {
+      return false;
+    }
+    Iterator<?> theirs = list.iterator();
+    for (Object item : this) {
+      if (!theirs.hasNext() || !Items.areEqual(item, theirs.next())) {
+        return false;
+      }
+    }
+    return !theirs.hasNext();
   }
 
   @Override
   public int hashCode() {
-    return snapshot().hashCode();
+    int hash = 1;
+    for (Object item : this) {
+      hash = 31 * hash + Items.hash(item);
+    }
+    return hash;
   }
 
   @Override
@@ -164,6 +214,7 @@ final class LiveList extends AbstractList<@Nullable Object> {
   }
 
   private @Nullable Object edit(String step, int index, @Nullable Object... values) {
+    edits++;
     try (Request request = Request.in(sequence.namespace)) {
       request.addName(STEPS).addName(step).add(sequence).add(checked(index));
       for (Object value : values) {
@@ -186,7 +237,9 @@ final class LiveList extends AbstractList<@Nullable Object> {
     return raised.typeName().equals("IndexError") ? new IndexOutOfBoundsException(index) : raised;
   }
 
+  /** Reads ahead until an edit outdates what it has read, and goes by index from then on. */
   private final class Batches extends Items implements Iterator<@Nullable Object> {
+    private final int editsAtStart = edits;
     private int expectedModCount = modCount;
     private int next;
     private boolean mayRemove;
@@ -196,9 +249,17 @@ final class LiveList extends AbstractList<@Nullable Object> {
     }
 
     @Override
+    public boolean hasNext() {
+      return edits == editsAtStart ? super.hasNext() : next != size();
+    }
+
+    @Override
     public @Nullable Object next() {
       requireUnchanged();
-      Object item = nextItem();
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      Object item = edits == editsAtStart ? nextItem() : get(next);
       next++;
       mayRemove = true;
       return item;
@@ -211,7 +272,6 @@ final class LiveList extends AbstractList<@Nullable Object> {
       }
       requireUnchanged();
       LiveList.this.remove(--next);
-      removed();
       mayRemove = false;
       expectedModCount = modCount;
     }

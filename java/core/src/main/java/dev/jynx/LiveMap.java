@@ -3,7 +3,7 @@ package dev.jynx;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Iterator;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +37,27 @@ final class LiveMap extends AbstractMap<@Nullable Object, @Nullable Object> {
 
   @Override
   public boolean containsKey(@Nullable Object key) {
-    return mapping.namespace.test("_operator", "contains", mapping, key);
+    return mapping.namespace.test(STEPS, "contains", mapping, key);
+  }
+
+  @Override
+  public boolean containsValue(@Nullable Object value) {
+    for (Object present : values()) {
+      if (Items.areEqual(value, present)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
   public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
-    return mapping.namespace.callForValue(STEPS, "put", mapping, key, value);
+    return mapping.namespace.callForValue(STEPS, "put", mapping, key, value, 0);
   }
 
   @Override
   public @Nullable Object remove(@Nullable Object key) {
-    return mapping.namespace.callForValue(STEPS, "remove_key", mapping, key);
+    return mapping.namespace.callForValue(STEPS, "pop_key", mapping, key);
   }
 
   @Override
@@ -56,8 +66,36 @@ final class LiveMap extends AbstractMap<@Nullable Object, @Nullable Object> {
   }
 
   @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Map<?, ?> map) || map.size() != size()) {
+      return false;
+    }
+    try {
+      for (Entry<?, ?> entry : entrySet()) {
+        Object theirs = map.get(entry.getKey());
+        if (!Items.areEqual(entry.getValue(), theirs)
+            || (theirs == null && !map.containsKey(entry.getKey()))) {
+          return false;
+        }
+      }
+      return true;
+    } catch (ClassCastException | NullPointerException cannotHoldOne) {
+      return false;
+    }
+  }
+
+  @Override
+  public int hashCode() {
+    int hash = 0;
+    for (Entry<?, ?> entry : entrySet()) {
+      hash += Items.hash(entry.getKey()) ^ Items.hash(entry.getValue());
+    }
+    return hash;
+  }
+
+  @Override
   public Set<@Nullable Object> keySet() {
-    return new LiveSet(mapping, "remove_present_key", false);
+    return new LiveSet(mapping, true);
   }
 
   @Override
@@ -74,16 +112,14 @@ final class LiveMap extends AbstractMap<@Nullable Object, @Nullable Object> {
     @Override
     public boolean contains(@Nullable Object other) {
       return other instanceof Entry<?, ?> entry
-          && Objects.equals(getOrDefault(entry.getKey(), ABSENT), entry.getValue());
+          && Items.areEqual(getOrDefault(entry.getKey(), ABSENT), entry.getValue());
     }
 
     @Override
     public boolean remove(@Nullable Object other) {
-      if (other instanceof Entry<?, ?> entry && contains(entry)) {
-        LiveMap.this.remove(entry.getKey());
-        return true;
-      }
-      return false;
+      return other instanceof Entry<?, ?> entry
+          && contains(entry)
+          && keySet().remove(entry.getKey());
     }
 
     @Override
@@ -93,44 +129,27 @@ final class LiveMap extends AbstractMap<@Nullable Object, @Nullable Object> {
 
     @Override
     public Iterator<Entry<@Nullable Object, @Nullable Object>> iterator() {
-      return new Batches();
-    }
-  }
-
-  private final class Batches extends Items
-      implements Iterator<Entry<@Nullable Object, @Nullable Object>> {
-    private @Nullable LiveEntry last;
-
-    Batches() {
-      super(mapping, true, Want.VALUE);
-    }
-
-    @Override
-    public Entry<@Nullable Object, @Nullable Object> next() {
-      last = new LiveEntry(nextItem(), nextItem());
-      return last;
-    }
-
-    @Override
-    public void remove() {
-      if (last == null) {
-        throw new IllegalStateException("There is no entry to remove.");
-      }
-      LiveMap.this.remove(last.getKey());
-      removed();
-      last = null;
+      return new KeyedItems<>(mapping, true, "remove_key") {
+        @Override
+        public Entry<@Nullable Object, @Nullable Object> next() {
+          return new LiveEntry(nextKey(), nextItem(), position());
+        }
+      };
     }
   }
 
   @SuppressWarnings("serial") // It is as unserialisable as its map.
   private final class LiveEntry extends SimpleEntry<@Nullable Object, @Nullable Object> {
-    LiveEntry(@Nullable Object key, @Nullable Object value) {
+    private final int position;
+
+    LiveEntry(@Nullable Object key, @Nullable Object value, int position) {
       super(key, value);
+      this.position = position;
     }
 
     @Override
     public @Nullable Object setValue(@Nullable Object value) {
-      put(getKey(), value);
+      mapping.namespace.callForValue(STEPS, "put", mapping, getKey(), value, position);
       return super.setValue(value);
     }
   }

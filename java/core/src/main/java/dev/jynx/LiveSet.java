@@ -1,7 +1,9 @@
 package dev.jynx;
 
 import java.util.AbstractSet;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A Python set, or a mapping's keys, behind Java's {@link Set} contract. */
@@ -9,18 +11,11 @@ final class LiveSet extends AbstractSet<@Nullable Object> {
   private static final String STEPS = "jynx._views";
 
   private final PyObject members;
-  private final String removal;
-  private final boolean mayAdd;
+  private final boolean isKeys;
 
-  /**
-   * Makes a view.
-   *
-   * @param removal the step that removes a member, and says whether it was there
-   */
-  LiveSet(PyObject members, String removal, boolean mayAdd) {
+  LiveSet(PyObject members, boolean isKeys) {
     this.members = members;
-    this.removal = removal;
-    this.mayAdd = mayAdd;
+    this.isKeys = isKeys;
   }
 
   @Override
@@ -30,17 +25,31 @@ final class LiveSet extends AbstractSet<@Nullable Object> {
 
   @Override
   public boolean contains(@Nullable Object member) {
-    return members.namespace.test("_operator", "contains", members, member);
+    return members.namespace.test(STEPS, "contains", members, member);
   }
 
   @Override
   public boolean add(@Nullable Object member) {
-    return mayAdd ? members.namespace.test(STEPS, "add", members, member) : super.add(member);
+    return isKeys ? super.add(member) : members.namespace.test(STEPS, "add", members, member);
   }
 
   @Override
   public boolean remove(@Nullable Object member) {
-    return members.namespace.test(STEPS, removal, members, member);
+    return members.namespace.test(STEPS, removal(), members, member, 0);
+  }
+
+  private String removal() {
+    return isKeys ? "remove_key" : "remove_member";
+  }
+
+  /** Each goes by Python's equality, whichever collection is the larger. */
+  @Override
+  public boolean removeAll(Collection<?> others) {
+    boolean isChanged = false;
+    for (Object other : others.toArray()) {
+      isChanged |= remove(other);
+    }
+    return isChanged;
   }
 
   @Override
@@ -48,34 +57,32 @@ final class LiveSet extends AbstractSet<@Nullable Object> {
     members.invoke("clear").close();
   }
 
+  /** The other set judges, as it does in its own {@code equals}, so that both agree. */
   @Override
-  public Iterator<@Nullable Object> iterator() {
-    return new Batches();
+  public boolean equals(@Nullable Object other) {
+    try {
+      return other instanceof Set<?> set && set.size() == size() && set.containsAll(this);
+    } catch (ClassCastException | NullPointerException cannotHoldOne) {
+      return false;
+    }
   }
 
-  private final class Batches extends Items implements Iterator<@Nullable Object> {
-    private @Nullable Object last;
-    private boolean mayRemove;
-
-    Batches() {
-      super(members, false, Want.VALUE);
+  @Override
+  public int hashCode() {
+    int hash = 0;
+    for (Object member : this) {
+      hash += Items.hash(member);
     }
+    return hash;
+  }
 
-    @Override
-    public @Nullable Object next() {
-      last = nextItem();
-      mayRemove = true;
-      return last;
-    }
-
-    @Override
-    public void remove() {
-      if (!mayRemove) {
-        throw new IllegalStateException("There is no member to remove.");
+  @Override
+  public Iterator<@Nullable Object> iterator() {
+    return new KeyedItems<@Nullable Object>(members, false, removal()) {
+      @Override
+      public @Nullable Object next() {
+        return nextKey();
       }
-      LiveSet.this.remove(last);
-      removed();
-      mayRemove = false;
-    }
+    };
   }
 }

@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.util.ConcurrentModificationException;
 import org.jspecify.annotations.Nullable;
 
 /** A Java collection that Python has as its own list, dict or set. */
@@ -19,7 +18,10 @@ final class Mirror {
   /** The items at the last sync, in the order of the core's snapshot. */
   @Nullable Object[] snapshot = EMPTY;
 
-  /** Set when a sync failed. From then on each side keeps what it has. */
+  /** What Java keeps in it. Null until a change makes that matter. */
+  @Nullable Shape shape;
+
+  /** Set while the two sides may differ. If a sync fails, it stays set. */
   boolean severed;
 
   Mirror(MirrorCodec codec, Object original, int scope, int number) {
@@ -27,19 +29,5 @@ final class Mirror {
     this.original = original;
     this.scope = scope;
     this.number = number;
-  }
-
-  /** Whether Java changed the collection since the last sync. */
-  boolean jyCheck() {
-    return codec.jyCheck(original, snapshot);
-  }
-
-  ConcurrentModificationException conflict() {
-    severed = true;
-    return new ConcurrentModificationException(
-        "Java and Python both changed the same "
-            + original.getClass().getName()
-            + ", so each keeps its own version. Py.wrap shares a collection, and Py.copy hands"
-            + " over a copy.");
   }
 }

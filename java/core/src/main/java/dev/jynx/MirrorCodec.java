@@ -1,6 +1,7 @@
 package dev.jynx;
 
 import java.lang.reflect.Type;
+import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,22 +18,23 @@ abstract class MirrorCodec extends TypeCodec {
   /** Returns an empty collection, for one that Python made inside a mirror. */
   abstract Object create();
 
-  /** Returns the type that the collection's class declares for the item at this place. */
-  abstract Type declaredType(Class<?> collectionClass, int place);
+  /** Returns the type that a collection of this type declares for the item at this place. */
+  Type declaredType(Type collection, int place) {
+    return Types.argumentOf(collection, Collection.class, place);
+  }
 
-  /** Changes the collection from {@code before} to {@code after}, touching no more than it must. */
+  /**
+   * Changes the collection from {@code before} to {@code after}, touching no more than it must. It
+   * removes nothing from a collection that could not take it back.
+   */
   abstract void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after);
 
-  /** Whether the collection has changed since it held these items. */
-  boolean jyCheck(Object collection, @Nullable Object[] snapshot) {
-    @Nullable Object[] now = items(collection);
-    for (int i = 0; i < now.length && now.length == snapshot.length; i++) {
-      if (!isSame(now[i], snapshot[i])) {
-        return true;
-      }
-    }
-    return now.length != snapshot.length;
-  }
+  /**
+   * Whether the collection has changed since it held these items.
+   *
+   * @param keyOrder whether a map has changed if its keys have only moved
+   */
+  abstract boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder);
 
   /** Some collections box or build their items on each read, so equal values count as one. */
   static boolean isSame(@Nullable Object first, @Nullable Object second) {

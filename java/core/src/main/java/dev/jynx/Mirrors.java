@@ -39,8 +39,10 @@ final class Mirrors {
   }
 
   @Nullable Mirror find(@Nullable Object collection, int scope) {
-    if (all.size() <= MAX_SCANNED || collection == null) {
-      for (int i = 0; i < all.size() && collection != null; i++) {
+    if (collection == null) {
+      return null;
+    } else if (all.size() <= MAX_SCANNED) {
+      for (int i = 0; i < all.size(); i++) {
         Mirror mirror = all.get(i);
         if (mirror.original == collection && mirror.scope == scope) {
           return mirror;
@@ -55,6 +57,31 @@ final class Mirrors {
       }
     }
     return index.get(new Key(collection, scope));
+  }
+
+  /** The mirrors of the collections among these items, and in their tuples. */
+  List<Mirror> among(@Nullable Object[] items) {
+    List<Mirror> found = new ArrayList<>();
+    for (Object item : items) {
+      Mirror mirror = Codecs.of(item) instanceof MirrorCodec ? find(item, 0) : null;
+      if (mirror != null) {
+        found.add(mirror);
+      } else if (item instanceof PyTuple tuple) {
+        found.addAll(among(tuple.carriedItems()));
+      }
+    }
+    return found;
+  }
+
+  /** For each mirror that is inside others, those others. */
+  Map<Mirror, List<Mirror>> holders() {
+    Map<Mirror, List<Mirror>> holders = new HashMap<>();
+    for (Mirror holder : all) {
+      for (Mirror inner : among(holder.snapshot)) {
+        holders.computeIfAbsent(inner, unused -> new ArrayList<>(1)).add(holder);
+      }
+    }
+    return holders;
   }
 
   Mirror add(MirrorCodec codec, Object collection, int scope) {
@@ -88,8 +115,10 @@ final class Mirrors {
   }
 
   void truncate(int size) {
-    BitSet kept = new BitSet();
-    kept.set(0, size);
-    retain(kept);
+    if (size < all.size()) {
+      all.subList(size, all.size()).clear();
+      index = null;
+    }
+    filled = all.size();
   }
 }

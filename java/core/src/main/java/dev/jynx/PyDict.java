@@ -18,82 +18,78 @@ public class PyDict extends PyObject implements Map<@Nullable Object, @Nullable 
     view = new LiveMap(this);
   }
 
-  private Map<@Nullable Object, @Nullable Object> view() {
-    return view;
-  }
-
   @Override
   public int size() {
-    return view().size();
+    return view.size();
   }
 
   @Override
   public boolean isEmpty() {
-    return view().isEmpty();
+    return view.isEmpty();
   }
 
   @Override
   public void clear() {
-    view().clear();
+    view.clear();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return view().equals(other);
+    return this == other || view.equals(other);
   }
 
   @Override
   public int hashCode() {
-    return view().hashCode();
+    return view.hashCode();
   }
 
   @Override
   public boolean containsKey(@Nullable Object key) {
-    return view().containsKey(key);
+    return view.containsKey(key);
   }
 
   @Override
   public boolean containsValue(@Nullable Object value) {
-    return view().containsValue(value);
+    return view.containsValue(value);
   }
 
   @Override
   public @Nullable Object get(@Nullable Object key) {
-    return view().get(key);
+    return view.get(key);
   }
 
   @Override
   public @Nullable Object getOrDefault(@Nullable Object key, @Nullable Object absent) {
-    return view().getOrDefault(key, absent);
+    return view.getOrDefault(key, absent);
   }
 
   @Override
   public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
-    return view().put(key, value);
+    return view.put(key, value);
   }
 
   @Override
   public void putAll(Map<?, ?> entries) {
-    view().putAll(entries);
+    view.putAll(entries);
   }
 
   @Override
   public @Nullable Object remove(@Nullable Object key) {
-    return view().remove(key);
+    return view.remove(key);
   }
 
   @Override
   public Set<@Nullable Object> keySet() {
-    return view().keySet();
+    return view.keySet();
   }
 
   @Override
   public Collection<@Nullable Object> values() {
-    return view().values();
+    return view.values();
   }
 
   @Override
   public Set<Entry<@Nullable Object, @Nullable Object>> entrySet() {
-    return view().entrySet();
+    return view.entrySet();
   }
 }

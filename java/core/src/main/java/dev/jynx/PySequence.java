@@ -18,7 +18,7 @@ public abstract class PySequence extends PyObject implements List<@Nullable Obje
     super(namespace);
   }
 
-  /** The list that does the work, which can extend {@link AbstractList} as this class cannot. */
+  /** The list that does the work, which can extend {@code AbstractList} as this class cannot. */
   abstract List<@Nullable Object> view();
 
   /** Returns this object. */
@@ -50,7 +50,7 @@ public abstract class PySequence extends PyObject implements List<@Nullable Obje
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return view().equals(other);
+    return this == other || view().equals(other);
   }
 
   @Override

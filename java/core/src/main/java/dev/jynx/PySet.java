@@ -22,7 +22,7 @@ public final class PySet extends PyObject implements Set<@Nullable Object> {
     super(peer);
     fields = new MirroredFields(this, peer);
     isExact = !peer.subclass();
-    Set<@Nullable Object> live = new LiveSet(this, "discard", true);
+    Set<@Nullable Object> live = new LiveSet(this, false);
     view = peer.index() == TmeIndex.TME_INDEX_SET ? live : Collections.unmodifiableSet(live);
   }
 
@@ -48,87 +48,83 @@ public final class PySet extends PyObject implements Set<@Nullable Object> {
     super.close();
   }
 
-  private Set<@Nullable Object> view() {
-    return view;
-  }
-
   @Override
   public int size() {
-    return view().size();
+    return view.size();
   }
 
   @Override
   public boolean isEmpty() {
-    return view().isEmpty();
+    return view.isEmpty();
   }
 
   @Override
   public void clear() {
-    view().clear();
+    view.clear();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return view().equals(other);
+    return this == other || view.equals(other);
   }
 
   @Override
   public int hashCode() {
-    return view().hashCode();
+    return view.hashCode();
   }
 
   @Override
   public boolean contains(@Nullable Object element) {
-    return view().contains(element);
+    return view.contains(element);
   }
 
   @Override
   public boolean containsAll(Collection<?> elements) {
-    return view().containsAll(elements);
+    return view.containsAll(elements);
   }
 
   @Override
   public Iterator<@Nullable Object> iterator() {
-    return view().iterator();
+    return view.iterator();
   }
 
   @Override
   public @Nullable Object[] toArray() {
-    return view().toArray();
+    return view.toArray();
   }
 
   @Override
   public <T extends @Nullable Object> T[] toArray(T[] array) {
-    return view().toArray(array);
+    return view.toArray(array);
   }
 
   @Override
   public boolean add(@Nullable Object element) {
-    return view().add(element);
+    return view.add(element);
   }
 
   @Override
   public boolean addAll(Collection<?> elements) {
-    return view().addAll(elements);
+    return view.addAll(elements);
   }
 
   @Override
   public boolean remove(@Nullable Object element) {
-    return view().remove(element);
+    return view.remove(element);
   }
 
   @Override
   public boolean removeAll(Collection<?> elements) {
-    return view().removeAll(elements);
+    return view.removeAll(elements);
   }
 
   @Override
   public boolean retainAll(Collection<?> elements) {
-    return view().retainAll(elements);
+    return view.retainAll(elements);
   }
 
   @Override
   public boolean removeIf(Predicate<? super @Nullable Object> filter) {
-    return view().removeIf(filter);
+    return view.removeIf(filter);
   }
 }

@@ -32,8 +32,8 @@ public class PyTuple extends PySequence {
   }
 
   /** The items that cross with it, which are none if it has a handle. */
-  final List<@Nullable Object> carriedItems() {
-    return items == null ? List.of() : view;
+  final @Nullable Object[] carriedItems() {
+    return items == null ? new Object[0] : items;
   }
 
   @Override

@@ -14,7 +14,7 @@ final class Request extends Encoder implements AutoCloseable {
   private static final int CHANGES_FOLLOW = 0x80;
 
   private final Namespace namespace;
-  private final @Nullable Links links;
+  private final boolean isSynchronised;
   private final int start;
   private final int outerNamespace;
   private int operands;
@@ -22,10 +22,10 @@ final class Request extends Encoder implements AutoCloseable {
   private int status;
   private @Nullable Decoder reply;
 
-  private Request(Namespace namespace, @Nullable Links links) {
+  private Request(Namespace namespace, boolean isSynchronised) {
     super(Frames.current());
     this.namespace = namespace;
-    this.links = links;
+    this.isSynchronised = isSynchronised;
     start = frame.top;
     outerNamespace = frame.namespace;
     frame.namespace = namespace.number;
@@ -37,12 +37,12 @@ final class Request extends Encoder implements AutoCloseable {
     if (links != null) {
       links.synchronise();
     }
-    return new Request(namespace, links);
+    return new Request(namespace, true);
   }
 
   /** An operation that is a step of another, or of Jynx's own housekeeping. */
   static Request unsynchronised(Namespace namespace) {
-    return new Request(namespace, null);
+    return new Request(namespace, false);
   }
 
   static void release(Namespace namespace, long[] handles, int count) {
@@ -180,6 +180,8 @@ final class Request extends Encoder implements AutoCloseable {
       frame.rewind(start);
       Reference.reachabilityFence(this);
     }
+    // Read afresh, since a global may have been linked during the operation.
+    Links links = isSynchronised ? namespace.links : null;
     if (links != null) {
       links.synchronise();
     }

@@ -1,0 +1,308 @@
+package dev.jynx.tests;
+
+import static dev.jynx.tests.support.Checks.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.ConversionException;
+import dev.jynx.Py;
+import dev.jynx.PyObject;
+import dev.jynx.PySet;
+import dev.jynx.Python;
+import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.Threads;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Collections that were bound with {@code set}, and stay in step. */
+class LinkedGlobalTest extends PythonTestBase {
+  private final List<Object> list = new ArrayList<>(List.of(1));
+
+  /** Changes a global through another namespace, which synchronises nothing of this one's. */
+  private void changeUnseen(String target, String lambda) {
+    py.exec("import sys; sys.unseen = " + target);
+    try (Python other = Python.start()) {
+      other.exec("import sys; (" + lambda + ")(vars(sys).pop('unseen'))");
+    }
+  }
+
+  @Test
+  void eachSideSeesTheOthersChangesInTheSameObject() {
+    py.set("x", list);
+    py.exec("alias = x; x += [2]");
+    assertEquals(List.of(1, 2), list);
+    list.add(3);
+    assertPython("x == [1, 2, 3] and alias is x");
+  }
+
+  @Test
+  void operationsOnHandlesSynchroniseToo() {
+    Set<String> set = new HashSet<>();
+    py.set("x", set);
+    PyObject add = py.eval("lambda member: x.add(member)");
+    PySet view = (PySet) py.get("x");
+    add.call("a");
+    assertEquals(Set.of("a"), set);
+    set.add("b");
+    assertEquals(2, view.used());
+    view.remove("a");
+    assertEquals(Set.of("b"), set);
+  }
+
+  @Test
+  void changesBeforeAnExceptionComeBack() {
+    py.set("x", list);
+    assertRaises("KeyError", () -> py.exec("x.append(2); raise KeyError"));
+    assertEquals(List.of(1, 2), list);
+  }
+
+  @Test
+  void collectionsThatEitherSideAddsAreLinkedToo() {
+    Map<String, Object> map = new HashMap<>();
+    py.set("x", Py.tuple(map));
+    map.put("java", list);
+    py.exec("x[0]['java'].append(2); made = x[0]['python'] = []");
+    assertEquals(List.of(1, 2), list);
+    @SuppressWarnings("unchecked")
+    List<Object> made = (List<Object>) map.get("python");
+    made.add(map);
+    assertPython("made[0] is x[0]");
+  }
+
+  @Test
+  void javasChangeToAnEqualOrEquallyHashedValueIsSeen() {
+    List<Object> values = new ArrayList<>(List.of(1L, 0.0, "Aa", List.of()));
+    py.set("x", values);
+    values.set(0, true);
+    assertPython("x[0] is True");
+    values.set(1, -0.0);
+    assertPython("str(x[1]) == '-0.0'");
+    values.set(2, "BB");
+    assertPython("x[2] == 'BB'");
+    List<Object> equalButOther = new ArrayList<>();
+    values.set(3, equalButOther);
+    py.exec("x[3].append('a')");
+    assertEquals(List.of("a"), equalButOther);
+  }
+
+  @Test
+  void twoNamesShareOneMirrorUntilBothAreRebound() {
+    py.set("a", list);
+    py.set("b", list);
+    py.exec("assert a is b; kept = a; del a; b.append(2)");
+    py.exec("b.append(3); b = None");
+    py.exec("kept.append(4)");
+    assertEquals(List.of(1, 2, 3), list);
+  }
+
+  @Test
+  void rebindingFromJavaUnlinks() {
+    for (Object next : List.of("text", List.of(), Py.copy(list))) {
+      py.set("x", list);
+      py.exec("kept = x");
+      py.set("x", next);
+      py.exec("kept.append(2)");
+      assertEquals(List.of(1), list);
+    }
+  }
+
+  @Test
+  void aCollectionThatIsTakenOutIsUnlinked() {
+    List<Object> other = new ArrayList<>();
+    List<Object> stays = new ArrayList<>();
+    List<Object> outer = new ArrayList<>(List.of(list, other, stays));
+    py.set("x", outer);
+    py.exec("first, second, third = x; del x[0]");
+    outer.remove(0);
+    py.exec("pass");
+    py.exec("first.append(2); second.append(2); third.append('a')");
+    assertEquals(List.of(List.of(1), List.of(), List.of("a")), List.of(list, other, stays));
+  }
+
+  @Test
+  void unlinkingReleasesPythonsObjects() {
+    py.exec("import weakref\nclass Item: pass\nitem = Item(); watch = weakref.ref(item)");
+    py.set("other", new ArrayList<>());
+    try (PyObject item = py.get("item")) {
+      py.set("x", List.of(List.of(item)));
+    }
+    py.exec("del item, x");
+    assertPython("watch() is None");
+  }
+
+  @Test
+  void closingTakesTheLastChangesAndUnlinks() {
+    py.set("x", list);
+    PyObject append = py.eval("x.append");
+    changeUnseen("x", "lambda x: x.append(2)");
+    py.close();
+    append.call(3);
+    assertEquals(List.of(1, 2), list);
+  }
+
+  @Test
+  void ifBothSidesChangedOneOperationThrowsAndEachKeepsItsOwn() {
+    List<Object> outer = new ArrayList<>(List.of(list));
+    List<Object> unrelated = new ArrayList<>();
+    py.set("x", outer);
+    py.set("y", unrelated);
+    changeUnseen("x[0]", "lambda x: x.append(2)");
+    list.add(3);
+    assertThrows(ConcurrentModificationException.class, () -> py.exec("pass"));
+
+    outer.add("java");
+    assertPython("x == [[1, 2]]");
+    py.exec("x[0].append(4); y.append('a')");
+    assertEquals(List.of(1, 3), list);
+    assertEquals(List.of("a"), unrelated);
+
+    py.set("x", outer);
+    assertPython("x == [[1, 3], 'java']");
+  }
+
+  @Test
+  void aRefusalThrowsOnceAndUnlinks() {
+    py.set("x", Collections.unmodifiableList(list));
+    ConversionException refused =
+        assertThrows(ConversionException.class, () -> py.exec("x.append(2)"));
+    assertContains(refused.getMessage(), "Py.copy");
+    assertEquals(List.of(1), list);
+    assertPython("x == [1, 2]");
+  }
+
+  @Test
+  void aJavaChangeThatCannotCrossLeavesPythonsVersionWhole() {
+    Map<Object, Object> map = new LinkedHashMap<>(Map.of(1, "a"));
+    py.set("x", map);
+    map.put(1L, "b");
+    assertThrows(ConversionException.class, () -> py.exec("pass"));
+    assertPython("x == {1: 'a'}");
+
+    py.set("x", list);
+    list.add(map);
+    assertThrows(ConversionException.class, () -> py.exec("pass"));
+    assertPython("x == [1]");
+  }
+
+  @Test
+  void aFailedSetLeavesTheOldLink() {
+    py.set("x", list);
+    assertThrows(ConversionException.class, () -> py.set("x", List.of(Set.of(1, 1L))));
+    py.set("y", List.of(list));
+    py.exec("y[0].append(2)");
+    assertPython("x == [1, 2]");
+    assertEquals(List.of(1, 2), list);
+  }
+
+  @Test
+  void aCollectionThatCannotBeReadFailsOneOperationOnly() {
+    py.set("x", list.subList(0, 1));
+    list.add(2);
+    assertThrows(ConcurrentModificationException.class, () -> py.exec("pass"));
+    assertPython("x == [1]");
+  }
+
+  @Test
+  void theElementClassOutlastsEmptyingFromEitherSide() {
+    py.set("x", list);
+    py.exec("x.clear()");
+    py.exec("x.append(2)");
+    assertEquals(List.of(2), list);
+    list.clear();
+    py.exec("x.append(3)");
+    assertEquals(List.of(3), list);
+  }
+
+  @Test
+  void pythonsOwnNumbersSetNoClassForLaterOnes() {
+    List<Object> empty = new ArrayList<>();
+    py.set("x", empty);
+    py.exec("x += [{'n': 1}]");
+    py.exec("x[0]['mean'] = 0.5");
+    assertEquals(List.of(Map.of("n", 1L, "mean", 0.5)), empty);
+  }
+
+  @Test
+  void readingAnAccessOrderedMapIsNoConflict() {
+    Map<String, Integer> recent = new LinkedHashMap<>(4, 1, true);
+    recent.put("a", 1);
+    recent.put("b", 2);
+    py.set("x", recent);
+    changeUnseen("x", "lambda x: x.update(c=3)");
+    assertEquals(1, recent.get("a"));
+    assertPython("list(x.items()) == [('b', 2), ('a', 1), ('c', 3)]");
+    assertEquals("{b=2, a=1, c=3}", recent.toString());
+  }
+
+  @Test
+  void aGlobalThatIsLinkedDuringAnOperationIsInStepAfterIt() {
+    Python[] inner = new Python[1];
+    Writer linksTheList =
+        new StringWriter() {
+          @Override
+          public void flush() {
+            if (list.size() == 1) {
+              inner[0].set("x", list);
+            }
+          }
+        };
+    try (Python other = Python.builder().stdout(linksTheList).start()) {
+      inner[0] = other;
+      other.exec("print(flush=True); x.append(2)");
+      assertEquals(List.of(1, 2), list);
+    }
+  }
+
+  @Test
+  void noChangeIsLostAmongSeveralThreads() throws Exception {
+    Map<Integer, Integer> map = new HashMap<>(Map.of(-1, -1));
+    Set<Integer> set = new TreeSet<>(Set.of(-1));
+    py.set("x", List.of(list, map, set));
+    py.exec("def add(n): x[0].append(n); x[1][n] = n; x[2].add(n)");
+    PyObject add = py.get("add");
+    Threads.inParallel(
+        4,
+        thread -> {
+          for (int i = 0; i < 100; i++) {
+            add.call(100 * thread + i);
+            py.set("own" + thread, List.of(List.of(i)));
+          }
+          return null;
+        });
+    Set<Integer> expected = IntStream.range(-1, 400).boxed().collect(Collectors.toSet());
+    assertEquals(401, list.size());
+    assertEquals(expected, map.keySet());
+    assertEquals(expected, set);
+    assertTrue(py.eval("lambda java: java == x[0]").call(Py.copy(list)).asBoolean());
+  }
+
+  /** Quadratic work would take minutes. */
+  @Test
+  void manyChangedCollectionsTakeLinearTime() {
+    List<List<Integer>> rows = new ArrayList<>();
+    for (int i = 0; i < 50_000; i++) {
+      rows.add(new ArrayList<>());
+    }
+    py.set("x", rows);
+    rows.forEach(row -> row.add(1));
+    assertTimeout(
+        Duration.ofSeconds(30), () -> py.exec("for row in x: row.append(2)\ndel x[::2]"));
+    assertEquals(Collections.nCopies(25_000, List.of(1, 2)), rows);
+  }
+}
