@@ -36,8 +36,11 @@ abstract class KeyedCodec extends MirrorCodec {
   @Override
   final boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder) {
     @Nullable Object[] now = items(collection);
-    return now.length != snapshot.length
-        || !compare(snapshot, now, keyOrder && isOrdered(collection)).toPut().isEmpty();
+    if (now.length != snapshot.length) {
+      return true;
+    }
+    return sameAtStart(now, snapshot) < now.length
+        && !compare(snapshot, now, keyOrder && isOrdered(collection)).toPut().isEmpty();
   }
 
   @Override

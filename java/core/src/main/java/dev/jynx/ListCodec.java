@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.ListIterator;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link List} is mirrored as a {@code list}. */
@@ -28,7 +29,7 @@ final class ListCodec extends MirrorCodec {
   @Override
   boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder) {
     @Nullable Object[] now = items(collection);
-    return now.length != snapshot.length || sameAtStart(now, snapshot, now.length) < now.length;
+    return now.length != snapshot.length || sameAtStart(now, snapshot) < now.length;
   }
 
   @Override
@@ -36,7 +37,7 @@ final class ListCodec extends MirrorCodec {
     @SuppressWarnings("unchecked") // The items were adapted to the list.
     List<@Nullable Object> list = (List<@Nullable Object>) collection;
     int shared = Math.min(before.length, after.length);
-    int head = sameAtStart(before, after, shared);
+    int head = sameAtStart(before, after);
     int tail = 0;
     while (head + tail < shared
         && isSame(before[before.length - 1 - tail], after[after.length - 1 - tail])) {
@@ -53,20 +54,20 @@ final class ListCodec extends MirrorCodec {
       }
       list.subList(middle, before.length - tail).clear();
     }
-    ListIterator<@Nullable Object> cursor = list.listIterator(head);
+    ListIterator<@Nullable Object> cursor =
+        list instanceof RandomAccess ? null : list.listIterator(head);
     for (int i = head; i < middle; i++) {
-      cursor.next();
-      if (!isSame(before[i], after[i])) {
+      if (cursor != null) {
+        cursor.next();
+      }
+      if (isSame(before[i], after[i])) {
+        continue;
+      }
+      if (cursor != null) {
         cursor.set(after[i]);
+      } else {
+        list.set(i, after[i]);
       }
     }
-  }
-
-  private static int sameAtStart(@Nullable Object[] first, @Nullable Object[] second, int limit) {
-    int count = 0;
-    while (count < limit && isSame(first[count], second[count])) {
-      count++;
-    }
-    return count;
   }
 }

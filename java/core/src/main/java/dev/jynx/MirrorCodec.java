@@ -41,6 +41,16 @@ abstract class MirrorCodec extends TypeCodec {
     return first == second || (isValue(first) && Objects.equals(first, second));
   }
 
+  /** How many items the two arrays start with in common. */
+  static int sameAtStart(@Nullable Object[] first, @Nullable Object[] second) {
+    int limit = Math.min(first.length, second.length);
+    int count = 0;
+    while (count < limit && isSame(first[count], second[count])) {
+      count++;
+    }
+    return count;
+  }
+
   /** Whether the item crosses as its content, so that its identity does not matter. */
   static boolean isValue(@Nullable Object item) {
     TypeCodec codec = Codecs.of(item);

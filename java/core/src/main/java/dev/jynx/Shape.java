@@ -143,7 +143,8 @@ final class Shape {
         Object item = change.items[at];
         if (item == null || !change.isNew(at)) {
           continue;
-        } else if (declared[place] != Object.class) {
+        }
+        if (declared[place] != Object.class) {
           change.items[at] = Conversions.convert(item, declared[place]);
         } else if (example != null && example != MIXED) {
           change.items[at] = like(item, example);

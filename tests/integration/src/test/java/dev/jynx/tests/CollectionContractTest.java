@@ -1,6 +1,5 @@
 package dev.jynx.tests;
 
-
 import com.google.common.collect.testing.ListTestSuiteBuilder;
 import com.google.common.collect.testing.MapTestSuiteBuilder;
 import com.google.common.collect.testing.SetTestSuiteBuilder;
@@ -43,7 +42,10 @@ public final class CollectionContractTest {
     PY.exec("import collections\nclass Row(tuple): pass");
     TestSuite suite = new TestSuite("Python's collections");
     suite.addTest(
-        list(PyList.class, "list", ListFeature.GENERAL_PURPOSE,
+        list(
+            PyList.class,
+            "list",
+            ListFeature.GENERAL_PURPOSE,
             CollectionFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION));
     suite.addTest(list(PyTuple.class, "tuple"));
     suite.addTest(list(PyTupleCPeer.class, "Row"));

@@ -201,6 +201,20 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
+  void aPythonChangeThatCannotCrossUnlinksOnlyItsGlobal() {
+    List<Object> other = new ArrayList<>();
+    py.set("x", list);
+    py.set("y", other);
+    py.exec("from uuid import UUID; made = ['a']");
+    assertThrows(
+        ConversionException.class,
+        () -> py.exec("x += [made, UUID.__new__(UUID)]; y.append(made)"));
+    py.exec("made.append('b')");
+    assertEquals(List.of(1), list);
+    assertEquals(List.of(List.of("a", "b")), other);
+  }
+
+  @Test
   void aFailedSetLeavesTheOldLink() {
     py.set("x", list);
     assertThrows(ConversionException.class, () -> py.set("x", List.of(Set.of(1, 1L))));
@@ -301,8 +315,7 @@ class LinkedGlobalTest extends PythonTestBase {
     }
     py.set("x", rows);
     rows.forEach(row -> row.add(1));
-    assertTimeout(
-        Duration.ofSeconds(30), () -> py.exec("for row in x: row.append(2)\ndel x[::2]"));
+    assertTimeout(Duration.ofSeconds(30), () -> py.exec("for row in x: row.append(2)\ndel x[::2]"));
     assertEquals(Collections.nCopies(25_000, List.of(1, 2)), rows);
   }
 }

@@ -93,6 +93,26 @@ class LiveViewTest extends PythonTestBase {
   }
 
   @Test
+  void everyKindOfKeyFindsItsOwnEntry() {
+    py.exec("import datetime as dt, decimal, numpy as np, pathlib, uuid, zoneinfo");
+    PyDict dict =
+        dict(
+            """
+            dict.fromkeys([
+                b'b', 2**70, '\\ud83d\\ude00', complex(nan(), 1), range(3), decimal.Decimal('NaN'),
+                decimal.Decimal('1.10'), np.float32(0.1), np.float32('nan'), np.datetime64('NaT', 's'),
+                pathlib.Path('a'), uuid.UUID(int=1), dt.timedelta(1), (b'b', nan()), object(),
+                dt.datetime(2020, 10, 25, 2, 30, fold=1, tzinfo=zoneinfo.ZoneInfo('Europe/Paris')),
+                dt.datetime(2020, 3, 29, 2, 30, tzinfo=zoneinfo.ZoneInfo('Europe/Paris'))], 0)
+            """);
+    for (Iterator<Object> keys = dict.keySet().iterator(); keys.hasNext(); keys.remove()) {
+      Object key = keys.next();
+      assertEquals(0L, dict.get(key), key::toString);
+    }
+    assertPython("x == {}");
+  }
+
+  @Test
   void bytesAreComparedByContent() {
     for (String source : List.of("[b'a']", "(b'a',)", "{b'a'}", "{b'a': b'b'}")) {
       assertEquals(py.eval(source), py.eval(source), source);

@@ -20,6 +20,7 @@ import dev.jynx.tests.support.PythonTestBase;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -194,6 +195,13 @@ class WriteBackTest extends PythonTestBase {
   }
 
   @Test
+  void aNewTimeTakesItsSiblingsClass() {
+    List<Object> instants = listOf(Instant.EPOCH);
+    edit(instants, "x.append(x[0].replace(second=1))");
+    assertEquals(List.of(Instant.EPOCH, Instant.ofEpochSecond(1)), instants);
+  }
+
+  @Test
   void aNumberThatDoesNotFitItsSiblingsIsRefused() {
     assertContains(assertRefused(listOf(1), "x += [2, 2**40]").getMessage(), "Integer");
     assertRefused(listOf(1), "x[0] = 0.5");
@@ -226,7 +234,14 @@ class WriteBackTest extends PythonTestBase {
     edit(groups, "x['empty'].append(2); x['new'] = [3]; x['large'] = [4, 2**40]");
     assertEquals(
         Map.of(
-            "empty", List.of(2), "full", List.of(1), "new", List.of(3), "large", List.of(4L, 1L << 40)),
+            "empty",
+            List.of(2),
+            "full",
+            List.of(1),
+            "new",
+            List.of(3),
+            "large",
+            List.of(4L, 1L << 40)),
         groups);
   }
 
