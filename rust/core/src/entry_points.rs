@@ -38,6 +38,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"trim" c"(J)I" => trim,
         c"call" c"(JIIIII)J" => call,
         c"copyArray" c"(Ljava/lang/Object;JJ)V" => copy_array,
+        c"monitor" c"(Ljava/lang/Object;Z)V" => monitor,
         c"readSize" c"(J)J" => read_size,
         c"runningCall" c"(J)I" => running_call,
         c"interrupt" c"(JI)V" => interrupt,
@@ -183,6 +184,11 @@ unsafe extern "system" fn copy_array(env: Env, _: jclass, array: jobject, to: jl
             bytes as usize,
         )
     }
+}
+
+unsafe extern "system" fn monitor(env: Env, _: jclass, object: jobject, enter: jboolean) {
+    // SAFETY: Java passes an object, never null.
+    unsafe { env.monitor(object, enter) }
 }
 
 unsafe extern "system" fn read_size(_: Env, _: jclass, address: jlong) -> jlong {

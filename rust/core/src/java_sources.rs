@@ -112,7 +112,7 @@ fn builtins() -> String {
         format!("  static final int MAX_DEPTH = {MAX_DEPTH};\n"),
         switch(
             "TypeMap.Entry entry(int index)",
-            "throw new IndexOutOfBoundsException(index)",
+            "Layouts.entry(index)",
             |entry| {
                 let subclass = entry
                     .jy_subclass
@@ -126,9 +126,11 @@ fn builtins() -> String {
                 ))
             },
         ),
-        switch("TypeCodec codec(int index)", "new TypeCodec()", |entry| {
-            Some(format!("new {}()", entry.jy_codec?))
-        }),
+        switch(
+            "TypeCodec codec(int index)",
+            "index < COUNT ? new TypeCodec() : new JavaObjectCodec()",
+            |entry| Some(format!("new {}()", entry.jy_codec?)),
+        ),
         switch(
             "PyObject peer(int index, Peer peer)",
             "new PyObject(peer)",
@@ -137,7 +139,7 @@ fn builtins() -> String {
         switch("int truncateTrailing(int index)", "0", |entry| {
             (entry.truncate_trailing > 0).then(|| entry.truncate_trailing.to_string())
         }),
-        switch("boolean hasContent(int index)", "false", |entry| {
+        switch("boolean hasContent(int index)", "index >= COUNT", |entry| {
             entry.sync.jy_init.map(|_| "true".into())
         }),
         switch(

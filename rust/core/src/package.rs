@@ -59,7 +59,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
             *op as u8,
         )?;
     }
-    java::define_base_types(&native)?;
+    java::install(&native)?;
     types::name_iterator_type(&native)?;
     modules.set_item("jynx._native", native)?;
 

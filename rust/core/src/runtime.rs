@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::handles::Handles;
-use crate::java::{Hosts, Stubs};
+use crate::java::{Classes, Epoch, Hosts, Stubs};
 use crate::registry::Registry;
 use crate::{log, package};
 
@@ -20,6 +20,8 @@ pub struct Runtime {
     pub names: Locked<Vec<Py<PyString>>>,
     pub hosts: Hosts,
     pub stubs: Locked<Stubs>,
+    pub classes: Locked<Classes>,
+    pub epoch: Epoch,
     pub log: Mutex<log::Queue>,
     /// What ended threads had in Python. It is dropped on a thread that can still call Java.
     pub orphans: Mutex<Vec<Locals>>,
@@ -32,6 +34,8 @@ pub static RUNTIME: Runtime = Runtime {
     names: Locked::new(Vec::new()),
     hosts: Hosts::new(),
     stubs: Locked::new(Stubs::new()),
+    classes: Locked::new(Classes::new()),
+    epoch: Epoch::new(),
     log: Mutex::new(log::Queue::new()),
     orphans: Mutex::new(Vec::new()),
     started: OnceCell::new(),

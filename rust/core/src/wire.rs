@@ -77,6 +77,60 @@ shared_enums! {
         Strengthen,
         /// namespace; whether to stderr, text, whether to flush
         Write,
+        /// a view's slot and a member's number; any receiver, arguments
+        Call,
+        /// as for `Call`. Gives the member's declarations, as text.
+        Signatures,
+        /// an object's slot. Gives the view of its class.
+        ViewOf,
+        /// namespace; a name or a `Class`. Gives a view, or None.
+        FindClass,
+        /// namespace; name
+        HasPackage,
+        /// view. Gives the number of its class.
+        Identify,
+        /// view. Gives what its Python type is made from.
+        Describe,
+        /// view. Gives the members that only a subclass may use.
+        DescribeProtected,
+        /// views of the supertypes, the class's name, then Java's and Python's for each method
+        Extend,
+        /// view, value
+        Cast,
+        /// the component's view, a length or items
+        NewArray,
+        /// object
+        Copy,
+        /// object, whether to enter or to exit
+        Monitor,
+        /// throwable. Gives what `printStackTrace` prints.
+        StackTrace,
+        /// throwable. Gives its cause, as Python would raise it.
+        Cause,
+        /// list. Gives whether to iterate over it by index.
+        IsIndexed,
+        /// list or array, start, limit, and True unless fewer items will do. Gives a tuple.
+        Fetch,
+        /// iterator or enumeration. Gives a tuple, which is empty at the end.
+        Next,
+        /// list or array, index
+        GetItem,
+        /// list or array, index, value
+        SetItem,
+        /// list or array, start, stop, step, values. A start of None is the end.
+        Splice,
+        /// list, positions
+        Rearrange,
+        /// collection or array, value, start, stop. Gives -1 if it is absent.
+        IndexOf,
+        /// collection or map, value or key
+        Contains,
+        /// map, key. Gives a tuple, which is empty if the key is absent.
+        LookUp,
+        /// map, key, value; or set, value
+        Put,
+        /// map or set, key. Gives a tuple, which is empty if the key was absent.
+        Discard,
     }
 
     /// The first byte of a reply.

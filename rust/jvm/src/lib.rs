@@ -2,6 +2,7 @@
 
 mod collect;
 mod env;
+mod monitor;
 mod upcall;
 
 pub use env::{Env, NativeMethod};

@@ -16,6 +16,7 @@ pub mod startup;
 pub mod stub;
 pub mod text;
 pub mod thread;
+pub mod vectorcall;
 
 pub use locked::Locked;
 

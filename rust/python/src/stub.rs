@@ -6,9 +6,10 @@
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, NonNull};
 
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyTuple, PyType};
 
 use crate::Object;
@@ -36,7 +37,7 @@ impl Address {
     /// A new reference, unless the stub has begun to die.
     ///
     /// # Safety
-    /// The stub came from [`allocate`], and [`Owner::forget`] has not returned for it and cannot
+    /// The stub came from [`allocate`] or [`make_revivable`], and [`Owner::forget`] has not returned for it and cannot
     /// return during this call.
     #[inline]
     pub unsafe fn revive(self, py: Python<'_>) -> Option<Object<'_>> {
@@ -73,7 +74,8 @@ pub fn define<'py, O: Owner>(
             (HEADER_BYTES + trailing) as _
         },
         itemsize: 0,
-        flags: (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE) as _,
+        flags: (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE | ffi::Py_TPFLAGS_IMMUTABLETYPE)
+            as _,
         slots: slots.as_mut_ptr(),
     };
     // SAFETY: the slots end with an empty one, and the name, which CPython may keep, is static.
@@ -93,10 +95,67 @@ unsafe fn builtin_base(py: Python<'_>, class: *mut ffi::PyTypeObject) -> *mut ff
     }
 }
 
+/// Checks that [`allocate`] can make instances of a subclass of `root`, which [`define`] made, and
+/// sees to it that the owner hears of their deaths.
+pub fn admit<O: Owner>(class: &Bound<'_, PyType>, root: &Bound<'_, PyType>) -> PyResult<()> {
+    let (py, pointer) = (class.py(), class.as_type_ptr());
+    // SAFETY: the types are alive, and a heap type has a base. A class statement gave any type
+    // that does not descend from `root` the collector's header, which `free` expects.
+    unsafe {
+        let (mut base, mut is_told) = (pointer, false);
+        while ffi::PyType_HasFeature(base, ffi::Py_TPFLAGS_HEAPTYPE) != 0 {
+            let is_defined = ffi::PyType_IsSubtype(base, root.as_type_ptr()) != 0
+                && ffi::PyType_HasFeature(base, ffi::Py_TPFLAGS_IMMUTABLETYPE) != 0;
+            is_told |= is_defined;
+            base = (*base).tp_base;
+        }
+        if ffi::PyType_IsSubtype(pointer, root.as_type_ptr()) == 0
+            || base != builtin_base(py, pointer)
+            || !(is_told || ffi::PyType_IS_GC(pointer) != 0)
+        {
+            return Err(PyTypeError::new_err(format!(
+                "{} cannot derive from both a Java type and {}",
+                class.name()?,
+                CStr::from_ptr((*base).tp_name).to_string_lossy()
+            )));
+        }
+        // A Python base that comes first lays the instance out, and so `deallocate` never runs.
+        if !is_told {
+            (*pointer).tp_free = Some(free::<O>);
+        }
+    }
+    Ok(())
+}
+
+/// Shows the bytes that `layout` puts after the header of a stub.
+///
+/// # Safety
+/// [`define`] must have made `layout`, with trailing bytes.
+#[inline]
+pub unsafe fn with_trailing<R>(
+    stub: &Object<'_>,
+    layout: &Bound<'_, PyType>,
+    action: impl FnOnce(&mut [u8]) -> R,
+) -> PyResult<R> {
+    let layout_type = layout.as_type_ptr();
+    // SAFETY: an instance of the layout has those bytes, and the critical section lends them to
+    // one thread at a time.
+    unsafe {
+        if ffi::PyObject_TypeCheck(stub.as_ptr(), layout_type) == 0 {
+            return Err(PyTypeError::new_err(format!("expected {}", layout.name()?)));
+        }
+        let length = (*layout_type).tp_basicsize as usize - HEADER_BYTES;
+        let bytes = stub.as_ptr().cast::<u8>().add(HEADER_BYTES);
+        Ok(with_critical_section(stub, || {
+            action(std::slice::from_raw_parts_mut(bytes, length))
+        }))
+    }
+}
+
 /// A zeroed instance of `class`, made without running its `__new__` or `__init__`.
 ///
 /// # Safety
-/// `class` must derive from a type that [`define`] made, and from no builtin but `Exception`.
+/// [`define`] must have made `class`, or [`admit`] have passed it.
 pub unsafe fn allocate<'py>(class: &Bound<'py, PyType>) -> PyResult<Object<'py>> {
     let (py, class) = (class.py(), class.as_type_ptr());
     // SAFETY: the base's constructor allocates through `class`, and sets up the base's own fields.
@@ -106,10 +165,19 @@ pub unsafe fn allocate<'py>(class: &Bound<'py, PyType>) -> PyResult<Object<'py>>
             .expect("builtins have a constructor");
         let stub = new(class, PyTuple::empty(py).as_ptr(), ptr::null_mut());
         let stub = Bound::from_owned_ptr_or_err(py, stub)?;
-        #[cfg(Py_GIL_DISABLED)]
-        ffi::PyUnstable_EnableTryIncRef(stub.as_ptr());
+        make_revivable(&stub);
         Ok(stub)
     }
+}
+
+/// Lets [`Address::revive`] work on an instance of a class that was admitted.
+#[inline]
+pub fn make_revivable(_stub: &Object<'_>) {
+    #[cfg(Py_GIL_DISABLED)]
+    // SAFETY: the caller owns a reference.
+    unsafe {
+        ffi::PyUnstable_EnableTryIncRef(_stub.as_ptr())
+    };
 }
 
 unsafe extern "C" fn deallocate<O: Owner>(stub: *mut ffi::PyObject) {
@@ -122,5 +190,14 @@ unsafe extern "C" fn deallocate<O: Owner>(stub: *mut ffi::PyObject) {
             .tp_dealloc
             .expect("builtins have a destructor")(stub);
         ffi::Py_DECREF(class.cast());
+    }
+}
+
+unsafe extern "C" fn free<O: Owner>(stub: *mut c_void) {
+    // SAFETY: CPython calls this attached, once, on an object that has the collector's header.
+    unsafe {
+        let address = Address(NonNull::new_unchecked(stub.cast()));
+        O::forget(Python::assume_attached(), address);
+        ffi::PyObject_GC_Del(stub);
     }
 }

@@ -4,6 +4,7 @@ Every application waits for this module and those it imports, so they import not
 Annotations that would need an import are quoted.
 """
 
+import os
 import sys
 from types import ModuleType
 
@@ -15,6 +16,7 @@ else:
     ModuleSpec = type(sys.__spec__)
 
 _native = sys.modules["jynx._native"]
+_process = os.getpid()
 
 
 class EmbeddedImporter:
@@ -35,9 +37,29 @@ class EmbeddedImporter:
         exec(compile(_native.source(name), f"<{name}>", "exec"), vars(module))
 
 
+class JavaFinder:
+    """Finds a Java package for a name that is no Python module."""
+
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        # A forked child has no JVM to ask.
+        if os.getpid() != _process:
+            return None
+        host, namespace = _streams._destination()
+        if not _native.upcall(host, _native.HAS_PACKAGE, namespace, name):
+            return None
+        from jynx import _packages
+
+        return _packages.find_spec(self, name, path)
+
+
 sys.meta_path.insert(0, EmbeddedImporter())
 
 from jynx import _guards, _streams  # noqa: E402
 
 _streams.install()
 _guards.install()
+sys.meta_path.append(JavaFinder())
+# Python only looks for `io.netty` if `io` is a package.
+sys.modules["io"].__path__ = []

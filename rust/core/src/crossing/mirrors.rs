@@ -26,6 +26,20 @@ pub struct Mirror {
 }
 
 impl Mirror {
+    /// A partly mirrored stub, whose own bytes are what it held at the last sync.
+    pub fn of_stub(stub: &Object<'_>, index: TmeIndex) -> Self {
+        Self {
+            object: stub.clone().unbind(),
+            snapshot: PyTuple::empty(stub.py()).unbind(),
+            index,
+            followed: false,
+        }
+    }
+
+    pub fn index(&self) -> TmeIndex {
+        self.index
+    }
+
     fn entry(&self) -> Result<&'static Entry> {
         RUNTIME.registry.entry(self.index)
     }

@@ -35,7 +35,7 @@ pub struct Crossing<'py> {
     /// The handles that the output hands over.
     handed: SmallVec<[u64; 2]>,
     /// Stubs that the output mentions. They live until Java has read it.
-    pinned: Vec<Object<'py>>,
+    pinned: SmallVec<[Object<'py>; 2]>,
     depth: usize,
 }
 
@@ -57,7 +57,7 @@ impl<'py> Crossing<'py> {
             mirrors: Mirrors::default(),
             references: Reader::default(),
             handed: SmallVec::new(),
-            pinned: Vec::new(),
+            pinned: SmallVec::new(),
             depth: 0,
         }
     }
@@ -65,6 +65,7 @@ impl<'py> Crossing<'py> {
     /// Takes the message that Java wrote at `start..end` as the input.
     #[inline]
     pub fn receive(&mut self, start: usize, end: usize) -> std::result::Result<(), FrameError> {
+        RUNTIME.epoch.advance();
         // SAFETY: a crossing only goes back to marks taken above its input, and operations nested
         // in it start at the top.
         (self.input, self.references) = split_trailer(unsafe { self.frame.receive(start, end) }?)?;

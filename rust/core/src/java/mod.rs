@@ -1,9 +1,26 @@
 //! Java as Python sees it: the JVM's side of the bridge, its objects, and calls into it.
 
+mod classes;
 mod host;
+mod iterator;
+mod layouts;
+mod method;
 mod stubs;
 mod upcall;
 
+pub use classes::Classes;
 pub use host::{Host, Hosts};
-pub use stubs::{Stubs, define_base_types, read_stub, write_stub};
+pub use iterator::Epoch;
+pub use layouts::{jy_check, jy2py};
+pub use stubs::{Stubs, read_stub, write_stub};
 pub use upcall::upcall;
+
+use crate::prelude::*;
+
+/// Adds the types and functions that the `jynx` package builds Java's classes from.
+pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    layouts::install(native)?;
+    classes::install(native)?;
+    method::install(native)?;
+    native.add_class::<iterator::JavaItems>()
+}

@@ -5,16 +5,20 @@
 
 use jynx_python::stub::{self, Address, Owner};
 use jynx_typemap::TmeIndex;
-use pyo3::exceptions::PyException;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Host;
+use super::{Host, classes, layouts};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 
 /// A release has 31 bits for its count.
 const MAX_RECEIVED: u32 = 1 << 30;
+/// In place of a class's number: one of Jynx's own objects, which shows Python no members.
+const OPAQUE: u32 = 0;
+/// In place of a class's number: the instance of a Python subclass follows, and is the stub.
+const HAS_PYTHON_HALF: u32 = u32::MAX;
 
 struct Link {
     host: &'static Host,
@@ -86,36 +90,55 @@ impl Owner for Stubs {
     }
 }
 
-pub fn define_base_types(native: &Bound<'_, PyModule>) -> PyResult<()> {
-    let py = native.py();
-    let bases = PyTuple::new(py, [py.get_type::<PyAny>()])?;
-    let object = stub::define::<Stubs>(c"jynx.JavaObject", &bases, 0)?;
-    let bases = PyTuple::new(py, [object.clone(), py.get_type::<PyException>()])?;
-    native.add(
-        "JavaThrowable",
-        stub::define::<Stubs>(c"jynx.JavaThrowable", &bases, 0)?,
-    )?;
-    let bases = PyTuple::new(py, [&object])?;
-    native.add(
-        "JavaArray",
-        stub::define::<Stubs>(c"jynx.JavaArray", &bases, 0)?,
-    )?;
-    native.add("JavaObject", object)
+/// The host and the slot of a stub's object.
+#[inline]
+pub(super) fn link_of(stub: &Object<'_>) -> Result<(&'static Host, u32)> {
+    let missing = || PyTypeError::new_err("this is not a Java object").into();
+    link_after_construction(stub)?.ok_or_else(missing)
 }
 
-/// The `py_init` of every entry for Java objects.
+#[inline]
+fn find_link(stub: &Object<'_>) -> Option<(&'static Host, u32)> {
+    RUNTIME.stubs.with(stub.py(), |stubs| {
+        let link = stubs.links.get(&Address::of(stub))?;
+        Some((link.host, link.slot))
+    })
+}
+
+/// An instance of a Python subclass may be used before its Java half has been constructed.
+#[inline]
+fn link_after_construction(stub: &Object<'_>) -> Result<Option<(&'static Host, u32)>> {
+    if let Some(link) = find_link(stub) {
+        return Ok(Some(link));
+    }
+    if let Some(construct) = stub.getattr_opt(intern!(stub.py(), "__java_init__"))? {
+        construct.call0()?;
+    }
+    Ok(find_link(stub))
+}
+
+#[pyfunction]
+pub(super) fn is_linked(stub: &Object<'_>) -> bool {
+    find_link(stub).is_some()
+}
+
+/// The `py_init` of every entry for Java objects: a class's number, then any mirrored bytes.
 pub fn read_stub<'py>(
     crossing: &mut Crossing<'py>,
     incoming: Incoming<'py>,
 ) -> Result<Object<'py>> {
-    let (py, host, slot) = (crossing.py, crossing.host, crossing.take_reference()?);
-    if let Some(stub) = RUNTIME
-        .stubs
-        .with(py, |stubs| stubs.receive(py, host, slot))
-    {
-        return Ok(stub);
+    let (py, host, class) = (crossing.py, crossing.host, crossing.input.get::<u32>()?);
+    let half = (class == HAS_PYTHON_HALF).then(|| crossing.read());
+    let (half, slot) = (half.transpose()?, crossing.take_reference()?);
+    let known = (RUNTIME.stubs).with(py, |stubs| stubs.receive(py, host, slot));
+    if let Some(stub) = known {
+        return layouts::refresh(crossing, &stub, incoming.index).map(|()| stub);
     }
-    let made = allocate(py, incoming.index).inspect_err(|_| host.release(py, slot, 1))?;
+    let made = half.map_or_else(|| allocate(crossing, incoming.index, class, slot), adopt);
+    // No other thread may find the stub before its bytes are there.
+    let made = made
+        .and_then(|made| layouts::refresh(crossing, &made, incoming.index).map(|()| made))
+        .inspect_err(|_| host.release(py, slot, 1))?;
     // Allocating can run Python code, and so let another thread make the stub first.
     let earlier = RUNTIME.stubs.with(py, |stubs| {
         let earlier = stubs.receive(py, host, slot);
@@ -127,9 +150,27 @@ pub fn read_stub<'py>(
     Ok(earlier.unwrap_or(made))
 }
 
-fn allocate(py: Python<'_>, index: TmeIndex) -> Result<Object<'_>> {
-    let class: Bound<'_, PyType> = RUNTIME.registry.py_type(py, index)?;
-    // SAFETY: the entries that use `read_stub` name types that `define_base_types` made.
+/// A `__new__` of the application's may have made the Python half, so its class is checked here.
+#[cold]
+fn adopt(half: Object<'_>) -> Result<Object<'_>> {
+    stub::admit::<Stubs>(&half.get_type(), &layouts::root(half.py())?)?;
+    stub::make_revivable(&half);
+    Ok(half)
+}
+
+#[inline]
+fn allocate<'py>(
+    crossing: &Crossing<'py>,
+    index: TmeIndex,
+    class: u32,
+    slot: u32,
+) -> Result<Object<'py>> {
+    let class = match class {
+        OPAQUE => RUNTIME.registry.py_type(crossing.py, index)?,
+        _ => classes::type_of(crossing.py, crossing.host, class, slot)?,
+    };
+    // SAFETY: the entries that use `read_stub` name types that `stub::define` made, and the table
+    // of classes only holds types that were admitted.
     Ok(unsafe { stub::allocate(&class) }?)
 }
 
@@ -139,11 +180,11 @@ pub fn write_stub<'py>(
     stub: &Object<'py>,
     want: Want,
 ) -> Result<bool> {
-    let slot = RUNTIME.stubs.with(crossing.py, |stubs| {
-        let link = stubs.links.get(&Address::of(stub))?;
-        (link.host.id == crossing.host.id).then_some(link.slot)
-    });
-    let Some(slot) = slot.filter(|_| want != Want::Object) else {
+    if want == Want::Object {
+        return Ok(false);
+    }
+    let link = link_after_construction(stub)?;
+    let Some((_, slot)) = link.filter(|(host, _)| host.id == crossing.host.id) else {
         return Ok(false);
     };
     crossing.frame.put(slot)?;

@@ -2,9 +2,11 @@
 
 use jynx_python::thread;
 use pyo3::exceptions::PyRecursionError;
+use pyo3::types::{PyString, PyTuple};
 
 use super::Host;
 use crate::context::Context;
+use crate::package;
 use crate::prelude::*;
 use crate::wire::{Status, Upcall};
 
@@ -63,12 +65,28 @@ fn exchange<'py>(
 fn read_reply<'py>(crossing: &mut Crossing<'py>) -> Result<Object<'py>> {
     let failed = crossing.input.get::<u8>()? == Status::Failure as u8;
     let result = crossing.read()?;
+    // Reading a partly mirrored operand again is what refreshes it.
+    for _ in 0..crossing.input.get::<u32>()? {
+        crossing.read()?;
+    }
     crossing.fill_mirrors()?;
     if failed {
-        Err(PyErr::from_value(result).into())
+        Err(raise(result)?)
     } else {
         Ok(result)
     }
+}
+
+/// Java sends an exception, or the module, the name and the argument of one to make.
+#[cold]
+fn raise(failure: Object<'_>) -> Result<Error> {
+    let exception = match failure.cast_exact::<PyTuple>().map(Bound::as_slice) {
+        Ok([module, name, argument]) => {
+            (package::import(module)?).call_method1(name.cast::<PyString>()?, (argument,))?
+        }
+        _ => failure,
+    };
+    Ok(PyErr::from_value(exception).into())
 }
 
 #[inline]

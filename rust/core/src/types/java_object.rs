@@ -1,6 +1,6 @@
 //! Java objects that no other entry converts: they stay in Java, behind a stub.
 
-use crate::java::{read_stub, write_stub};
+use crate::java::{jy_check, jy2py, read_stub, write_stub};
 use crate::prelude::*;
 
 type_map_entry!(JAVA_OBJECT for Core {
@@ -34,5 +34,7 @@ type_map_entry!(JAVA_ARRAY for Core {
     py_type: ("jynx._native", "JavaArray"),
     jy_class: "java.lang.Object",
     jy_codec: Some("JavaObjectCodec"),
-    flags: Flags::INIT_SUBCLASSES,
-} sync { jy_init: write_stub, py_init: read_stub });
+    // The length, where `Py_SIZE` reads it.
+    truncate_trailing: size_of::<isize>(),
+    flags: Flags::INIT_SUBCLASSES.union(Flags::TRUNCATED).union(Flags::SYNC_ON_CROSSING),
+} sync { jy_init: write_stub, py_init: read_stub, jy_check, jy2py });

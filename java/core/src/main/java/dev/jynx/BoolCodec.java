@@ -10,6 +10,11 @@ final class BoolCodec extends TypeCodec {
   }
 
   @Override
+  Class<?> staticType(Object value) {
+    return boolean.class;
+  }
+
+  @Override
   void write(Encoder out, @Nullable Object value) {
     out.putTag(index, Form.CONTENT);
     out.putByte(Boolean.TRUE.equals(value) ? 1 : 0);

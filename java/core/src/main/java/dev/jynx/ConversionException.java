@@ -13,6 +13,9 @@ public final class ConversionException extends RuntimeException {
   /** Where the value is inside the one being converted, such as {@code [3].price}. */
   private String path = "";
 
+  /** What Python raises if it asked for the conversion, or null for {@code ConversionError}. */
+  @Nullable String pythonType;
+
   ConversionException(String problem) {
     this(problem, null);
   }
@@ -24,6 +27,11 @@ public final class ConversionException extends RuntimeException {
 
   static ConversionException tooDeep() {
     return new ConversionException("A value is nested over " + Builtins.MAX_DEPTH + " deep.");
+  }
+
+  ConversionException raisedAs(@Nullable String builtin) {
+    pythonType = builtin;
+    return this;
   }
 
   /** Records that the value is at this step inside another. */

@@ -62,12 +62,14 @@ final class Conversions {
             ? "An int of " + large.bitLength() + " bits"
             : value.toString();
     shown = shown.length() > MAX_SHOWN ? shown.substring(0, MAX_SHOWN) + "..." : shown;
-    return new ConversionException(shown + " does not fit " + target.getSimpleName() + " exactly.");
+    return new ConversionException(shown + " does not fit " + target.getSimpleName() + " exactly.")
+        .raisedAs(value instanceof Long || value instanceof BigInteger ? "OverflowError" : null);
   }
 
   static ConversionException mismatch(@Nullable Object value, Type target) {
     return new ConversionException(
-        "Cannot convert " + typeNameOf(value) + " to " + target.getTypeName() + ".");
+            "Cannot convert " + typeNameOf(value) + " to " + target.getTypeName() + ".")
+        .raisedAs("TypeError");
   }
 
   private static String typeNameOf(@Nullable Object value) {

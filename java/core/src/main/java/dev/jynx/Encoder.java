@@ -135,12 +135,17 @@ class Encoder {
   /** Hands a Java object to Python, through the trailer. */
   final void send(Object object) {
     JavaPressure.check(object);
+    sendSlot(JavaObjects.send(object));
+  }
+
+  /** Hands over a slot that {@link JavaObjects} has counted as sent. */
+  final void sendSlot(int slot) {
     int[] slots = sent == null ? new int[4] : sent;
     if (sentCount == slots.length) {
       slots = Arrays.copyOf(slots, sentCount * 2);
     }
     sent = slots;
-    slots[sentCount] = JavaObjects.send(object);
+    slots[sentCount] = slot;
     sentCount++;
   }
 

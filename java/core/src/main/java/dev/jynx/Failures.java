@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** Exceptions as they cross. */
 final class Failures {
   private static final StackTraceElement[] NO_FRAMES = {};
+  private static final String OWN_PACKAGE = Failures.class.getPackageName();
+
+  /** The class name in a stack frame that is Python's. */
+  private static final String PYTHON = "python";
 
   @SuppressWarnings("ArrayRecordComponent") // Links are never compared.
   private record Link(
@@ -32,6 +36,9 @@ final class Failures {
               decoder.getText(),
               readFrames(decoder),
               kind == FailureKind.EXIT ? decoder.getInt() : 0));
+    }
+    if (chain.get(0).value() instanceof Throwable java) {
+      insertFrames(java, chain.get(0).frames());
     }
     Throwable cause = null;
     for (int i = chain.size() - 1; i > 0; i--) {
@@ -69,7 +76,7 @@ final class Failures {
     StackTraceElement[] frames = new StackTraceElement[decoder.getInt()];
     for (int i = 0; i < frames.length; i++) {
       frames[i] =
-          new StackTraceElement("python", decoder.getText(), decoder.getText(), decoder.getInt());
+          new StackTraceElement(PYTHON, decoder.getText(), decoder.getText(), decoder.getInt());
     }
     return frames;
   }
@@ -91,9 +98,67 @@ final class Failures {
     return className.equals(Failures.class.getName()) || className.equals(Request.class.getName());
   }
 
-  /** What Python raises for something that Java threw: its own exception, if it began there. */
+  /** Puts the Python frames that a Java exception has passed in place of the call into Python. */
+  private static void insertFrames(Throwable java, StackTraceElement[] python) {
+    List<StackTraceElement> all = new ArrayList<>(List.of(java.getStackTrace()));
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).isNativeMethod()
+          && all.get(i).getClassName().equals(Natives.class.getName())) {
+        // Its traceback still ends with the frames of earlier crossings, if Python kept it.
+        List<StackTraceElement> added = new ArrayList<>(List.of(python));
+        List<StackTraceElement> earlier = new ArrayList<>(all.subList(0, i));
+        earlier.removeIf(frame -> !frame.getClassName().equals(PYTHON));
+        if (added.size() > earlier.size() && added.subList(0, earlier.size()).equals(earlier)) {
+          added.subList(0, earlier.size()).clear();
+        }
+        all.remove(i);
+        all.addAll(i, added);
+        java.setStackTrace(all.toArray(NO_FRAMES));
+        return;
+      }
+    }
+  }
+
+  /**
+   * What Python raises for something that Java threw: its own exception, if it began there. A tuple
+   * holds the module, the name and the argument of an exception to make.
+   */
   static Object toRaise(Throwable thrown) {
+    if (thrown instanceof Raise raise) {
+      return Py.tuple("builtins", raise.pythonType, raise.getMessage());
+    } else if (thrown instanceof ConversionException refused) {
+      return refused.pythonType != null
+          ? Py.tuple("builtins", refused.pythonType, refused.getMessage())
+          : Py.tuple("jynx._native", "ConversionError", refused.getMessage());
+    }
+    return inPython(thrown);
+  }
+
+  private static Object inPython(Throwable thrown) {
     PyObject original = thrown instanceof PyException raised ? raised.openValue() : null;
-    return original != null ? original : thrown;
+    return original != null ? original : Py.wrap(thrown);
+  }
+
+  static @Nullable Object cause(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    return cause == null ? null : inPython(cause);
+  }
+
+  /** The exception's own frames, without those of the bridge. Python prints the causes itself. */
+  static String stackTrace(Throwable thrown) {
+    StringBuilder text = new StringBuilder("Java's stack (most recent call first):");
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      String owner = frame.getClassName();
+      if (owner.lastIndexOf('.') != OWN_PACKAGE.length() || !owner.startsWith(OWN_PACKAGE)) {
+        text.append("\n  at ").append(frame);
+      }
+    }
+    return text.toString();
+  }
+
+  /** Throws anything from a method that cannot declare it. The caller's caller has. */
+  @SuppressWarnings("unchecked") // The cast is erased, which is the point.
+  static <T extends Throwable> RuntimeException unchecked(Throwable thrown) throws T {
+    throw (T) thrown;
   }
 }

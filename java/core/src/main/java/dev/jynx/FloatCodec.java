@@ -2,6 +2,7 @@ package dev.jynx;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class FloatCodec extends TypeCodec {
   private static final Set<Class<?>> INTEGERS =
       Set.of(Long.class, Integer.class, Short.class, Byte.class, BigInteger.class);
+
+  /** A float is no argument for an integer, even if it is whole, as in Python. */
+  private static final List<Class<?>> TARGETS =
+      List.of(Double.class, Float.class, BigDecimal.class);
 
   @Override
   Object read(Decoder in) {
@@ -20,6 +25,16 @@ final class FloatCodec extends TypeCodec {
   void write(Encoder out, @Nullable Object value) {
     double number = value instanceof Double boxed ? boxed : (Float) Objects.requireNonNull(value);
     out.putTagged(index, Form.CONTENT, Double.doubleToRawLongBits(number));
+  }
+
+  @Override
+  Class<?> staticType(Object value) {
+    return double.class;
+  }
+
+  @Override
+  int score(Object value, Class<?> target) {
+    return rank(TARGETS, target);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.jynx;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,17 @@ import org.jspecify.annotations.Nullable;
 final class IntCodec extends TypeCodec {
   /** Stands in for a number whose bytes follow. */
   private static final long LARGE = Long.MIN_VALUE;
+
+  private static final List<Class<?>> TARGETS =
+      List.of(
+          Long.class,
+          Integer.class,
+          Short.class,
+          Byte.class,
+          BigInteger.class,
+          BigDecimal.class,
+          Double.class,
+          Float.class);
 
   @Override
   Object read(Decoder in) {
@@ -28,6 +40,19 @@ final class IntCodec extends TypeCodec {
     if (small == LARGE) {
       out.putBytes(large(number).toByteArray());
     }
+  }
+
+  @Override
+  Class<?> staticType(Object value) {
+    if (value instanceof Long number) {
+      return number == number.intValue() ? int.class : long.class;
+    }
+    return value.getClass();
+  }
+
+  @Override
+  int score(Object value, Class<?> target) {
+    return rank(TARGETS, target);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -15,14 +16,25 @@ final class JavaObjects {
   private static final IdentityHashMap<Object, Slot> BY_OBJECT = new IdentityHashMap<>();
   private static final Deque<Slot> FREE = new ArrayDeque<>();
 
+  /** Slots that may be missing from {@link #BY_OBJECT}. Most new objects die before it matters. */
+  private static final Deque<Slot> UNINDEXED = new ArrayDeque<>();
+
   private static volatile Slot[] slots = new Slot[64];
   private static int made;
+  private static int held;
+  private static volatile int lookups;
   private static long filled;
 
   private static final class Slot {
     final int number;
     @Nullable Object object;
     long sent;
+    boolean isIndexed;
+    boolean isQueued;
+    boolean isCounted;
+
+    /** The generic type of the method or field that Python last got the object from. */
+    @Nullable Type declared;
 
     Slot(int number) {
       this.number = number;
@@ -31,17 +43,73 @@ final class JavaObjects {
 
   private JavaObjects() {}
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // It is only written under the lock.
   static synchronized int send(Object object) {
+    lookups++;
     CycleGraph.strengthenIfWeak(object);
-    Slot slot = BY_OBJECT.get(object);
+    Slot slot = find(object);
     if (slot == null) {
-      slot = FREE.isEmpty() ? addSlot() : FREE.pop();
-      BY_OBJECT.put(object, slot);
-      slot.object = object;
-      filled++;
+      slot = occupy(object);
+      index(slot);
     }
     slot.sent++;
     return slot.number;
+  }
+
+  /** Changes whenever an object is sent that may have been sent before. */
+  static int lookups() {
+    return lookups;
+  }
+
+  /** Sends an object that was constructed since {@link #lookups} gave this number. */
+  static synchronized int sendNew(Object object, int lookupsBefore) {
+    if (lookups != lookupsBefore) {
+      return send(object);
+    }
+    Slot slot = occupy(object);
+    if (!slot.isQueued) {
+      slot.isQueued = true;
+      UNINDEXED.push(slot);
+    }
+    slot.sent++;
+    return slot.number;
+  }
+
+  private static @Nullable Slot find(Object object) {
+    for (Slot slot; (slot = UNINDEXED.poll()) != null; ) {
+      slot.isQueued = false;
+      if (slot.object != null && !slot.isIndexed) {
+        index(slot);
+      }
+    }
+    return BY_OBJECT.get(object);
+  }
+
+  private static void index(Slot slot) {
+    BY_OBJECT.put(slot.object, slot);
+    slot.isIndexed = true;
+  }
+
+  private static Slot occupy(Object object) {
+    Slot slot = FREE.isEmpty() ? addSlot() : FREE.pop();
+    slot.object = object;
+    slot.isCounted = !(object instanceof MemberTable);
+    held += slot.isCounted ? 1 : 0;
+    filled++;
+    return slot;
+  }
+
+  /** Remembers what a generic object holds, for as long as Python holds the object. */
+  static synchronized void declare(Object object, Type type) {
+    Slot slot = find(object);
+    if (slot != null) {
+      slot.declared = type;
+    }
+  }
+
+  static synchronized @Nullable Type declaredType(Object object) {
+    Slot slot = BY_OBJECT.get(object);
+    return slot == null ? null : slot.declared;
   }
 
   private static Slot addSlot() {
@@ -67,10 +135,19 @@ final class JavaObjects {
     Slot slot = slots[number];
     slot.sent -= count;
     if (slot.sent == 0) {
-      BY_OBJECT.remove(slot.object);
-      slot.object = null;
+      empty(slot);
+      held -= slot.isCounted ? 1 : 0;
+      slot.declared = null;
       FREE.push(slot);
     }
+  }
+
+  private static void empty(Slot slot) {
+    if (slot.isIndexed) {
+      BY_OBJECT.remove(slot.object);
+    }
+    slot.isIndexed = false;
+    slot.object = null;
   }
 
   /** Null if the object is out of its slot. */
@@ -82,8 +159,7 @@ final class JavaObjects {
   static synchronized boolean weaken(int number, long received) {
     Slot slot = slots[number];
     if (slot.sent == received) {
-      BY_OBJECT.remove(slot.object);
-      slot.object = null;
+      empty(slot);
     }
     return slot.object == null;
   }
@@ -91,11 +167,12 @@ final class JavaObjects {
   /** Undoes {@link #weaken}. Python cannot free a slot in between without telling Java first. */
   static synchronized void strengthen(int number, Object object) {
     slots[number].object = object;
-    BY_OBJECT.put(object, slots[number]);
+    index(slots[number]);
   }
 
+  /** It leaves out the tables that Python's types for Java classes hold. */
   static synchronized int count() {
-    return made - FREE.size();
+    return held;
   }
 
   /** How often a slot has been given a new object. */

@@ -30,6 +30,9 @@ final class Natives {
 
   static native void copyArray(Object primitives, long address, long bytes);
 
+  /** Enters or exits a monitor, which stays that way when this returns. */
+  static native void monitor(Object object, boolean enter);
+
   /** Reads a {@code Py_ssize_t} without taking the GIL. */
   static native long readSize(long address);
 

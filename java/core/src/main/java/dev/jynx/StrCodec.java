@@ -1,9 +1,13 @@
 package dev.jynx;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code str} is {@link String}. */
 final class StrCodec extends TypeCodec {
+  private static final List<Class<?>> TARGETS =
+      List.of(String.class, Character.class, char[].class);
+
   @Override
   Object read(Decoder in) {
     return in.getText();
@@ -13,6 +17,11 @@ final class StrCodec extends TypeCodec {
   void write(Encoder out, @Nullable Object value) {
     out.putTag(index, Form.CONTENT);
     out.putText(value instanceof String text ? text : String.valueOf(value));
+  }
+
+  @Override
+  int score(Object value, Class<?> target) {
+    return rank(TARGETS, target);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 class TypeCodec {
   /** What {@link #convert} gives for a class that the entry's values never convert to. */
   static final Object NO_MATCH = new Object();
+
+  /** The {@link #score} of a class that the entry's values never serve. */
+  static final int NEVER = Integer.MAX_VALUE;
+
+  /** A {@link #score} above any that an entry gives. */
+  static final int LAST_RESORT = 100;
 
   /** The entry's index. {@link Codecs} sets it, so one class can serve several entries. */
   int index;
@@ -40,7 +47,31 @@ class TypeCodec {
     return NO_MATCH;
   }
 
+  /** The type that javac would see if the value were written as an argument. */
+  Class<?> staticType(Object value) {
+    return value.getClass();
+  }
+
+  /**
+   * What it costs to pass the value for a parameter that javac would refuse it for. The lowest cost
+   * wins. It depends only on the {@link #staticType}: whether the value fits is found out later.
+   *
+   * @param target never a primitive class
+   */
+  int score(Object value, Class<?> target) {
+    try {
+      return convert(value, target) == NO_MATCH ? NEVER : 1;
+    } catch (ConversionException doesNotFit) {
+      return 1;
+    }
+  }
+
+  /** The {@link #score} for a list of classes, the best first. */
+  static int rank(List<Class<?>> targets, Class<?> target) {
+    return targets.contains(target) ? 1 + targets.indexOf(target) : NEVER;
+  }
+
   final boolean isPartlyMirrored() {
-    return Builtins.truncateTrailing(index) > 0;
+    return index >= Builtins.COUNT || Builtins.truncateTrailing(index) > 0;
   }
 }

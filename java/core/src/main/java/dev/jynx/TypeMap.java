@@ -2,6 +2,7 @@ package dev.jynx;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The registry that says how each Python type corresponds to a Java class. */
@@ -38,7 +39,23 @@ public final class TypeMap {
 
   /** Returns every entry, in the order of their indexes. */
   public static List<Entry> entries() {
-    return IntStream.range(0, Builtins.COUNT).mapToObj(Builtins::entry).toList();
+    Stream<Entry> builtins = IntStream.range(0, Builtins.COUNT).mapToObj(Builtins::entry);
+    return Stream.concat(builtins, Layouts.registered().stream()).toList();
+  }
+
+  /**
+   * Makes a Java class partly mirrored, so that C code can read some of its fields from memory.
+   *
+   * <p>In Python an instance is then the object header and a C struct of these fields, in this
+   * order, padded to a multiple of 8 bytes. They are refreshed when the object crosses, and when a
+   * call that it takes part in returns. Subclasses share the entry, which is never removed.
+   *
+   * @param fields the names of primitive instance fields
+   * @throws IllegalArgumentException for an interface, an array, an exception, or any other field
+   * @throws IllegalStateException if Python has used the class or a subclass already
+   */
+  public static Entry register(Class<?> type, String... fields) {
+    return Layouts.register(type, List.of(fields));
   }
 
   /** Returns the entry of the object's type, or else of its nearest registered base. */

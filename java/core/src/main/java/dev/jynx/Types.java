@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -29,6 +30,10 @@ final class Types {
     return type.isPrimitive() ? BOXES.getOrDefault(type, type) : type;
   }
 
+  static Class<?> unboxed(Class<?> type) {
+    return MethodType.methodType(type).unwrap().returnType();
+  }
+
   static Class<?> erase(Type type) {
     if (type instanceof Class<?> plain) {
       return plain;
@@ -45,6 +50,9 @@ final class Types {
     if (type instanceof WildcardType wildcard) {
       Type[] lower = wildcard.getLowerBounds();
       return bound(lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0]);
+    }
+    if (type instanceof Generics.Likely) {
+      return Object.class;
     }
     // A variable's bound may name the variable, so only its class is followed.
     return type instanceof TypeVariable<?> variable ? erase(variable.getBounds()[0]) : type;

@@ -1,9 +1,13 @@
 package dev.jynx;
 
+import org.jspecify.annotations.Nullable;
+
 /** Serves Python's calls into Java. Whatever is thrown here is raised there. */
 final class Upcalls {
   /** The target that stands for the namespace whose operation the thread is running. */
   private static final int CALLING_NAMESPACE = -1;
+
+  private static final Object[] NO_OPERANDS = {};
 
   private Upcalls() {}
 
@@ -22,29 +26,57 @@ final class Upcalls {
     frame.top = end;
     try {
       Decoder request = new Decoder(frame, Namespace.numbered(frame.namespace), start, end);
-      Encoder reply = new Encoder(frame);
+      Reply reply = new Reply(frame);
+      @Nullable Object[] operands = NO_OPERANDS;
       try {
         reply.putByte(Status.VALUE);
         try {
-          run(op, target, request, reply);
+          if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
+            operands = read(request, (int) (header >> Byte.SIZE));
+          }
+          run(op, target, request, operands, reply);
         } finally {
           request.close();
         }
-        return deliver(reply, end);
+        return deliver(reply, end, operands);
       } catch (Throwable thrown) {
         reply.discard();
         frame.top = end;
-        reply = new Encoder(frame);
+        reply = new Reply(frame);
         reply.putByte(Status.FAILURE);
         reply.write(Failures.toRaise(thrown));
-        return deliver(reply, end);
+        return deliver(reply, end, operands);
       }
     } finally {
       frame.top = outerTop;
     }
   }
 
-  private static int deliver(Encoder reply, int start) {
+  private static @Nullable Object[] read(Decoder request, int count) {
+    @Nullable Object[] operands = new Object[count];
+    for (int i = 0; i < count; i++) {
+      int tag = request.getTag();
+      operands[i] =
+          Decoder.formOf(tag) == Form.CONTENT
+                  && Codecs.at(Decoder.indexOf(tag)) instanceof JavaObjectCodec stubs
+              ? stubs.readArgument(request)
+              : request.read(tag);
+    }
+    return operands;
+  }
+
+  /** Ends a reply with the partly mirrored operands, which the call may have changed. */
+  private static int deliver(Reply reply, int start, @Nullable Object[] operands) {
+    int count = 0;
+    int countAt = reply.frame.claim(Integer.BYTES);
+    for (Object operand : operands) {
+      Object object = Cast.strip(operand);
+      if (object != null && Layouts.canChange(object)) {
+        JavaObjectCodec.writeWrapped(reply, object);
+        count++;
+      }
+    }
+    reply.frame.memory().putInt(countAt, count);
     reply.writeMirrors();
     if (reply.mentionsHandles()) {
       reply.frame.retain(start, reply);
@@ -53,12 +85,16 @@ final class Upcalls {
   }
 
   /** Writes one value as the result. */
-  private static void run(int op, long target, Decoder request, Encoder reply) throws Throwable {
+  private static void run(
+      int op, long target, Decoder request, @Nullable Object[] operands, Reply reply)
+      throws Throwable {
+    if (op == Upcall.CALL) {
+      callee(target).call(operands, reply);
+      return;
+    }
     switch (op) {
       case Upcall.WRITE -> {
-        Namespace namespace =
-            target == CALLING_NAMESPACE ? request.namespace : Namespace.numbered((int) target);
-        Output.write(namespace, request);
+        Output.write(namespace(target, request), request);
         reply.write(null);
       }
       case Upcall.WEAKEN -> reply.write(CycleGraph.replace(request));
@@ -66,7 +102,33 @@ final class Upcalls {
         CycleGraph.strengthenFrom(target);
         reply.write(null);
       }
-      default -> throw new IllegalStateException("Python asked for the unknown operation " + op);
+      case Upcall.SIGNATURES -> reply.write(callee(target).signatures());
+      case Upcall.VIEW_OF -> reply.write(new ClassView(JavaObjects.get((int) target).getClass()));
+      case Upcall.FIND_CLASS -> reply.write(find(namespace(target, request), operands[0]));
+      case Upcall.HAS_PACKAGE -> {
+        ClassLoader loader = ClassFinder.loaderOf(namespace(target, request));
+        reply.write(ClassFinder.has(loader, String.valueOf(operands[0])));
+      }
+      default -> new Services(operands).run(op, reply);
+    }
+  }
+
+  private static MemberTable.Callee callee(long target) {
+    return ((MemberTable) JavaObjects.get((int) (target >> 32))).callee((int) target);
+  }
+
+  private static Namespace namespace(long target, Decoder request) {
+    return target == CALLING_NAMESPACE ? request.namespace : Namespace.numbered((int) target);
+  }
+
+  private static @Nullable ClassView find(Namespace namespace, @Nullable Object name) {
+    if (name instanceof Class<?> type) {
+      return new ClassView(type);
+    } else if (!(name instanceof String text)) {
+      throw Raise.typeError("A Java class is named by a str or a java.lang.Class.");
+    } else {
+      Class<?> found = ClassFinder.find(ClassFinder.loaderOf(namespace), text);
+      return found == null ? null : new ClassView(found);
     }
   }
 }

@@ -1,0 +1,34 @@
+package dev.jynx;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Numbers classes, so that the core and the caches of overloads can know one without holding it.
+ */
+final class ClassKeys {
+  private static final AtomicInteger LAST_NUMBER = new AtomicInteger();
+
+  /** A class's number, and in the low byte the entry for its stubs. */
+  private static final ClassValue<Long> KEYS =
+      new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+          int entry = Layouts.settle(type);
+          return (long) LAST_NUMBER.incrementAndGet() << Byte.SIZE | entry;
+        }
+      };
+
+  private ClassKeys() {}
+
+  static long of(Class<?> type) {
+    return KEYS.get(type);
+  }
+
+  static int number(long key) {
+    return (int) (key >> Byte.SIZE);
+  }
+
+  static int entry(long key) {
+    return (int) key & 0xff;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.jynx;
+
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a member's type variables stand for in one call. */
+final class Generics {
+  /** What each class gives the type variables of all its supertypes. */
+  private static final ClassValue<Map<Type, Type>> INHERITED =
+      new ClassValue<>() {
+        @Override
+        protected Map<Type, Type> computeValue(Class<?> type) {
+          Map<Type, Type> bindings = new HashMap<>();
+          try {
+            bindSupertypes(type, bindings);
+          } catch (TypeNotPresentException missing) {
+            // Generic types only guide conversions, and erased ones are still right.
+            bindings.clear();
+          }
+          return bindings;
+        }
+      };
+
+  static final Type ELEMENT = Collection.class.getTypeParameters()[0];
+  static final Type KEY = Map.class.getTypeParameters()[0];
+  static final Type VALUE = Map.class.getTypeParameters()[1];
+
+  /** An erased element type, which goes by the class that a collection's elements have. */
+  record Likely(Class<?> type) implements Type {
+    @Override
+    public String getTypeName() {
+      return type.getTypeName();
+    }
+  }
+
+  private record Parameterized(Type raw, List<Type> arguments) implements ParameterizedType {
+    @Override
+    public Type[] getActualTypeArguments() {
+      return arguments.toArray(Type[]::new);
+    }
+
+    @Override
+    public Type getRawType() {
+      return raw;
+    }
+
+    @Override
+    public @Nullable Type getOwnerType() {
+      return null;
+    }
+
+    @Override
+    public String getTypeName() {
+      return arguments.stream()
+          .map(Type::getTypeName)
+          .collect(Collectors.joining(", ", raw.getTypeName() + "<", ">"));
+    }
+  }
+
+  private Generics() {}
+
+  private static void bindSupertypes(Class<?> type, Map<Type, Type> bindings) {
+    List<Type> supertypes = new ArrayList<>(List.of(type.getGenericInterfaces()));
+    if (type.getGenericSuperclass() != null) {
+      supertypes.add(type.getGenericSuperclass());
+    }
+    for (Type supertype : supertypes) {
+      Class<?> raw = Types.erase(supertype);
+      INHERITED.get(raw).forEach((variable, to) -> bindings.put(variable, apply(supertype, to)));
+      for (Type variable : raw.getTypeParameters()) {
+        bindings.put(variable, apply(supertype, variable));
+      }
+    }
+  }
+
+  /** Replaces the variables of {@code owner}'s own class. */
+  private static Type apply(Type owner, Type type) {
+    if (!(owner instanceof ParameterizedType generic)) {
+      return type;
+    }
+    List<Type> variables = Arrays.asList(Types.erase(owner).getTypeParameters());
+    return substitute(
+        type,
+        variable -> {
+          int at = variables.indexOf(variable);
+          return at < 0 ? variable : withoutWildcard(generic.getActualTypeArguments()[at]);
+        });
+  }
+
+  private static Type substitute(Type type, UnaryOperator<Type> variables) {
+    if (type instanceof TypeVariable) {
+      return variables.apply(type);
+    } else if (type instanceof WildcardType) {
+      return substitute(withoutWildcard(type), variables);
+    } else if (type instanceof ParameterizedType generic) {
+      List<Type> arguments = new ArrayList<>();
+      for (Type argument : generic.getActualTypeArguments()) {
+        arguments.add(substitute(argument, variables));
+      }
+      return new Parameterized(generic.getRawType(), arguments);
+    }
+    return type;
+  }
+
+  private static Type withoutWildcard(Type type) {
+    if (type instanceof WildcardType wildcard) {
+      Type[] lower = wildcard.getLowerBounds();
+      return lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0];
+    }
+    return type;
+  }
+
+  /** What a type from one of {@code owner}'s members, inherited or not, is for that owner. */
+  static Type within(Type owner, Type type) {
+    Map<Type, Type> inherited = INHERITED.get(Types.erase(owner));
+    return substitute(type, variable -> apply(owner, inherited.getOrDefault(variable, variable)));
+  }
+
+  /**
+   * What a type is for this receiver: by its class, else by the declaration that Python got it
+   * through, else by the elements that it has, if {@code sample} is set.
+   */
+  static Type forReceiver(Object receiver, Type type, boolean sample) {
+    Map<Type, Type> inherited = INHERITED.get(receiver.getClass());
+    return substitute(
+        type,
+        variable -> {
+          Type bound = inherited.getOrDefault(variable, variable);
+          return substitute(bound, open -> guess(receiver, inherited, open, sample));
+        });
+  }
+
+  private static Type guess(Object receiver, Map<Type, Type> inherited, Type open, boolean sample) {
+    if (JavaObjects.declaredType(receiver) instanceof ParameterizedType declared) {
+      Type[] variables = Types.erase(declared).getTypeParameters();
+      for (int i = 0; i < variables.length; i++) {
+        Type argument = declared.getActualTypeArguments()[i];
+        if (open.equals(inherited.getOrDefault(variables[i], variables[i]))
+            && !(argument instanceof TypeVariable || argument instanceof WildcardType)) {
+          return argument;
+        }
+      }
+    }
+    Class<?> shared = null;
+    if (sample && receiver instanceof Collection<?> items && open.equals(inherited.get(ELEMENT))) {
+      shared = Siblings.classOf(receiver, () -> items);
+    } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(KEY))) {
+      shared = Siblings.classOf(receiver, map::keySet);
+    } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(VALUE))) {
+      shared = Siblings.classOf(receiver, map::values);
+    }
+    return shared != null ? new Likely(shared) : open;
+  }
+
+  /** Whether it mentions a type variable of a class. */
+  static boolean dependsOnReceiver(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return Stream.of(generic.getActualTypeArguments()).anyMatch(Generics::dependsOnReceiver);
+    }
+    Type plain = withoutWildcard(type);
+    return plain instanceof TypeVariable<?> variable
+        ? variable.getGenericDeclaration() instanceof Class
+        : plain instanceof ParameterizedType && dependsOnReceiver(plain);
+  }
+}

@@ -1,0 +1,174 @@
+package dev.jynx;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** One method, constructor or way to use a field. It is linked when it is first called. */
+final class Invocable {
+  /** The methods that take any object, and compare it with a collection's elements or keys. */
+  private static final Set<String> SEARCHES =
+      Set.of("contains", "containsKey", "get", "getOrDefault", "indexOf", "lastIndexOf", "remove");
+
+  final Access.Reached reached;
+  final Class<?>[] parameters;
+  final boolean isVarargs;
+  final boolean takesReceiver;
+
+  /** Whether it sets a field. */
+  final boolean writes;
+
+  /** Null unless it is linked in a special way. */
+  private final @Nullable Linker linker;
+
+  private @Nullable Signature signature;
+  private @Nullable MethodHandle handle;
+
+  /** Links a member that only a subclass may use. */
+  interface Linker {
+    MethodHandle link(Invocable member) throws ReflectiveOperationException;
+  }
+
+  /**
+   * The generic types.
+   *
+   * @param open which parameters depend on the receiver
+   * @param declared the result's type, if it says what a generic result holds
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Signatures are never compared.
+  record Signature(Type[] parameters, boolean[] open, @Nullable Type declared) {}
+
+  Invocable(Access.Reached reached, boolean writes, @Nullable Linker linker) {
+    this.reached = reached;
+    this.writes = writes;
+    this.linker = linker;
+    Member member = reached.member();
+    if (member instanceof Executable code) {
+      parameters = code.getParameterTypes();
+      isVarargs = Access.declaration(code).isVarArgs();
+    } else {
+      parameters = writes ? new Class<?>[] {((Field) member).getType()} : new Class<?>[0];
+      isVarargs = false;
+    }
+    // The constructor of a generated class takes the Python half.
+    takesReceiver =
+        member instanceof Constructor ? linker != null : !Modifier.isStatic(member.getModifiers());
+  }
+
+  /** The parameter that takes an argument when a last array is spread out. */
+  Class<?> parameter(int position, boolean spread) {
+    return spread && position >= parameters.length - 1
+        ? parameters[parameters.length - 1].getComponentType()
+        : parameters[position];
+  }
+
+  Signature signature() {
+    Signature known = signature;
+    if (known == null) {
+      known = readSignature();
+      signature = known;
+    }
+    return known;
+  }
+
+  private Signature readSignature() {
+    Type[] types = Arrays.copyOf(parameters, parameters.length, Type[].class);
+    Type result = Object.class;
+    try {
+      if (reached.member() instanceof Field field) {
+        result = field.getGenericType();
+        Arrays.fill(types, result);
+      } else {
+        Executable code = Access.declaration((Executable) reached.member());
+        Type[] generic = code.getGenericParameterTypes();
+        // They leave out the enclosing instance that an inner class's constructor takes.
+        System.arraycopy(generic, 0, types, types.length - generic.length, generic.length);
+        result = code instanceof Method method ? method.getGenericReturnType() : result;
+      }
+    } catch (TypeNotPresentException missing) {
+      result = Object.class;
+    }
+    boolean[] open = new boolean[types.length];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = i == 0 && types[i] == Object.class ? searched() : types[i];
+      open[i] = takesReceiver && Generics.dependsOnReceiver(types[i]);
+    }
+    boolean isTelling = result instanceof ParameterizedType && !Generics.dependsOnReceiver(result);
+    return new Signature(types, open, isTelling ? result : null);
+  }
+
+  private Type searched() {
+    Class<?> owner = reached.member().getDeclaringClass();
+    String name = reached.member().getName();
+    if (Map.class.isAssignableFrom(owner) && name.equals("containsValue")) {
+      return Generics.VALUE;
+    } else if (!SEARCHES.contains(name)) {
+      return Object.class;
+    } else if (Map.class.isAssignableFrom(owner)) {
+      return Generics.KEY;
+    }
+    return Collection.class.isAssignableFrom(owner) ? Generics.ELEMENT : Object.class;
+  }
+
+  /** Whether the parameter takes any object, whatever the collection holds. */
+  boolean isSearch(int position) {
+    return position == 0 && searched() != Object.class;
+  }
+
+  /** The operands are any receiver, then the converted arguments. */
+  @Nullable Object invoke(@Nullable Object[] operands) throws Throwable {
+    Object receiver = takesReceiver ? operands[0] : null;
+    if (receiver != null && receiver.getClass().getClassLoader() instanceof Subclass subclass) {
+      return (Object) subclass.handleFor(this).invokeExact(operands);
+    }
+    return (Object) handle().invokeExact(operands);
+  }
+
+  MethodHandle handle() throws ReflectiveOperationException {
+    MethodHandle known = handle;
+    if (known == null) {
+      known = erase(linker != null ? linker.link(this) : Access.link(reached, writes));
+      handle = known;
+    }
+    return known;
+  }
+
+  static MethodHandle erase(MethodHandle direct) {
+    int count = direct.type().parameterCount();
+    return direct
+        .asFixedArity()
+        .asType(MethodType.genericMethodType(count))
+        .asSpreader(Object[].class, count);
+  }
+
+  @Override
+  public String toString() {
+    Member member = reached.member();
+    String prefix = Modifier.isStatic(member.getModifiers()) ? "static " : "";
+    if (member instanceof Field field) {
+      return prefix + field.getType().getTypeName() + " " + field.getName();
+    } else if (member instanceof Method method) {
+      prefix += method.getReturnType().getTypeName() + " ";
+    }
+    StringJoiner text = new StringJoiner(", ", prefix + member.getName() + "(", ")");
+    Type[] types = signature().parameters();
+    for (int i = 0; i < types.length; i++) {
+      String type = (isSearch(i) ? parameters[i] : types[i]).getTypeName();
+      text.add(isVarargs && i == types.length - 1 ? type.replaceFirst("\\[]$", "...") : type);
+    }
+    return text.toString();
+  }
+}

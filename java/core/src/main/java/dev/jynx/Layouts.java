@@ -1,0 +1,195 @@
+package dev.jynx;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Which entry lays out each class's stubs, and the bytes that a partly mirrored one holds. */
+final class Layouts {
+  private static final int UNSETTLED = -1;
+
+  private static final ClassValue<AtomicInteger> ENTRIES =
+      new ClassValue<>() {
+        @Override
+        protected AtomicInteger computeValue(Class<?> type) {
+          return new AtomicInteger(UNSETTLED);
+        }
+      };
+
+  private static final Map<Integer, Layout> REGISTERED = new ConcurrentHashMap<>();
+
+  /** In {@link #ENTRIES} while a class is being registered. */
+  private static final int PENDING = -2;
+
+  private record Layout(TypeMap.Entry entry, List<Mirrored> fields) {}
+
+  private record Mirrored(MethodHandle getter, int size) {}
+
+  private Layouts() {}
+
+  /** Returns the entry for a class. From now on neither it nor a superclass can be registered. */
+  static int settle(Class<?> type) {
+    AtomicInteger entry = ENTRIES.get(type);
+    if (entry.get() == UNSETTLED) {
+      entry.compareAndSet(UNSETTLED, inherited(type));
+    }
+    if (entry.get() == PENDING) {
+      throw new IllegalStateException(type.getName() + " is used while it is being registered.");
+    }
+    return entry.get();
+  }
+
+  private static int inherited(Class<?> type) {
+    if (type.isArray()) {
+      return TmeIndex.TME_INDEX_JAVA_ARRAY;
+    } else if (type == Throwable.class) {
+      return TmeIndex.TME_INDEX_JAVA_THROWABLE;
+    }
+    Class<?> superclass = type.getSuperclass();
+    return superclass == null ? TmeIndex.TME_INDEX_JAVA_OBJECT : settle(superclass);
+  }
+
+  static TypeMap.Entry register(Class<?> type, List<String> names) {
+    Class<?> superclass = type.getSuperclass();
+    if (superclass == null || settle(type.isArray() ? type : superclass) != settle(Object.class)) {
+      throw new IllegalArgumentException(
+          type.getTypeName()
+              + " cannot be partly mirrored. It must be a class that is no array or exception, and"
+              + " whose superclasses are not registered.");
+    } else if (names.isEmpty()) {
+      throw new IllegalArgumentException("Name at least one field to mirror.");
+    }
+    List<Mirrored> fields = names.stream().map(name -> mirrored(type, name)).toList();
+    int size = 0;
+    for (Mirrored field : fields) {
+      size += padding(size, field.size()) + field.size();
+    }
+    size += padding(size, Long.BYTES);
+    AtomicInteger entry = ENTRIES.get(type);
+    if (!entry.compareAndSet(UNSETTLED, PENDING)) {
+      throw new IllegalStateException(
+          type.getName() + " is registered already, or Python has used it. Register it first.");
+    }
+    int index = UNSETTLED;
+    try {
+      index =
+          Namespace.NONE
+              .call("jynx._native", "register_layout", type.getName(), size)
+              .as(int.class);
+      TypeMap.Entry made =
+          new TypeMap.Entry(
+              index, type.getName(), type, null, TypeMap.Pattern.PARTLY_MIRRORED, size);
+      REGISTERED.put(index, new Layout(made, fields));
+      return made;
+    } finally {
+      entry.set(index);
+    }
+  }
+
+  private static int padding(int offset, int alignment) {
+    return -offset & (alignment - 1);
+  }
+
+  private static Mirrored mirrored(Class<?> type, String name) {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      for (Field field : owner.getDeclaredFields()) {
+        if (field.getName().equals(name)) {
+          return mirrored(field);
+        }
+      }
+    }
+    throw new IllegalArgumentException(type.getName() + " has no field " + name + ".");
+  }
+
+  /** The getter gives the field's bits as a {@code long}. */
+  private static Mirrored mirrored(Field field) {
+    Class<?> type = field.getType();
+    if (!type.isPrimitive() || Modifier.isStatic(field.getModifiers())) {
+      throw new IllegalArgumentException(field + " is not a primitive field of an instance.");
+    }
+    try {
+      field.setAccessible(true);
+      MethodHandle getter = MethodHandles.lookup().unreflectGetter(field);
+      if (type == double.class || type == float.class) {
+        boolean isWide = type == double.class;
+        MethodHandle bits =
+            MethodHandles.lookup()
+                .findStatic(
+                    Types.boxed(type),
+                    isWide ? "doubleToRawLongBits" : "floatToRawIntBits",
+                    MethodType.methodType(isWide ? long.class : int.class, type));
+        getter = MethodHandles.filterReturnValue(getter, bits);
+      }
+      MethodType erased = MethodType.methodType(long.class, Object.class);
+      return new Mirrored(MethodHandles.explicitCastArguments(getter, erased), sizeOf(type));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(field + " cannot be read.", e);
+    }
+  }
+
+  private static int sizeOf(Class<?> primitive) {
+    return switch (primitive.getName()) {
+      case "long", "double" -> Long.BYTES;
+      case "int", "float" -> Integer.BYTES;
+      case "short", "char" -> Short.BYTES;
+      default -> 1;
+    };
+  }
+
+  static List<TypeMap.Entry> registered() {
+    return new TreeMap<>(REGISTERED).values().stream().map(Layout::entry).toList();
+  }
+
+  /** An entry that another class loader's copy of Jynx registered is a Python type to this one. */
+  static TypeMap.Entry entry(int index) {
+    Layout layout = REGISTERED.get(index);
+    return layout != null ? layout.entry() : Builtins.entry(TmeIndex.TME_INDEX_BASE_OBJECT);
+  }
+
+  /** Whether a call can change the bytes of this operand's stub. */
+  static boolean canChange(@Nullable Object operand) {
+    return !REGISTERED.isEmpty()
+        && operand != null
+        && ENTRIES.get(operand.getClass()).get() >= Builtins.COUNT;
+  }
+
+  /** Writes the bytes that the object's stub mirrors, as a C struct has them. */
+  static void write(Encoder out, int index, Object object) {
+    if (index == TmeIndex.TME_INDEX_JAVA_ARRAY) {
+      out.putLong(Array.getLength(object));
+    } else if (index >= Builtins.COUNT) {
+      int size = 0;
+      for (Mirrored field : Objects.requireNonNull(REGISTERED.get(index)).fields()) {
+        size += put(out, 0, padding(size, field.size()));
+        size += put(out, read(field, object), field.size());
+      }
+      put(out, 0, padding(size, Long.BYTES));
+    }
+  }
+
+  private static long read(Mirrored field, Object object) {
+    try {
+      return (long) field.getter().invokeExact(object);
+    } catch (Throwable e) {
+      throw Failures.unchecked(e);
+    }
+  }
+
+  /** Jynx only runs on little-endian machines. */
+  private static int put(Encoder out, long bits, int size) {
+    for (int i = 0; i < size; i++) {
+      out.putByte((int) (bits >> (Byte.SIZE * i)));
+    }
+    return size;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.jynx;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An argument that stays in Python, with what it can serve as.
+ *
+ * @param traits as {@code jynx._traits} gives them
+ * @param content its value, if it is an instance of a subclass of a value type
+ */
+record PythonArgument(PyObject object, int traits, @Nullable Object content) {
+  private static final int ITEMS = 1;
+  private static final int MAPPING = 2;
+  private static final int CLASS = 4;
+  private static final int FIRST_ARITY = 3;
+  private static final int ARITIES = 24;
+
+  /** Returns any other value as it is, and a Java class's type as that class. */
+  static @Nullable Object classify(@Nullable Object value) {
+    if (!(value instanceof PyObject object)) {
+      return value;
+    } else if (object instanceof Collection || object instanceof Map) {
+      return new PythonArgument(object, object instanceof Map ? MAPPING : ITEMS, null);
+    }
+    int traits = object.namespace.call("jynx._traits", "traits", object).as(int.class);
+    if ((traits & CLASS) != 0) {
+      return object.namespace.callForValue("builtins", "getattr", object, "class_");
+    }
+    return new PythonArgument(object, traits, contentOf(object));
+  }
+
+  private static @Nullable Object contentOf(PyObject object) {
+    try {
+      Object content = object.content();
+      return content instanceof PyObject ? null : content;
+    } catch (ConversionException inexact) {
+      return null;
+    }
+  }
+
+  /** Whether it can be called in place of the one method of this interface. */
+  boolean servesAs(Class<?> type) {
+    Method method = traits >> FIRST_ARITY == 0 ? null : Callback.methodOf(type);
+    return method != null
+        && (traits >> (FIRST_ARITY + Math.min(method.getParameterCount(), ARITIES - 1)) & 1) != 0;
+  }
+
+  /** Whether converting it leaves it as it was, which is not so for a generator. */
+  boolean isRepeatable() {
+    return (traits & ITEMS) == 0 || object instanceof Collection;
+  }
+
+  /** As {@link TypeCodec#score}. */
+  int score(Class<?> type) {
+    if (content != null) {
+      return Arguments.looseScore(content, type);
+    } else if ((traits & MAPPING) != 0) {
+      return Map.class.isAssignableFrom(type) && type.isAssignableFrom(LinkedHashMap.class)
+          ? 1
+          : TypeCodec.NEVER;
+    } else if ((traits & ITEMS) == 0) {
+      return TypeCodec.NEVER;
+    } else if (type.isArray()) {
+      return 2;
+    } else if (!Iterable.class.isAssignableFrom(type)) {
+      return TypeCodec.NEVER;
+    } else if (type.isAssignableFrom(ArrayList.class)) {
+      return 1;
+    }
+    return type.isAssignableFrom(LinkedHashSet.class) ? 3 : TypeCodec.NEVER;
+  }
+
+  /** Equal for arguments that choose the same overloads. */
+  long shape() {
+    long kind = content == null ? Arguments.shapeOf(object) : Arguments.shapeOf(content);
+    return ~((long) traits << 33 | kind << 1 | (content == null ? 0 : 1));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.jynx;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The upcalls that the {@code jynx} package makes for classes, protocols and its functions. */
+final class Services {
+  private final @Nullable Object[] operands;
+
+  Services(@Nullable Object[] operands) {
+    this.operands = operands;
+  }
+
+  private Object object(int position) {
+    return Objects.requireNonNull(Cast.strip(operands[position]));
+  }
+
+  private int number(int position) {
+    return Math.toIntExact((Long) object(position));
+  }
+
+  private Class<?> type() {
+    return ((ClassView) object(0)).type;
+  }
+
+  private List<@Nullable Object> from(int position) {
+    return Arrays.asList(operands).subList(position, operands.length);
+  }
+
+  /** Writes one value as the result. */
+  void run(int op, Reply reply) throws ReflectiveOperationException {
+    switch (op) {
+      case Upcall.COPY -> reply.writeCopy(Cast.strip(operands[0]));
+      case Upcall.FETCH ->
+          Results.writeTuple(
+              reply, LiveItems.fetch(object(0), number(1), number(2), operands.length > 3));
+      case Upcall.NEXT -> Results.writeTuple(reply, LiveItems.next(object(0)));
+      case Upcall.LOOK_UP -> Results.writeTuple(reply, LiveItems.lookUp(object(0), operands[1]));
+      case Upcall.DISCARD -> Results.writeTuple(reply, LiveItems.discard(object(0), operands[1]));
+      default -> Results.write(reply, answer(op));
+    }
+  }
+
+  private @Nullable Object answer(int op) throws ReflectiveOperationException {
+    return switch (op) {
+      case Upcall.IDENTIFY -> ClassKeys.number(ClassKeys.of(type()));
+      case Upcall.DESCRIBE -> ((ClassView) object(0)).describe();
+      case Upcall.DESCRIBE_PROTECTED -> {
+        MemberTable table = Inherited.protectedMembers(type());
+        yield Py.tuple(table, table.rows());
+      }
+      case Upcall.EXTEND -> extend();
+      case Upcall.CAST -> Cast.of(operands[1], type());
+      case Upcall.NEW_ARRAY -> newArray();
+      case Upcall.STACK_TRACE -> Failures.stackTrace((Throwable) object(0));
+      case Upcall.CAUSE -> Failures.cause((Throwable) object(0));
+      case Upcall.IS_INDEXED -> LiveItems.isIndexed(object(0));
+      case Upcall.GET_ITEM -> LiveItems.get(object(0), operands[1]);
+      case Upcall.INDEX_OF -> LiveItems.indexOf(object(0), operands[1], number(2), number(3));
+      case Upcall.CONTAINS -> LiveItems.contains(object(0), operands[1]);
+      default -> change(op);
+    };
+  }
+
+  private @Nullable Object change(int op) {
+    switch (op) {
+      case Upcall.MONITOR -> Natives.monitor(object(0), (Boolean) object(1));
+      case Upcall.SET_ITEM -> LiveItems.set(object(0), operands[1], operands[2]);
+      case Upcall.REARRANGE ->
+          LiveItems.rearrange(object(0), ((PyObject) object(1)).as(int[].class));
+      case Upcall.SPLICE -> {
+        if (operands[1] == null) {
+          LiveItems.append(object(0), from(4));
+        } else {
+          LiveItems.splice(object(0), number(1), number(2), (Long) object(3), from(4));
+        }
+      }
+      case Upcall.PUT -> {
+        if (operands.length == 2) {
+          return LiveItems.add(object(0), operands[1]);
+        }
+        LiveItems.put(object(0), operands[1], operands[2]);
+      }
+      default -> throw new IllegalStateException("Python asked for the unknown operation " + op);
+    }
+    return null;
+  }
+
+  private MemberTable extend() throws ReflectiveOperationException {
+    List<Class<?>> ancestors = new ArrayList<>();
+    while (operands[ancestors.size()] instanceof ClassView view) {
+      ancestors.add(view.type);
+    }
+    String name = (String) object(ancestors.size());
+    Map<String, String> methods = new HashMap<>();
+    for (int i = ancestors.size() + 1; i < operands.length; i += 2) {
+      methods.put((String) object(i), (String) object(i + 1));
+    }
+    return new Subclass(name, ancestors, methods).members(name);
+  }
+
+  private @Nullable Object newArray() {
+    Object items = Cast.strip(operands[1]);
+    if (items instanceof Long length) {
+      if (length < 0 || length > Integer.MAX_VALUE) {
+        throw new Raise("ValueError", "A Java array cannot have the length " + length + ".");
+      }
+      return Array.newInstance(type(), length.intValue());
+    } else if (items instanceof byte[] bytes && type() == byte.class) {
+      return bytes.clone();
+    } else if (items instanceof Iterable<?> iterable && !(items instanceof PyObject)) {
+      List<@Nullable Object> all = new ArrayList<>();
+      iterable.forEach(all::add);
+      return Arguments.toArray(all, type());
+    } else if (items != null && items.getClass().isArray()) {
+      return Arguments.toArray(LiveItems.asList(items), type());
+    } else if (items == null) {
+      throw Raise.typeError("An array needs items or a length, not None.");
+    }
+    return Arguments.convert(items, type().arrayType());
+  }
+}

@@ -1,0 +1,194 @@
+"""Python's protocols on Java's objects.
+
+Each class here holds the methods that one Java type gains. They are copied into its Python type,
+so the MRO stays Java's.
+"""
+
+from __future__ import annotations
+
+from collections import abc
+
+from jynx import _live, _native
+from jynx._native import JavaObject, ask
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+_SCALARS = (str, int, float)
+
+
+class _Object:
+    def __new__(cls: Any, /, *arguments: object, **keywords: object) -> Any:
+        if "__java_view__" in vars(cls):
+            return cls.__java_new__(*arguments, **keywords)
+        from jynx import _subclasses
+
+        return _subclasses.allocate(cls)
+
+    def __init__(self, /, *arguments: object, **keywords: object) -> None:
+        if "__java_view__" not in vars(type(self)):
+            self.__java_init__(*arguments, **keywords)
+
+    def __java_init__(self, /, *arguments: object, **keywords: object) -> None:
+        from jynx import _subclasses
+
+        _subclasses.construct(self, *arguments, **keywords)
+
+    def __class_getitem__(cls, arguments: object) -> Any:
+        """Type arguments are erased, as in Java."""
+        return cls
+
+    def __eq__(self: Any, other: object) -> Any:
+        if isinstance(other, (JavaObject, *_SCALARS)):
+            return self.equals(other)
+        return NotImplemented
+
+    def __hash__(self: Any) -> Any:
+        return self.hashCode()
+
+    def __str__(self: Any) -> str:
+        text: str | None = self.toString()
+        return "null" if text is None else text
+
+    def __repr__(self: Any) -> str:
+        if "__java_view__" not in vars(type(self)):
+            return object.__repr__(self)
+        return f"<{self.__java_name__} {self}>"
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError(
+            f"cannot pickle or copy the Java object {type(self).__name__}; see jynx.to_python"
+        )
+
+
+class _JavaStack:
+    """An exception's `__notes__`, which Python prints under its own frames."""
+
+    def __get__(self, error: object, owner: type | None = None) -> Any:
+        if error is None:
+            return self
+        return vars(error).setdefault("__notes__", [ask(_native.STACK_TRACE, error)])
+
+
+_PYTHON_CAUSE = vars(BaseException)["__cause__"]
+
+
+class _Throwable:
+    __notes__ = _JavaStack()
+
+    def __str__(self: Any) -> str:
+        """Python prints the class's name itself."""
+        return self.getMessage() or ""
+
+    def __repr__(self: Any) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    @property
+    def args(self: Any) -> tuple[str, ...]:
+        message = self.getMessage()
+        return () if message is None else (message,)
+
+    @property
+    def __cause__(self) -> Any:
+        given = _PYTHON_CAUSE.__get__(self)
+        return ask(_native.CAUSE, self) if given is None else given
+
+    @__cause__.setter
+    def __cause__(self, cause: BaseException | None) -> None:
+        _PYTHON_CAUSE.__set__(self, cause)
+
+
+def _ordering(holds: Any) -> Any:
+    def compare(self: Any, other: object) -> Any:
+        if other is None:
+            return NotImplemented
+        try:
+            return holds(self.compareTo(other))
+        except TypeError:
+            return NotImplemented
+
+    return compare
+
+
+class _Comparable:
+    __lt__ = _ordering(lambda order: order < 0)
+    __le__ = _ordering(lambda order: order <= 0)
+    __gt__ = _ordering(lambda order: order > 0)
+    __ge__ = _ordering(lambda order: order >= 0)
+
+
+class _AutoCloseable:
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self: Any, *failure: object) -> None:
+        self.close()
+
+
+class _Iterable:
+    def __iter__(self: Any) -> Any:
+        return iter(self.iterator())
+
+
+class _Iterator:
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> Any:
+        for item in ask(_native.NEXT, self):
+            return item
+        raise StopIteration
+
+
+class _Entry:
+    def __iter__(self: Any) -> Any:
+        return iter((self.getKey(), self.getValue()))
+
+
+_METHODS: dict[str, type] = {
+    "java.lang.Object": _Object,
+    "java.lang.Throwable": _Throwable,
+    "java.lang.Comparable": _Comparable,
+    "java.lang.AutoCloseable": _AutoCloseable,
+    "java.lang.Iterable": _Iterable,
+    "java.util.stream.BaseStream": _Iterable,
+    "java.util.Iterator": _Iterator,
+    "java.util.Enumeration": _Iterator,
+    "java.util.Map$Entry": _Entry,
+    "java.util.Collection": _live.Collection,
+    "java.util.List": _live.List,
+    "java.util.Set": _live.Set,
+    "java.util.Map": _live.Map,
+}
+
+_ABSTRACT: dict[str, Any] = {
+    "java.util.List": abc.MutableSequence,
+    "java.util.Set": abc.MutableSet,
+    "java.util.Map": abc.MutableMapping,
+}
+
+# What a `class` statement adds by itself.
+_IMPLICIT = {
+    *("__module__", "__dict__", "__weakref__", "__doc__"),
+    *("__firstlineno__", "__static_attributes__"),
+}
+
+
+def add(namespace: dict[str, Any], name: str, ancestors: set[str], function: str | None) -> None:
+    """Adds to the members of the class `name`. `function` is the method that a call runs."""
+    methods = _live.Array if name.endswith("[]") else _METHODS.get(name)
+    for holder in methods.__mro__[:-1] if methods else ():
+        for key in vars(holder).keys() - _IMPLICIT:
+            namespace.setdefault(key, vars(holder)[key])
+    if name == "byte[]":
+        namespace["__bytes__"] = lambda self: ask(_native.COPY, self)
+    _live.settle_clashes(namespace, {name, *ancestors})
+    if function is not None:
+        namespace["__call__"] = lambda self, *arguments: getattr(self, function)(*arguments)
+
+
+def register(made: type, name: str) -> None:
+    abstract = abc.Sequence if name.endswith("[]") else _ABSTRACT.get(name)
+    if abstract is not None:
+        abstract.register(made)

@@ -1,0 +1,135 @@
+//! Iterates over a Java list or array by index, as Python does over its own, but in batches.
+//!
+//! What was read ahead is dropped as soon as anything else crosses, because Java code has then run
+//! and may have changed the list. So a loop sees each change that it makes or waits for.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jynx_python::Locked;
+use pyo3::types::{PyInt, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+
+use super::stubs::link_of;
+use super::upcall;
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::Upcall;
+
+const FIRST_BATCH: usize = 16;
+const LARGEST_BATCH: usize = 512;
+
+/// Tells whether a message has come from Java. It is odd while an iterator is watching, and only
+/// then written, so threads that do not iterate do not contend for it.
+pub struct Epoch(AtomicU64);
+
+impl Epoch {
+    pub const fn new() -> Self {
+        Self(AtomicU64::new(0))
+    }
+
+    #[inline]
+    pub fn advance(&self) {
+        let now = self.0.load(Ordering::Acquire);
+        if now & 1 == 1 {
+            let _ = (self.0).compare_exchange(now, now + 1, Ordering::AcqRel, Ordering::Relaxed);
+        }
+    }
+
+    fn watch(&self) -> u64 {
+        self.0.fetch_or(1, Ordering::AcqRel) | 1
+    }
+
+    #[inline]
+    fn is_still(&self, watched: u64) -> bool {
+        self.0.load(Ordering::Acquire) == watched
+    }
+}
+
+#[derive(Default)]
+struct Cursor {
+    position: usize,
+    batch: Option<Py<PyTuple>>,
+    /// How many items of the batch have been given out.
+    used: usize,
+    epoch: u64,
+    ended: bool,
+}
+
+#[pyclass(frozen, immutable_type, module = "jynx")]
+pub struct JavaItems {
+    source: Py<PyAny>,
+    cursor: Locked<Cursor>,
+}
+
+impl JavaItems {
+    #[cold]
+    fn fetch<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
+        let (position, used, ended, stale) = self.cursor.with(py, |cursor| {
+            let Cursor {
+                position,
+                used,
+                ended,
+                ..
+            } = *cursor;
+            (position, used, ended, cursor.batch.take())
+        });
+        if ended {
+            return Ok(None);
+        }
+        // A loop that calls Java for each item gets them one at a time.
+        let count = match stale.map(|batch| batch.into_bound(py)) {
+            None => FIRST_BATCH,
+            Some(_) if used == 1 && position % FIRST_BATCH != 0 => 1,
+            Some(_) => (used * 4).min(LARGEST_BATCH),
+        };
+        let source = self.source.bind(py);
+        let number = |value: usize| PyInt::new(py, value).into_any();
+        let operands = [source.clone(), number(position), number(count)];
+        let batch = upcall(py, link_of(source)?.0, Upcall::Fetch, 0, &operands)?;
+        let batch = batch.cast_into::<PyTuple>()?;
+        let first = batch.as_slice().first().cloned();
+        let next = Cursor {
+            position: position + 1,
+            batch: Some(batch.unbind()),
+            used: 1,
+            epoch: RUNTIME.epoch.watch(),
+            ended: first.is_none(),
+        };
+        drop(
+            self.cursor
+                .with(py, |cursor| std::mem::replace(cursor, next)),
+        );
+        Ok(first)
+    }
+}
+
+#[pymethods]
+impl JavaItems {
+    #[new]
+    fn new(source: Py<PyAny>) -> Self {
+        Self {
+            source,
+            cursor: Locked::default(),
+        }
+    }
+
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
+        let ready = self.cursor.with(py, |cursor| {
+            let batch = cursor.batch.as_ref()?.bind(py).as_slice();
+            let is_fresh = RUNTIME.epoch.is_still(cursor.epoch);
+            let item = batch.get(cursor.used).filter(|_| is_fresh)?.clone();
+            cursor.used += 1;
+            cursor.position += 1;
+            Some(item)
+        });
+        ready.map_or_else(|| self.fetch(py), |item| Ok(Some(item)))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        visit.call(&self.source)
+    }
+}

@@ -1,0 +1,151 @@
+//! Calls of Java's methods, constructors and fields. No Python code runs on the way.
+
+use jynx_python::vectorcall::{self, Callable, Slot};
+use pyo3::exceptions::PyTypeError;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyTuple};
+use pyo3::{PyTraverseError, PyVisit, intern};
+
+use super::stubs::{is_linked, link_of};
+use super::{Host, upcall};
+use crate::prelude::*;
+use crate::wire::Upcall;
+
+// All the overloads of one name in one class. A doc comment here would hide each one's `__doc__`.
+#[pyclass(frozen, immutable_type, module = "jynx")]
+struct JavaMethod {
+    slot: Slot,
+    /// The stub of the class's view, which keeps the target valid.
+    view: Option<Py<PyAny>>,
+    /// The view's slot and the member's number in it.
+    target: Option<(&'static Host, i64)>,
+    qualified_name: String,
+}
+
+pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    native.add_class::<JavaMethod>()?;
+    let sample = JavaMethod {
+        slot: Slot::of::<JavaMethod>(),
+        view: None,
+        target: None,
+        qualified_name: String::new(),
+    };
+    let sample = Bound::new(native.py(), sample)?;
+    // SAFETY: the slot is a field of each instance, and no other thread runs Python yet.
+    unsafe { vectorcall::enable_method(&sample, &sample.get().slot) };
+    native.add_function(wrap_pyfunction!(ask, native)?)?;
+    native.add_function(wrap_pyfunction!(is_linked, native)?)
+}
+
+impl JavaMethod {
+    #[inline]
+    fn run<'py>(&self, py: Python<'py>, op: Upcall, with: &[Object<'py>]) -> PyResult<Object<'py>> {
+        let (host, target) = self.target.ok_or_else(Error::malformed)?;
+        Ok(upcall(py, host, op, target, with)?)
+    }
+}
+
+impl Callable for JavaMethod {
+    #[inline]
+    fn call<'py>(
+        callee: &Object<'py>,
+        arguments: &[Object<'py>],
+        keywords: bool,
+    ) -> PyResult<Object<'py>> {
+        let method = callee.cast_exact::<Self>()?.get();
+        if keywords {
+            return Err(PyTypeError::new_err(format!(
+                "{}() takes no keyword arguments, because it is Java's",
+                method.qualified_name
+            )));
+        }
+        method.run(callee.py(), Upcall::Call, arguments)
+    }
+}
+
+#[pymethods]
+impl JavaMethod {
+    #[new]
+    #[pyo3(text_signature = None)]
+    fn new(view: Object<'_>, number: u32, qualified_name: String) -> Result<Self> {
+        let (host, slot) = link_of(&view)?;
+        Ok(Self {
+            slot: Slot::of::<Self>(),
+            view: Some(view.unbind()),
+            target: Some((host, i64::from(slot) << 32 | i64::from(number))),
+            qualified_name,
+        })
+    }
+
+    #[pyo3(signature = (*arguments, **keywords))]
+    fn __call__<'py>(
+        this: &Bound<'py, Self>,
+        arguments: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        let keywords = keywords.is_some_and(|named| !named.is_empty());
+        Self::call(this, arguments.as_slice(), keywords)
+    }
+
+    fn __get__<'py>(
+        this: Bound<'py, Self>,
+        receiver: Option<Object<'py>>,
+        _class: Option<Object<'py>>,
+    ) -> PyResult<Object<'py>> {
+        static BOUND_METHOD: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        match receiver {
+            Some(receiver) => BOUND_METHOD
+                .import(this.py(), "types", "MethodType")?
+                .call1((this, receiver)),
+            None => Ok(this.into_any()),
+        }
+    }
+
+    #[getter(__doc__)]
+    fn signatures<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.run(py, Upcall::Signatures, &[])
+    }
+
+    #[getter(__name__)]
+    fn name(&self) -> Option<&str> {
+        self.qualified_name.rsplit('.').next()
+    }
+
+    #[getter(__qualname__)]
+    fn qualified_name(&self) -> &str {
+        &self.qualified_name
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Java method {}>", self.qualified_name)
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        visit.call(&self.view)
+    }
+}
+
+/// A call of a Java class's type.
+pub(super) struct Constructor;
+
+impl Callable for Constructor {
+    #[inline]
+    fn call<'py>(
+        class: &Object<'py>,
+        arguments: &[Object<'py>],
+        keywords: bool,
+    ) -> PyResult<Object<'py>> {
+        let constructors = class.getattr(intern!(class.py(), "__java_new__"))?;
+        JavaMethod::call(&constructors, arguments, keywords)
+    }
+}
+
+/// Has the host of the first operand, which is a Java object, run `op`.
+#[pyfunction]
+#[pyo3(signature = (op, *operands))]
+fn ask<'py>(op: usize, operands: &Bound<'py, PyTuple>) -> Result<Object<'py>> {
+    let (py, operands) = (operands.py(), operands.as_slice());
+    let op = *Upcall::ALL.get(op).ok_or_else(Error::malformed)?;
+    let (host, _) = link_of(operands.first().ok_or_else(Error::malformed)?)?;
+    upcall(py, host, op, 0, operands)
+}
