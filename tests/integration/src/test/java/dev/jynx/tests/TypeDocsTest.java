@@ -4,6 +4,7 @@ import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -37,8 +38,8 @@ class TypeDocsTest {
       }
     }
     documented.sort(null);
-    assertEquals(
-        TypeMap.entries().stream().map(TypeDocsTest::describe).sorted().toList(), documented);
+    List<TypeMap.Entry> builtins = TypeMap.entries().subList(0, TmeIndex.TME_INDEX_BASE_OBJECT + 1);
+    assertEquals(builtins.stream().map(TypeDocsTest::describe).sorted().toList(), documented);
   }
 
   private static String describe(TypeMap.Entry entry) {

@@ -27,7 +27,10 @@ class TypeMapTest extends PythonTestBase {
       constants.add(field.getInt(null));
     }
     constants.sort(null);
-    assertEquals(constants, TypeMap.entries().stream().map(TypeMap.Entry::index).toList());
+    // Other tests register entries, which follow the builtins.
+    assertEquals(
+        constants,
+        TypeMap.entries().stream().limit(constants.size()).map(TypeMap.Entry::index).toList());
     assertEquals(constants.size() - 1, TmeIndex.TME_INDEX_BASE_OBJECT);
     assertEquals("tuple", TypeMap.entries().get(TmeIndex.TME_INDEX_TUPLE).typeName());
   }

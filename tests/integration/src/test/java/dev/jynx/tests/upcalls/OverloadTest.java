@@ -1,0 +1,161 @@
+package dev.jynx.tests.upcalls;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+public class OverloadTest extends UpcallTestBase {
+  public static String boxed(Long number) {
+    return "Long " + number;
+  }
+
+  public static int narrow(int number) {
+    return number;
+  }
+
+  public static byte tiny(byte number) {
+    return number;
+  }
+
+  public static float single(float number) {
+    return number;
+  }
+
+  public static String wide(int number) {
+    return "int";
+  }
+
+  public static String wide(BigInteger number) {
+    return "BigInteger";
+  }
+
+  public static int sum(List<Integer> numbers) {
+    return numbers.stream().mapToInt(number -> number).sum();
+  }
+
+  public static int first(Map<String, List<Short>> table) {
+    return table.get("a").get(0);
+  }
+
+  public static void grow(List<Integer> numbers, Map<String, Integer> counts) {
+    numbers.add(numbers.get(0) + 1);
+    counts.merge("a", 1, Integer::sum);
+  }
+
+  public static String function(Supplier<?> none) {
+    return "Supplier";
+  }
+
+  public static String function(Function<?, ?> one) {
+    return "Function";
+  }
+
+  public static String function(Runnable none) {
+    return "Runnable";
+  }
+
+  public static int year(LocalDate day) {
+    return day.getYear();
+  }
+
+  public static String named(Class<?> type) {
+    return type.getSimpleName();
+  }
+
+  @Test
+  void printlnPrintsWhatItDoesInJava() {
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    py.set("out", new PrintStream(printed, true));
+    py.exec("for value in 2, True, 2.0, 'a', 2**40, jynx.cast(65, 'double'): out.println(value)");
+    assertEquals("2\ntrue\n2.0\na\n1099511627776\n65.0\n", printed.toString());
+  }
+
+  @Test
+  void aNumberNarrowsOnlyIfNothingIsLost() {
+    py.exec(
+        """
+        assert Test.boxed(1) == 'Long 1' and Test.tiny(-128) == -128 and Test.single(0.5) == 0.5
+        raises(OverflowError, lambda: Test.narrow(2**31))
+        raises(OverflowError, lambda: Test.narrow(10**5000))
+        raises(OverflowError, lambda: Test.tiny(128))
+        raises(OverflowError, lambda: jynx.cast(300, 'byte'))
+        raises(jynx.ConversionError, lambda: Test.single(0.1))
+        for wrong in 2.0, True, '2', None:
+            raises(TypeError, lambda: Test.narrow(wrong), 'static int narrow(int)')
+        """);
+  }
+
+  @Test
+  void aValueThatDoesNotFitGoesToTheNextOverloadAndTheCacheStaysRight() {
+    assertPython("[Test.wide(n) for n in (1, 2**40, 1)] == ['int', 'BigInteger', 'int']");
+    assertPython("jynx.jclass('java.lang.Math').round(2**24 + 1) == 2**24 + 1");
+  }
+
+  @Test
+  void anAmbiguousCallListsTheCandidatesAndACastDecides() {
+    py.exec(
+        """
+        from java.lang import String, StringBuilder
+        from java.util import Arrays
+        raises(TypeError, lambda: StringBuilder().append(None), 'ambiguous', 'append(char[])')
+        assert str(StringBuilder().append(jynx.cast(None, String))) == 'null'
+        assert Arrays.toString(jynx.cast([1, 2], 'double[]')) == '[1.0, 2.0]'
+        assert Test.narrow(jynx.cast('a', 'char')) == 97
+        raises(TypeError, lambda: jynx.cast('a', 'int'))
+        """);
+  }
+
+  @Test
+  void genericTypesGuideConversion() {
+    py.exec(
+        """
+        assert Test.sum([1, 2]) == Test.sum((1, 2)) == Test.sum(n for n in (1, 2)) == 3
+        assert Test.first({'a': [5]}) == 5
+        raises(OverflowError, lambda: Test.sum([2**40]))
+        raises(TypeError, lambda: Test.sum(['a']))
+        """);
+  }
+
+  @Test
+  void javasChangesToAConvertedCollectionReachPython() {
+    py.exec(
+        """
+        from java.util import Collections
+        numbers, counts = [5], {'a': 1}
+        Test.grow(numbers, counts)
+        assert (numbers, counts) == ([5, 6], {'a': 2})
+        words = ['b', 'c', 'a']
+        Collections.sort(words)
+        assert words == ['a', 'b', 'c']
+        """);
+  }
+
+  @Test
+  void aCallableChoosesByItsParametersAndPrefersToReturn() {
+    assertPython("Test.function(lambda: 1) == 'Supplier'");
+    assertPython("Test.function(lambda x: 1) == 'Function'");
+    assertPython("Test.function(jynx.cast(lambda: 1, 'java.lang.Runnable')) == 'Runnable'");
+    assertRaises("TypeError", () -> py.exec("Test.function(lambda x, y: 1)"));
+  }
+
+  @Test
+  void otherValuesConvertThroughTheirEntries() {
+    py.exec(
+        """
+        import datetime, http, numpy
+        from java.lang import Character, String
+        assert Test.year(datetime.date(2024, 1, 1)) == 2024 and Test.named(String) == 'String'
+        assert Test.narrow(http.HTTPStatus.OK) == Test.narrow(numpy.int64(200)) == 200
+        assert Character.isDigit('5') and String.format('%d %s', 1, 'a') == '1 a'
+        assert String.join('-', ['a', 'b']) == 'a-b'
+        """);
+  }
+}
