@@ -44,6 +44,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"interrupt" c"(JI)V" => interrupt,
         c"hasOrphans" c"()Z" => has_orphans,
         c"markExiting" c"()V" => mark_exiting,
+        c"exitAfterJvm" c"(J)V" => exit_after_jvm,
         c"residentBytes" c"()J" => resident_bytes,
         c"returnFreeMemory" c"()V" => return_free_memory,
         c"forceCollection" c"()V" => force_collection,
@@ -212,6 +213,10 @@ extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
 
 extern "system" fn mark_exiting(_: Env, _: jclass) {
     thread::mark_exiting();
+}
+
+extern "system" fn exit_after_jvm(_: Env, _: jclass, limit_millis: jlong) {
+    crate::exit::run_after_jvm(std::time::Duration::from_millis(limit_millis as u64));
 }
 
 extern "system" fn resident_bytes(_: Env, _: jclass) -> jlong {

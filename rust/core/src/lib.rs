@@ -8,6 +8,9 @@ mod crossing;
 mod cycles;
 mod entry_points;
 mod error;
+mod exit;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod handles;
 mod java;
 mod java_sources;

@@ -11,6 +11,8 @@ use crate::{Env, jni};
 #[derive(Clone, Copy, Debug)]
 pub enum UpcallError {
     CannotAttach,
+    /// The class loader that had this copy of Jynx has been collected.
+    Unloaded,
     /// The method handles its own errors, so only a full stack or heap gets this far.
     Threw,
 }
@@ -19,6 +21,7 @@ impl fmt::Display for UpcallError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::CannotAttach => "this thread cannot be attached to the JVM",
+            Self::Unloaded => "the Java application that this belongs to has been unloaded",
             Self::Threw => "the JVM has no stack or heap left for this call",
         })
     }
@@ -37,14 +40,14 @@ thread_local! {
     static ATTACHMENT: OnceCell<Attachment> = const { OnceCell::new() };
 }
 
-/// A static Java method that takes `long`s and returns one.
+/// A static Java method that takes `long`s and returns one. It does not keep its class loaded.
 pub struct StaticMethod<const ARITY: usize> {
     vm: *mut JavaVM,
     class: jclass,
     method: jmethodID,
 }
 
-// SAFETY: the VM, a global reference and a method ID are valid on every thread.
+// SAFETY: the VM, a weak global reference and a method ID are valid on every thread.
 unsafe impl<const ARITY: usize> Send for StaticMethod<ARITY> {}
 // SAFETY: as for `Send`, and nothing changes after construction.
 unsafe impl<const ARITY: usize> Sync for StaticMethod<ARITY> {}
@@ -70,33 +73,66 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
             }
             let mut vm = ptr::null_mut();
             jni!(env, GetJavaVM, &mut vm);
-            let class = jni!(env, NewGlobalRef, class);
+            let class = jni!(env, NewWeakGlobalRef, class);
             Some(Self { vm, class, method })
         }
     }
 
-    /// It makes no local reference, so any number of calls take no memory.
+    /// A method that every call fails to reach.
+    #[cfg(fuzzing)]
+    pub fn without_jvm() -> Self {
+        Self {
+            vm: ptr::null_mut(),
+            class: ptr::null_mut(),
+            method: ptr::null_mut(),
+        }
+    }
+
+    /// It leaves no local reference, so any number of calls take no memory.
     ///
     /// # Safety
-    /// The thread must be on its own stack.
+    /// The thread must be on its own stack. `class_is_running` promises that a method of the class
+    /// is on that stack, which keeps the class loaded.
     #[inline]
-    pub unsafe fn call(&self, arguments: [i64; ARITY]) -> Result<i64, UpcallError> {
+    pub unsafe fn call(
+        &self,
+        arguments: [i64; ARITY],
+        class_is_running: bool,
+    ) -> Result<i64, UpcallError> {
+        if cfg!(fuzzing) {
+            return Err(UpcallError::Unloaded);
+        }
         let env = self.attach()?;
         let arguments = arguments.map(|j| jvalue { j });
-        // SAFETY: the env is this thread's, and `find` checked the signature.
+        // SAFETY: the env is this thread's, the class is held, and `find` checked the signature.
         unsafe {
+            let class = if class_is_running {
+                self.class
+            } else {
+                jni!(env, NewLocalRef, self.class)
+            };
+            if class.is_null() {
+                return Err(UpcallError::Unloaded);
+            }
             let result = jni!(
                 env,
                 CallStaticLongMethodA,
-                self.class,
+                class,
                 self.method,
                 arguments.as_ptr()
             );
-            if jni!(env, ExceptionCheck) {
+            let threw = jni!(env, ExceptionCheck);
+            if threw {
                 jni!(env, ExceptionClear);
-                return Err(UpcallError::Threw);
             }
-            Ok(result)
+            if !class_is_running {
+                jni!(env, DeleteLocalRef, class);
+            }
+            if threw {
+                Err(UpcallError::Threw)
+            } else {
+                Ok(result)
+            }
         }
     }
 

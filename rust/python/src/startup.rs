@@ -21,6 +21,8 @@ pub unsafe fn start(
     let executable: Vec<_> = (executable.chars().chain(['\0']))
         .map(|character| character as libc::wchar_t)
         .collect();
+    // SAFETY: the handler only sets a flag, and this library is never unloaded.
+    unsafe { libc::pthread_atfork(None, None, Some(crate::thread::mark_host_gone)) };
     let (report, outcome) = mpsc::channel();
     let main = move || {
         // SAFETY: the caller promises a first call. `initialise` leaves this thread attached.

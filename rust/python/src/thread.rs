@@ -7,7 +7,7 @@ use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pyo3::exceptions::{PyRecursionError, PyRuntimeError};
+use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::{PyResult, Python, ffi};
 
 pub use crate::stack::STACK_BYTES;
@@ -19,6 +19,9 @@ const HOST_STACK_BYTES: usize = 160 << 10;
 
 /// Set once the process is ending, when waiting for the GIL could hold up the exit.
 static EXITING: AtomicBool = AtomicBool::new(false);
+
+/// Set in a forked child and after the JVM has halted, where a call into it would never return.
+static HOST_IS_GONE: AtomicBool = AtomicBool::new(false);
 
 static BEFORE_END: OnceLock<fn(Python<'_>)> = OnceLock::new();
 
@@ -186,8 +189,13 @@ pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> PyResult<R
     let thread = match unsafe { current() } {
         Some(thread) => thread,
         None => adopt()
-            .map_err(|_| PyRuntimeError::new_err("a thread that is ending cannot call Java"))?,
+            .map_err(|_| PyReferenceError::new_err("a thread that is ending cannot call Java"))?,
     };
+    if HOST_IS_GONE.load(Ordering::Relaxed) {
+        return Err(PyReferenceError::new_err(
+            "this process has no running JVM: it is a forked child, or it is exiting",
+        ));
+    }
     let nested = thread.has_left.replace(true);
     if nested && !thread.has_room_for_host() {
         return Err(PyRecursionError::new_err(
@@ -236,7 +244,12 @@ pub fn before_each_end(hook: fn(Python<'_>)) {
     let _ = BEFORE_END.set(hook);
 }
 
-/// From now on, a thread that ends leaves its Python state behind.
-pub fn mark_exiting() {
-    EXITING.store(true, Ordering::Release);
+/// From now on, a thread that ends leaves its Python state behind. False if that was already so.
+pub fn mark_exiting() -> bool {
+    !EXITING.swap(true, Ordering::AcqRel)
+}
+
+/// From now on, [`leave`] fails.
+pub extern "C" fn mark_host_gone() {
+    HOST_IS_GONE.store(true, Ordering::Relaxed);
 }

@@ -25,6 +25,11 @@ def close(namespace: ModuleType, host: int, number: int) -> None:
         sys.modules["__main__"] = _original_main
 
 
+def drop_cached_classes() -> None:
+    """Types that are in use stay. The rest would keep their copy of Jynx from being unloaded."""
+    getattr(sys.modules.get("jynx._java_classes"), "_permanent", []).clear()
+
+
 def get(namespace: ModuleType, name: str) -> object:
     for scope in (namespace, sys.modules["builtins"]):
         if name in vars(scope):

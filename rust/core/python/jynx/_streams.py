@@ -52,7 +52,13 @@ class JavaStream(io.TextIOBase):
 
     def _send(self, text: str, flush: bool) -> None:
         host, namespace = _destination()
-        _native.upcall(host, _native.WRITE, namespace, self._descriptor == 2, text, flush)
+        is_error = self._descriptor == 2
+        try:
+            _native.upcall(host, _native.WRITE, namespace, is_error, text, flush)
+        except ReferenceError:
+            # Java is out of reach, and the process's own stream is not.
+            own = sys.__stderr__ if is_error else sys.__stdout__
+            print(text, end="", file=own or io.StringIO(), flush=flush)
 
     def write(self, text: str, /) -> int:
         if not isinstance(text, str):
@@ -103,12 +109,4 @@ class _Bytes(io.BufferedIOBase):
 
 
 def install() -> None:
-    import os
-
     sys.stdout, sys.stderr = JavaStream("<stdout>", 1), JavaStream("<stderr>", 2)
-    os.register_at_fork(after_in_child=_restore)
-
-
-def _restore() -> None:
-    """A forked child has no JVM to write to."""
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__

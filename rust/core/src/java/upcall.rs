@@ -1,7 +1,8 @@
 //! Calls into Java, on the same frame and in the same format as calls from it.
 
+use jynx_jvm::UpcallError;
 use jynx_python::thread;
-use pyo3::exceptions::PyRecursionError;
+use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::types::{PyString, PyTuple};
 
 use super::Host;
@@ -18,7 +19,7 @@ pub fn upcall<'py>(
     target: i64,
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
-    let open = || transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0]);
+    let open = || transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0], |_| {});
     let result = Context::with(host, open, |context| {
         let (frame, moves) = (&context.frame, context.frame.moves());
         let start = frame.top();
@@ -53,7 +54,16 @@ fn exchange<'py>(
     let header = op as i64 | (operands.len() as i64) << 8;
     let span = (start.top as i64) << 32 | end as i64;
     let moves = crossing.frame.moves().into();
-    let reply_end = transfer(crossing.py, crossing.host, [header, target, span, moves])?;
+    let frame = crossing.frame;
+    // Attaching again can run finalisers, and their calls into Java must go above the reply.
+    // SAFETY: the reply is above every other message in use.
+    let cover = |reply_end| _ = unsafe { frame.receive(end, reply_end as usize) };
+    let reply_end = transfer(
+        crossing.py,
+        crossing.host,
+        [header, target, span, moves],
+        cover,
+    )?;
 
     crossing.receive(end, reply_end as usize)?;
     let result = read_reply(crossing);
@@ -90,11 +100,24 @@ fn raise(failure: Object<'_>) -> Result<Error> {
 }
 
 #[inline]
-fn transfer(py: Python<'_>, host: &Host, arguments: [i64; 4]) -> Result<i64> {
-    // SAFETY: `leave` runs the call on the thread's own stack, and the call does not unwind.
-    match unsafe { thread::leave(py, || host.upcall.call(arguments)) } {
-        Ok(Ok(result)) => Ok(result),
-        Ok(Err(error)) => Err(PyRecursionError::new_err(error.to_string()).into()),
-        Err(error) => Err(error.into()),
-    }
+fn transfer(
+    py: Python<'_>,
+    host: &Host,
+    arguments: [i64; 4],
+    on_return: impl FnOnce(i64),
+) -> Result<i64> {
+    let is_calling = Context::calling_host().is_some_and(|calling| calling.id == host.id);
+    // SAFETY: `leave` runs the call on the thread's own stack, where a calling host has a method,
+    // and the call does not unwind.
+    let outcome = unsafe {
+        thread::leave(py, || {
+            host.upcall
+                .call(arguments, is_calling)
+                .inspect(|result| on_return(*result))
+        })
+    };
+    outcome?.map_err(|error| match error {
+        UpcallError::Threw => PyRecursionError::new_err(error.to_string()).into(),
+        _ => PyReferenceError::new_err(error.to_string()).into(),
+    })
 }

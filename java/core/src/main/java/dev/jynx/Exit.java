@@ -4,20 +4,34 @@ package dev.jynx;
 final class Exit implements Runnable {
   private static final long DEFAULT_LIMIT_MILLIS = 5000;
 
-  private Exit() {}
+  private final Thread hook = Housekeeping.daemon("jynx-exit", this);
 
-  static void install() {
+  void install() {
     try {
-      Runtime.getRuntime().addShutdownHook(Housekeeping.daemon("jynx-exit", new Exit()));
+      Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException alreadyExiting) {
-      Natives.markExiting();
+      Natives.exitAfterJvm(limitMillis());
     }
+  }
+
+  /** Leaves the work to the core, because a hook would keep this class loader alive. */
+  void uninstall() {
+    Natives.exitAfterJvm(limitMillis());
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException alreadyExiting) {
+      // The hook is running.
+    }
+  }
+
+  private static long limitMillis() {
+    return Math.max(1, Long.getLong("jynx.exit.millis", DEFAULT_LIMIT_MILLIS));
   }
 
   @Override
   public void run() {
     Natives.markExiting();
-    long limit = Math.max(1, Long.getLong("jynx.exit.millis", DEFAULT_LIMIT_MILLIS));
+    long limit = limitMillis();
     // The JVM waits for a hook for ever, and not for this thread.
     Thread worker =
         Housekeeping.daemon(

@@ -25,6 +25,7 @@ final class Handle extends WeakReference<PyObject> {
     this.id = id;
     chunkOf(id).lazySet((int) id & CHUNK_MASK, this);
     NativePressure.noteHandle();
+    Housekeeping.wake();
   }
 
   /** The unreleased handle with this id, if this class loader has it. */

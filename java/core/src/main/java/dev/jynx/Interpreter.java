@@ -26,7 +26,7 @@ final class Interpreter {
           throw cannotInitialise(install, failure);
         }
         host = Natives.addHost();
-        Housekeeping.start();
+        Housekeeping.wake();
       }
     }
   }

@@ -175,6 +175,11 @@ final class JavaObjects {
     return held;
   }
 
+  /** Whether Python holds anything of this class loader's, tables included. */
+  static synchronized boolean isEmpty() {
+    return made == FREE.size();
+  }
+
   /** How often a slot has been given a new object. */
   static synchronized long timesFilled() {
     return filled;

@@ -37,12 +37,17 @@ final class Namespace {
       @Nullable Writer stdout, @Nullable Writer stderr, @Nullable ClassLoader classLoader) {
     Namespace namespace = new Namespace(LAST_NUMBER.incrementAndGet(), stdout, stderr, classLoader);
     OPEN.put(namespace.number, namespace);
+    Housekeeping.wake();
     return namespace;
   }
 
   /** The open namespace of that number, else {@link #NONE}. */
   static Namespace numbered(int number) {
     return OPEN.getOrDefault(number, NONE);
+  }
+
+  static boolean anyIsOpen() {
+    return !OPEN.isEmpty();
   }
 
   void close() {

@@ -48,6 +48,9 @@ final class Natives {
   /** From now on, a thread that ends does not wait for the GIL. */
   static native void markExiting();
 
+  /** Has Python's exit handlers run after the JVM has halted, unless a shutdown hook runs them. */
+  static native void exitAfterJvm(long limitMillis);
+
   static native long residentBytes();
 
   /** Gives the memory that {@code malloc} has free back to the system. */

@@ -37,6 +37,7 @@ final class Reaper implements Runnable {
     pressure.check();
     cycles.check();
     Log.forward();
+    Housekeeping.retireIfUnused();
   }
 
   private static List<Handle> awaitDropped() {

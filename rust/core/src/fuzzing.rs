@@ -1,0 +1,79 @@
+//! The way in for `tests/fuzz`. Only `cargo fuzz` compiles it.
+
+use std::sync::Once;
+
+use jynx_jvm::StaticMethod;
+use jynx_python::thread;
+use jynx_typemap::{Form, Tag, split_trailer};
+
+use crate::context::Context;
+use crate::ops::{self, Request};
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::Op;
+
+/// Moves every item of every list, so that write-back runs too.
+const CALLEE: &std::ffi::CStr =
+    c"lambda *values: [value.reverse() if type(value) is list else value for value in values][-1]";
+
+/// The first byte is a count of arguments, and the rest is their message. Whatever they are, the
+/// core must reply, with no panic.
+///
+/// # Safety
+/// libpython must be loaded, and the pointer and the length must be a slice's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn jynx_fuzz_decoder(input: *const u8, length: usize) {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        std::panic::set_hook(Box::new(|panic| {
+            eprintln!("{panic}");
+            std::process::abort();
+        }));
+        RUNTIME
+            .start(&std::env::var("JYNX_PYTHON").expect("JYNX_PYTHON"))
+            .expect("CPython");
+        RUNTIME.hosts.add(StaticMethod::without_jvm());
+    });
+    // SAFETY: the caller's promise.
+    if let [count, message @ ..] = unsafe { std::slice::from_raw_parts(input, length) } {
+        let decode = |py: Python<'_>| assert!(decode(py, usize::from(count % 8), message).is_ok());
+        // SAFETY: CPython runs, and a panic aborts.
+        unsafe { thread::enter(decode) }.expect("a thread state");
+    }
+}
+
+fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
+    static FUNCTION: pyo3::sync::PyOnceLock<u64> = pyo3::sync::PyOnceLock::new();
+    let function = FUNCTION.get_or_try_init(py, || -> Result<u64> {
+        let function = py.eval(CALLEE, None, None)?;
+        Ok(RUNTIME
+            .handles
+            .with(py, |handles| handles.insert(&function)))
+    })?;
+    let address = Context::open(RUNTIME.hosts.get(0)?, false)?;
+    // SAFETY: it is closed below, after its last use.
+    let context = unsafe { Context::at(address) };
+    let frame = &context.frame;
+    frame.put(Tag::new(0, Form::Peer).to_bits())?;
+    frame.put(*function)?;
+    frame.put_bytes(message)?;
+    frame.put(0_u32)?;
+
+    let request = Request {
+        code: Op::Call as u32,
+        operands: 1 + arguments,
+        keywords: 0,
+        message: 0..frame.top(),
+    };
+    let end = context.calling(|_| ops::serve(py, context, &request))?;
+    // SAFETY: nothing is written after the reply.
+    let (_, mut handed) = split_trailer(unsafe { frame.receive(request.message.end, end) }?)?;
+    while let Ok(handle) = handed.get() {
+        RUNTIME
+            .handles
+            .with(py, |handles| handles.remove(py, handle));
+    }
+    // SAFETY: the address came from `open`, and is not used again.
+    unsafe { Context::close(address) };
+    Ok(())
+}
