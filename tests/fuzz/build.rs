@@ -1,0 +1,4 @@
+fn main() {
+    // The core's instrumentation calls into libFuzzer, which is in the executable.
+    println!("cargo::rustc-link-arg=-rdynamic");
+}
