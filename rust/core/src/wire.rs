@@ -79,6 +79,8 @@ shared_enums! {
         Write,
         /// a view's slot and a member's number; any receiver, arguments
         Call,
+        /// as for `Call`, with words in place of values
+        CallDirect,
         /// as for `Call`. Gives the member's declarations, as text.
         Signatures,
         /// an object's slot. Gives the view of its class.
@@ -131,6 +133,22 @@ shared_enums! {
         Put,
         /// map or set, key. Gives a tuple, which is empty if the key was absent.
         Discard,
+    }
+
+    /// What a word of a direct call holds.
+    Word {
+        /// Only as a result: the end of an ordinary reply.
+        Message,
+        None,
+        Bool,
+        /// Only as an operand: a number that fits 32 bits.
+        Int,
+        Long,
+        Double,
+        /// The offset and the length of Latin-1 text. As a result, the end of UTF-16 text.
+        Text,
+        /// A slot. As a result, its class's number is in the high half.
+        Stub,
     }
 
     /// The first byte of a reply.

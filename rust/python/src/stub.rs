@@ -159,11 +159,15 @@ pub unsafe fn with_trailing<R>(
 pub unsafe fn allocate<'py>(class: &Bound<'py, PyType>) -> PyResult<Object<'py>> {
     let (py, class) = (class.py(), class.as_type_ptr());
     // SAFETY: the base's constructor allocates through `class`, and sets up the base's own fields.
+    // `object` has none but a dict.
     unsafe {
-        let new = (*builtin_base(py, class))
-            .tp_new
-            .expect("builtins have a constructor");
-        let stub = new(class, PyTuple::empty(py).as_ptr(), ptr::null_mut());
+        let base = builtin_base(py, class);
+        let stub = if base == &raw mut ffi::PyBaseObject_Type && (*class).tp_dictoffset == 0 {
+            ffi::PyType_GenericAlloc(class, 0)
+        } else {
+            let new = (*base).tp_new.expect("builtins have a constructor");
+            new(class, PyTuple::empty(py).as_ptr(), ptr::null_mut())
+        };
         let stub = Bound::from_owned_ptr_or_err(py, stub)?;
         make_revivable(&stub);
         Ok(stub)

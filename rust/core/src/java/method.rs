@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::stubs::{is_linked, link_of};
-use super::{Host, upcall};
+use super::{Host, direct, upcall};
 use crate::prelude::*;
 use crate::wire::Upcall;
 
@@ -38,28 +38,38 @@ pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
 }
 
 impl JavaMethod {
-    #[inline]
-    fn run<'py>(&self, py: Python<'py>, op: Upcall, with: &[Object<'py>]) -> PyResult<Object<'py>> {
+    #[inline(always)]
+    fn run<'py>(
+        &self,
+        py: Python<'py>,
+        arguments: &[Object<'py>],
+        keywords: bool,
+    ) -> PyResult<Object<'py>> {
+        if keywords {
+            return Err(self.refuse_keywords());
+        }
         let (host, target) = self.target.ok_or_else(Error::malformed)?;
-        Ok(upcall(py, host, op, target, with)?)
+        Ok(direct::call(py, host, target, arguments)?)
+    }
+
+    #[cold]
+    fn refuse_keywords(&self) -> PyErr {
+        PyTypeError::new_err(format!(
+            "{}() takes no keyword arguments, because it is Java's",
+            self.qualified_name
+        ))
     }
 }
 
 impl Callable for JavaMethod {
-    #[inline]
+    #[inline(always)]
     fn call<'py>(
         callee: &Object<'py>,
         arguments: &[Object<'py>],
         keywords: bool,
     ) -> PyResult<Object<'py>> {
         let method = callee.cast_exact::<Self>()?.get();
-        if keywords {
-            return Err(PyTypeError::new_err(format!(
-                "{}() takes no keyword arguments, because it is Java's",
-                method.qualified_name
-            )));
-        }
-        method.run(callee.py(), Upcall::Call, arguments)
+        method.run(callee.py(), arguments, keywords)
     }
 }
 
@@ -103,7 +113,8 @@ impl JavaMethod {
 
     #[getter(__doc__)]
     fn signatures<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        self.run(py, Upcall::Signatures, &[])
+        let (host, target) = self.target.ok_or_else(Error::malformed)?;
+        Ok(upcall(py, host, Upcall::Signatures, target, &[])?)
     }
 
     #[getter(__name__)]

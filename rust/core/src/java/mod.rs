@@ -1,6 +1,7 @@
 //! Java as Python sees it: the JVM's side of the bridge, its objects, and calls into it.
 
 mod classes;
+mod direct;
 mod host;
 mod iterator;
 mod layouts;

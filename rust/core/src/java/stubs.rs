@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Host, classes, layouts};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
+use crate::types::TME_INDEX_JAVA_OBJECT;
 
 /// A release has 31 bits for its count.
 const MAX_RECEIVED: u32 = 1 << 30;
@@ -28,20 +29,33 @@ struct Link {
 
 pub struct Stubs {
     links: FxHashMap<Address, Link>,
-    by_slot: FxHashMap<(u32, u32), Address>,
+    /// By host and then by slot. Java reuses its slots, so they stay dense.
+    by_slot: Vec<Vec<Option<Address>>>,
 }
 
 impl Stubs {
     pub const fn new() -> Self {
         Self {
             links: FxHashMap::with_hasher(FxBuildHasher),
-            by_slot: FxHashMap::with_hasher(FxBuildHasher),
+            by_slot: Vec::new(),
         }
     }
 
+    #[inline]
+    fn place(&mut self, host: &Host, slot: u32) -> &mut Option<Address> {
+        fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
+            if items.len() <= index as usize {
+                items.resize_with(index as usize + 1, T::default);
+            }
+            &mut items[index as usize]
+        }
+        grown(grown(&mut self.by_slot, host.id), slot)
+    }
+
     /// The object's live stub, if it has one, which takes over the reference just received.
+    #[inline]
     fn receive<'py>(&mut self, py: Python<'py>, host: &Host, slot: u32) -> Option<Object<'py>> {
-        let address = *self.by_slot.get(&(host.id, slot))?;
+        let address = (*self.place(host, slot))?;
         let link = self.links.get_mut(&address)?;
         // SAFETY: `forget` removes a stub from this table, and waits for the same lock.
         let stub = unsafe { address.revive(py) }?;
@@ -67,7 +81,7 @@ impl Stubs {
                 received: 1,
             },
         );
-        self.by_slot.insert((host.id, slot), Address::of(stub));
+        *self.place(host, slot) = Some(Address::of(stub));
     }
 }
 
@@ -81,9 +95,7 @@ impl Owner for Stubs {
             }) = stubs.links.remove(&stub)
             {
                 // The object may have a newer stub, made while this one was dying.
-                if stubs.by_slot.get(&(host.id, slot)) == Some(&stub) {
-                    stubs.by_slot.remove(&(host.id, slot));
-                }
+                stubs.place(host, slot).take_if(|known| *known == stub);
                 host.release(py, slot, received);
             }
         });
@@ -98,7 +110,7 @@ pub(super) fn link_of(stub: &Object<'_>) -> Result<(&'static Host, u32)> {
 }
 
 #[inline]
-fn find_link(stub: &Object<'_>) -> Option<(&'static Host, u32)> {
+pub(super) fn find_link(stub: &Object<'_>) -> Option<(&'static Host, u32)> {
     RUNTIME.stubs.with(stub.py(), |stubs| {
         let link = stubs.links.get(&Address::of(stub))?;
         Some((link.host, link.slot))
@@ -134,12 +146,38 @@ pub fn read_stub<'py>(
     if let Some(stub) = known {
         return layouts::refresh(crossing, &stub, incoming.index).map(|()| stub);
     }
-    let made = half.map_or_else(|| allocate(crossing, incoming.index, class, slot), adopt);
+    let made = half.map_or_else(|| allocate(py, host, incoming.index, class, slot), adopt);
     // No other thread may find the stub before its bytes are there.
-    let made = made
-        .and_then(|made| layouts::refresh(crossing, &made, incoming.index).map(|()| made))
-        .inspect_err(|_| host.release(py, slot, 1))?;
-    // Allocating can run Python code, and so let another thread make the stub first.
+    let made =
+        made.and_then(|made| layouts::refresh(crossing, &made, incoming.index).map(|()| made));
+    publish(py, host, slot, made)
+}
+
+/// The stub for an object that was just received, and that has no mirrored bytes.
+#[inline]
+pub(super) fn plain_stub<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    class: u32,
+    slot: u32,
+) -> Result<Object<'py>> {
+    publish(
+        py,
+        host,
+        slot,
+        allocate(py, host, TME_INDEX_JAVA_OBJECT, class, slot),
+    )
+}
+
+/// Links a new stub, unless the object has one. Allocating can let another thread make it first.
+#[inline]
+fn publish<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    slot: u32,
+    made: Result<Object<'py>>,
+) -> Result<Object<'py>> {
+    let made = made.inspect_err(|_| host.release(py, slot, 1))?;
     let earlier = RUNTIME.stubs.with(py, |stubs| {
         let earlier = stubs.receive(py, host, slot);
         if earlier.is_none() {
@@ -160,14 +198,15 @@ fn adopt(half: Object<'_>) -> Result<Object<'_>> {
 
 #[inline]
 fn allocate<'py>(
-    crossing: &Crossing<'py>,
+    py: Python<'py>,
+    host: &'static Host,
     index: TmeIndex,
     class: u32,
     slot: u32,
 ) -> Result<Object<'py>> {
     let class = match class {
-        OPAQUE => RUNTIME.registry.py_type(crossing.py, index)?,
-        _ => classes::type_of(crossing.py, crossing.host, class, slot)?,
+        OPAQUE => RUNTIME.registry.py_type(py, index)?,
+        _ => classes::type_of(py, host, class, slot)?,
     };
     // SAFETY: the entries that use `read_stub` name types that `stub::define` made, and the table
     // of classes only holds types that were admitted.

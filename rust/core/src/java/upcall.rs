@@ -19,21 +19,38 @@ pub fn upcall<'py>(
     target: i64,
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
-    let open = || transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0], |_| {});
-    let result = Context::with(host, open, |context| {
+    let result = on_frame(py, host, |context| {
+        exchange(&mut Crossing::new(py, context), op, target, operands).map(Bound::unbind)
+    });
+    Ok(result?.into_bound(py))
+}
+
+/// Runs `action` with this thread's context, and then drops the messages that it wrote.
+#[inline(always)]
+pub(super) fn on_frame<R>(
+    py: Python<'_>,
+    host: &'static Host,
+    action: impl FnOnce(&Context) -> Result<R>,
+) -> Result<R> {
+    let open = || open_context(py, host);
+    Context::with(host, open, |context| {
         let (frame, moves) = (&context.frame, context.frame.moves());
         let start = frame.top();
-        let result = exchange(&mut Crossing::new(py, context), op, target, operands);
-        // SAFETY: the crossing is gone, and with it every message above `start`.
+        let result = action(context);
+        // SAFETY: the action has ended, and with it every use of a message above `start`.
         unsafe {
             frame.rewind(start);
             if start == 0 && frame.moves() != moves {
                 frame.trim();
             }
         }
-        result.map(Bound::unbind)
-    });
-    Ok(result?.into_bound(py))
+        result
+    })
+}
+
+#[cold]
+fn open_context(py: Python<'_>, host: &Host) -> Result<i64> {
+    transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0], |_| {})
 }
 
 #[inline]
@@ -64,8 +81,16 @@ fn exchange<'py>(
         [header, target, span, moves],
         cover,
     )?;
+    receive_reply(crossing, end, reply_end as usize)
+}
 
-    crossing.receive(end, reply_end as usize)?;
+#[inline]
+pub(super) fn receive_reply<'py>(
+    crossing: &mut Crossing<'py>,
+    start: usize,
+    end: usize,
+) -> Result<Object<'py>> {
+    crossing.receive(start, end)?;
     let result = read_reply(crossing);
     crossing.close_input();
     result
@@ -99,8 +124,8 @@ fn raise(failure: Object<'_>) -> Result<Error> {
     Ok(PyErr::from_value(exception).into())
 }
 
-#[inline]
-fn transfer(
+#[inline(always)]
+pub(super) fn transfer(
     py: Python<'_>,
     host: &Host,
     arguments: [i64; 4],

@@ -1,7 +1,6 @@
 package dev.jynx;
 
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one message from Python. Closing it releases the handles that were not read. */
@@ -105,9 +104,7 @@ final class Decoder {
   String getText() {
     int length = getInt();
     if (length >= 0) {
-      byte[] bytes = frame.bytes(length);
-      frame.memory().get(skip(length), bytes, 0, length);
-      return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
+      return frame.latin1(skip(length), length);
     }
     length = ~length;
     position += position & 1;
@@ -135,7 +132,7 @@ final class Decoder {
     for (; reference < referencesEnd; reference += Long.BYTES) {
       long next = frame.memory().getLong(reference);
       if (next < 0) {
-        JavaObjects.release((int) next, (int) (next >> 32) & Integer.MAX_VALUE);
+        JavaObjects.release(next);
       } else {
         unread = unread != null ? unread : new long[(referencesEnd - reference) / Long.BYTES];
         unread[count++] = next;

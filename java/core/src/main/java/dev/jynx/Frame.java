@@ -3,6 +3,7 @@ package dev.jynx;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +60,10 @@ final class Frame {
     return length <= SCRATCH_LENGTH ? chars : new char[length];
   }
 
-  byte[] bytes(int length) {
-    return length <= SCRATCH_LENGTH ? bytes : new byte[length];
+  String latin1(int start, int length) {
+    byte[] copy = length <= SCRATCH_LENGTH ? bytes : new byte[length];
+    memory.get(start, copy, 0, length);
+    return new String(copy, 0, length, StandardCharsets.ISO_8859_1);
   }
 
   /** Moves the top up, and returns where it was. Call {@link #memory} afterwards. */

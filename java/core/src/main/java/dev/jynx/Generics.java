@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicReference;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
@@ -17,19 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what a member's type variables stand for in one call. */
 final class Generics {
-  /** What each class gives the type variables of all its supertypes. */
-  private static final ClassValue<Map<Type, Type>> INHERITED =
+  /** It is weak, so that a JDK class does not keep Jynx's loader alive through one of its types. */
+  private static final ClassValue<AtomicReference<WeakReference<Map<Type, Type>>>> INHERITED =
       new ClassValue<>() {
         @Override
-        protected Map<Type, Type> computeValue(Class<?> type) {
-          Map<Type, Type> bindings = new HashMap<>();
-          try {
-            bindSupertypes(type, bindings);
-          } catch (TypeNotPresentException missing) {
-            // Generic types only guide conversions, and erased ones are still right.
-            bindings.clear();
-          }
-          return bindings;
+        protected AtomicReference<WeakReference<Map<Type, Type>>> computeValue(Class<?> type) {
+          return new AtomicReference<>();
         }
       };
 
@@ -71,6 +66,23 @@ final class Generics {
 
   private Generics() {}
 
+  /** What a class gives the type variables of all its supertypes. */
+  private static Map<Type, Type> inherited(Class<?> type) {
+    WeakReference<Map<Type, Type>> known = INHERITED.get(type).get();
+    Map<Type, Type> bindings = known == null ? null : known.get();
+    if (bindings == null) {
+      bindings = new HashMap<>();
+      try {
+        bindSupertypes(type, bindings);
+      } catch (TypeNotPresentException missing) {
+        // Generic types only guide conversions, and erased ones are still right.
+        bindings.clear();
+      }
+      INHERITED.get(type).set(new WeakReference<>(bindings));
+    }
+    return bindings;
+  }
+
   private static void bindSupertypes(Class<?> type, Map<Type, Type> bindings) {
     List<Type> supertypes = new ArrayList<>(List.of(type.getGenericInterfaces()));
     if (type.getGenericSuperclass() != null) {
@@ -78,7 +90,7 @@ final class Generics {
     }
     for (Type supertype : supertypes) {
       Class<?> raw = Types.erase(supertype);
-      INHERITED.get(raw).forEach((variable, to) -> bindings.put(variable, apply(supertype, to)));
+      inherited(raw).forEach((variable, to) -> bindings.put(variable, apply(supertype, to)));
       for (Type variable : raw.getTypeParameters()) {
         bindings.put(variable, apply(supertype, variable));
       }
@@ -124,7 +136,7 @@ final class Generics {
 
   /** What a type from one of {@code owner}'s members, inherited or not, is for that owner. */
   static Type within(Type owner, Type type) {
-    Map<Type, Type> inherited = INHERITED.get(Types.erase(owner));
+    Map<Type, Type> inherited = inherited(Types.erase(owner));
     return substitute(type, variable -> apply(owner, inherited.getOrDefault(variable, variable)));
   }
 
@@ -133,7 +145,7 @@ final class Generics {
    * through, else by the elements that it has, if {@code sample} is set.
    */
   static Type forReceiver(Object receiver, Type type, boolean sample) {
-    Map<Type, Type> inherited = INHERITED.get(receiver.getClass());
+    Map<Type, Type> inherited = inherited(receiver.getClass());
     return substitute(
         type,
         variable -> {

@@ -75,6 +75,10 @@ final class Invocable {
         : parameters[position];
   }
 
+  boolean isProtected() {
+    return linker != null;
+  }
+
   Signature signature() {
     Signature known = signature;
     if (known == null) {

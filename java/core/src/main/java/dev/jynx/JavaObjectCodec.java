@@ -45,7 +45,10 @@ final class JavaObjectCodec extends TypeCodec {
 
   /** Reads an argument, which keeps the type that it has to Python. */
   Object readArgument(Decoder in) {
-    Object object = JavaObjects.get(in.getInt());
+    return asArgument(JavaObjects.get(in.getInt()));
+  }
+
+  static Object asArgument(Object object) {
     return Results.isScalar(object) ? new Cast(object, object.getClass()) : object;
   }
 

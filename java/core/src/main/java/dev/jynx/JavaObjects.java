@@ -131,6 +131,11 @@ final class JavaObjects {
     return object;
   }
 
+  /** Takes a release from a trailer: a mark, a count and a slot. */
+  static void release(long entry) {
+    release((int) entry, (int) (entry >> 32) & Integer.MAX_VALUE);
+  }
+
   static synchronized void release(int number, int count) {
     Slot slot = slots[number];
     slot.sent -= count;

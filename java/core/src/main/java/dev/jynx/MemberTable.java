@@ -14,6 +14,12 @@ class MemberTable {
     /** Writes one value as the result. */
     void call(@Nullable Object[] operands, Reply reply) throws Throwable;
 
+    /** The linked call for these operands, if there is one. */
+    default @Nullable DirectCall direct(long kinds, Frame frame, int start)
+        throws ReflectiveOperationException {
+      return null;
+    }
+
     default String signatures() {
       return "";
     }

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** The members of one name, with the choices that earlier calls made between them. */
 final class Overloads implements MemberTable.Callee {
   private static final int MAX_CHOICES = 32;
+  private static final int MAX_LINKED = 16;
+
+  /** Linking costs about as much as it saves on this many calls. */
+  private static final int CALLS_BEFORE_LINKING = 256;
 
   private final String name;
   private final List<Invocable> candidates;
@@ -24,6 +28,9 @@ final class Overloads implements MemberTable.Callee {
 
   /** The newest first. Threads may race to replace it, and then one choice is made again. */
   private volatile Choice[] choices = {};
+
+  private volatile DirectCall[] linked = {};
+  private int unlinkedCalls;
 
   @SuppressWarnings("ArrayRecordComponent") // Choices are never compared.
   private record Choice(long[] shapes, Invocable chosen, boolean spread) {}
@@ -69,11 +76,36 @@ final class Overloads implements MemberTable.Callee {
       reply.sendSlot(JavaObjects.sendNew(made, lookups));
       return;
     }
-    Object result = chosen.invoke(operands);
-    Results.write(reply, result);
-    Type declared = chosen.signature().declared();
-    if (declared != null && result != null) {
-      JavaObjects.declare(result, declared);
+    Results.write(reply, chosen.invoke(operands), chosen.signature().declared());
+  }
+
+  @Override
+  public @Nullable DirectCall direct(long kinds, Frame frame, int start)
+      throws ReflectiveOperationException {
+    DirectCall[] known = linked;
+    for (DirectCall call : known) {
+      if (call.matches(kinds, frame, start)) {
+        return call;
+      }
+    }
+    if (++unlinkedCalls % CALLS_BEFORE_LINKING == 0 && known.length < MAX_LINKED) {
+      link(known, kinds, Words.readAll(frame, start, kinds));
+    }
+    return null;
+  }
+
+  private void link(DirectCall[] known, long kinds, @Nullable Object[] operands)
+      throws ReflectiveOperationException {
+    for (Choice choice : choices) {
+      if (!choice.spread() && matches(choice.shapes(), operands)) {
+        DirectCall call = DirectCall.link(choice.chosen(), receiverType, kinds, operands);
+        if (call != null) {
+          DirectCall[] more = Arrays.copyOf(known, known.length + 1);
+          more[known.length] = call;
+          linked = more;
+        }
+        return;
+      }
     }
   }
 

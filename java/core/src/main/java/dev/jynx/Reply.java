@@ -1,9 +1,41 @@
 package dev.jynx;
 
+import org.jspecify.annotations.Nullable;
+
 /** The answer to one of Python's calls. */
 final class Reply extends Encoder {
+  static final Object[] NO_OPERANDS = {};
+
   Reply(Frame frame) {
     super(frame);
+  }
+
+  /** Writes a whole reply at {@code start} that has Python raise, and returns its end. */
+  static int fail(Frame frame, int start, Throwable thrown, @Nullable Object[] operands) {
+    frame.top = start;
+    Reply reply = new Reply(frame);
+    reply.putByte(Status.FAILURE);
+    reply.write(Failures.toRaise(thrown));
+    return reply.deliver(start, operands);
+  }
+
+  /** Adds the partly mirrored operands, which the call may have changed, and returns the end. */
+  int deliver(int start, @Nullable Object[] operands) {
+    int count = 0;
+    int countAt = frame.claim(Integer.BYTES);
+    for (Object operand : operands) {
+      Object object = Cast.strip(operand);
+      if (object != null && Layouts.canChange(object)) {
+        JavaObjectCodec.writeWrapped(this, object);
+        count++;
+      }
+    }
+    frame.memory().putInt(countAt, count);
+    writeMirrors();
+    if (mentionsHandles()) {
+      frame.retain(start, this);
+    }
+    return seal();
   }
 
   /** {@code jynx.to_python} makes a list of an array of primitives, where {@link Py#copy} packs. */

@@ -80,7 +80,8 @@ final class Resolver {
     return cost;
   }
 
-  private static boolean accepts(Class<?> parameter, @Nullable Object argument, boolean boxing) {
+  /** Whether javac would pass the argument for the parameter. */
+  static boolean accepts(Class<?> parameter, @Nullable Object argument, boolean boxing) {
     Class<?> type = Arguments.staticType(argument);
     if (type == null) {
       return !parameter.isPrimitive();

@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,14 @@ final class Results {
       JavaObjectCodec.writeWrapped(out, value);
     } else {
       out.write(wrap(value));
+    }
+  }
+
+  /** Writes the result of a member, and remembers its generic type if that is given. */
+  static void write(Encoder out, @Nullable Object value, @Nullable Type declared) {
+    write(out, value);
+    if (declared != null && value != null) {
+      JavaObjects.declare(value, declared);
     }
   }
 

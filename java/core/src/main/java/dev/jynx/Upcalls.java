@@ -7,11 +7,9 @@ final class Upcalls {
   /** The target that stands for the namespace whose operation the thread is running. */
   private static final int CALLING_NAMESPACE = -1;
 
-  private static final Object[] NO_OPERANDS = {};
-
   private Upcalls() {}
 
-  /** Reads the request in {@code span}, writes the reply above it, and returns the reply's end. */
+  /** Reads the request in {@code span}, writes the reply above it, and returns its end or word. */
   static long serve(long header, long target, long span, int moves) {
     Frame frame = Frames.current();
     int op = (int) header & 0xff;
@@ -25,30 +23,65 @@ final class Upcalls {
     frame.release(start);
     frame.top = end;
     try {
-      Decoder request = new Decoder(frame, Namespace.numbered(frame.namespace), start, end);
-      Reply reply = new Reply(frame);
-      @Nullable Object[] operands = NO_OPERANDS;
-      try {
-        reply.putByte(Status.VALUE);
-        try {
-          if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
-            operands = read(request, (int) (header >> Byte.SIZE));
-          }
-          run(op, target, request, operands, reply);
-        } finally {
-          request.close();
-        }
-        return deliver(reply, end, operands);
-      } catch (Throwable thrown) {
-        reply.discard();
-        frame.top = end;
-        reply = new Reply(frame);
-        reply.putByte(Status.FAILURE);
-        reply.write(Failures.toRaise(thrown));
-        return deliver(reply, end, operands);
-      }
+      return op == Upcall.CALL_DIRECT
+          ? serveDirect(frame, header >> Byte.SIZE, target, start, end)
+          : serveMessage(frame, header, target, start, end);
     } finally {
       frame.top = outerTop;
+    }
+  }
+
+  private static long serveDirect(Frame frame, long kinds, long target, int start, int end) {
+    try {
+      int last = end - Integer.BYTES;
+      for (int i = frame.memory().getInt(last); i > 0; i--) {
+        JavaObjects.release(frame.memory().getLong(last - i * Long.BYTES));
+      }
+      MemberTable.Callee callee = callee(target);
+      DirectCall linked = callee.direct(kinds, frame, start);
+      if (linked != null) {
+        return linked.run(frame, start);
+      }
+      int replyEnd = call(callee, Words.readAll(frame, start, kinds), frame, end);
+      return Words.answer(Word.MESSAGE, replyEnd, frame, start);
+    } catch (Throwable thrown) {
+      int replyEnd = Reply.fail(frame, end, thrown, Reply.NO_OPERANDS);
+      return Words.answer(Word.MESSAGE, replyEnd, frame, start);
+    }
+  }
+
+  private static int call(
+      MemberTable.Callee callee, @Nullable Object[] operands, Frame frame, int end) {
+    Reply reply = new Reply(frame);
+    try {
+      reply.putByte(Status.VALUE);
+      callee.call(operands, reply);
+      return reply.deliver(end, operands);
+    } catch (Throwable thrown) {
+      reply.discard();
+      return Reply.fail(frame, end, thrown, operands);
+    }
+  }
+
+  private static int serveMessage(Frame frame, long header, long target, int start, int end) {
+    int op = (int) header & 0xff;
+    Decoder request = new Decoder(frame, Namespace.numbered(frame.namespace), start, end);
+    Reply reply = new Reply(frame);
+    @Nullable Object[] operands = Reply.NO_OPERANDS;
+    try {
+      reply.putByte(Status.VALUE);
+      try {
+        if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
+          operands = read(request, (int) (header >> Byte.SIZE));
+        }
+        run(op, target, request, operands, reply);
+      } finally {
+        request.close();
+      }
+      return reply.deliver(end, operands);
+    } catch (Throwable thrown) {
+      reply.discard();
+      return Reply.fail(frame, end, thrown, operands);
     }
   }
 
@@ -65,34 +98,12 @@ final class Upcalls {
     return operands;
   }
 
-  /** Ends a reply with the partly mirrored operands, which the call may have changed. */
-  private static int deliver(Reply reply, int start, @Nullable Object[] operands) {
-    int count = 0;
-    int countAt = reply.frame.claim(Integer.BYTES);
-    for (Object operand : operands) {
-      Object object = Cast.strip(operand);
-      if (object != null && Layouts.canChange(object)) {
-        JavaObjectCodec.writeWrapped(reply, object);
-        count++;
-      }
-    }
-    reply.frame.memory().putInt(countAt, count);
-    reply.writeMirrors();
-    if (reply.mentionsHandles()) {
-      reply.frame.retain(start, reply);
-    }
-    return reply.seal();
-  }
-
   /** Writes one value as the result. */
   private static void run(
       int op, long target, Decoder request, @Nullable Object[] operands, Reply reply)
       throws Throwable {
-    if (op == Upcall.CALL) {
-      callee(target).call(operands, reply);
-      return;
-    }
     switch (op) {
+      case Upcall.CALL -> callee(target).call(operands, reply);
       case Upcall.WRITE -> {
         Output.write(namespace(target, request), request);
         reply.write(null);

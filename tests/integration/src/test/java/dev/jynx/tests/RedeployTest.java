@@ -60,7 +60,8 @@ class RedeployTest {
         py.exec(
             """
             import atexit
-            from java.util import ArrayList
+            from java.util import ArrayList, HashMap
+            assert not HashMap().entrySet().contains(1)
             atexit.register(print, "at exit")
             numbers = ArrayList([2, 1])
             numbers.sort(lambda a, b: a - b)

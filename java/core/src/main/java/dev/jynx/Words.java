@@ -1,0 +1,122 @@
+package dev.jynx;
+
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operands and the result of a direct call, which has one word for each and no tags. The core's
+ * {@code direct.rs} describes the format. {@link DirectCall} links these methods by name.
+ */
+final class Words {
+  private static final int KIND_BITS = 4;
+
+  private Words() {}
+
+  static int count(long kinds) {
+    return (Long.SIZE - Long.numberOfLeadingZeros(kinds) + KIND_BITS - 1) / KIND_BITS;
+  }
+
+  static int kindAt(long kinds, int position) {
+    return (int) (kinds >> (KIND_BITS * position)) & ((1 << KIND_BITS) - 1);
+  }
+
+  /** The operands, as a message would give them. */
+  static @Nullable Object[] readAll(Frame frame, int start, long kinds) {
+    @Nullable Object[] operands = new Object[count(kinds)];
+    for (int i = 0; i < operands.length; i++) {
+      operands[i] =
+          switch (kindAt(kinds, i)) {
+            case Word.INT, Word.LONG -> (Object) readLong(i, frame, start);
+            case Word.DOUBLE -> (Object) readDouble(i, frame, start);
+            case Word.BOOL -> (Object) readBool(i, frame, start);
+            case Word.TEXT -> readText(i, frame, start);
+            case Word.STUB -> JavaObjectCodec.asArgument(readStub(i, frame, start));
+            default -> null;
+          };
+    }
+    return operands;
+  }
+
+  static long readLong(int position, Frame frame, int start) {
+    return frame.memory().getLong(start + position * Long.BYTES);
+  }
+
+  static int readInt(int position, Frame frame, int start) {
+    return (int) readLong(position, frame, start);
+  }
+
+  static double readDouble(int position, Frame frame, int start) {
+    return Double.longBitsToDouble(readLong(position, frame, start));
+  }
+
+  static boolean readBool(int position, Frame frame, int start) {
+    return readLong(position, frame, start) != 0;
+  }
+
+  static String readText(int position, Frame frame, int start) {
+    long word = readLong(position, frame, start);
+    return frame.latin1((int) (word >> 32), (int) word);
+  }
+
+  static Object readStub(int position, Frame frame, int start) {
+    return JavaObjects.get(readInt(position, frame, start));
+  }
+
+  /** Says what the word is that the upcall returns, and returns it. */
+  static long answer(int kind, long word, Frame frame, int start) {
+    frame.memory().put(start, (byte) kind);
+    return word;
+  }
+
+  static long writeNone(Frame frame, int start) {
+    return answer(Word.NONE, 0, frame, start);
+  }
+
+  static long writeLong(long result, Frame frame, int start) {
+    return answer(Word.LONG, result, frame, start);
+  }
+
+  static long writeDouble(double result, Frame frame, int start) {
+    return answer(Word.DOUBLE, Double.doubleToRawLongBits(result), frame, start);
+  }
+
+  static long writeBool(boolean result, Frame frame, int start) {
+    return answer(Word.BOOL, result ? 1 : 0, frame, start);
+  }
+
+  static long writeText(@Nullable String result, Frame frame, int start) {
+    if (result == null) {
+      return writeNone(frame, start);
+    }
+    new Encoder(frame).putText(result);
+    return answer(Word.TEXT, frame.top, frame, start);
+  }
+
+  static long writeObject(
+      @Nullable Type declared, @Nullable Object result, Frame frame, int start) {
+    if (result == null || result instanceof String) {
+      return writeText((String) result, frame, start);
+    } else if (result instanceof Long || result instanceof Integer) {
+      return writeLong(((Number) result).longValue(), frame, start);
+    } else if (result instanceof Double number) {
+      return writeDouble(number, frame, start);
+    }
+    int end = frame.top;
+    Reply reply = new Reply(frame);
+    try {
+      reply.putByte(Status.VALUE);
+      Results.write(reply, result, declared);
+      return answer(Word.MESSAGE, reply.deliver(end, Reply.NO_OPERANDS), frame, start);
+    } catch (RuntimeException | Error e) {
+      reply.discard();
+      throw e;
+    }
+  }
+
+  /** For an object whose stub has no mirrored bytes. {@code lookups} is from before it was made. */
+  static long writeNew(int classNumber, Object made, int lookups, Frame frame, int start) {
+    JavaPressure.check(made);
+    long word = (long) classNumber << 32 | JavaObjects.sendNew(made, lookups);
+    return answer(Word.STUB, word, frame, start);
+  }
+}

@@ -1,0 +1,148 @@
+//! Calls whose operands are all plain, which is most of them. They skip the registry.
+//!
+//! The request is one word for each operand, then any text, then the trailer. The kinds of the words
+//! travel in the header, where Java can match them against a linked call in one comparison. Java
+//! returns the result's word, and writes its kind over the start of the request.
+
+use jynx_python::number::small_int;
+use jynx_python::text::{PyStringData, code_points, from_utf16};
+use jynx_typemap::{Frame, FrameError, Reader};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
+
+use super::stubs::{find_link, plain_stub};
+use super::upcall::{on_frame, receive_reply, transfer};
+use super::{Host, upcall};
+use crate::context::Context;
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::{Upcall, Word};
+
+/// Four bits each, in the header.
+const MAX_OPERANDS: usize = 12;
+
+/// Calls a member. The caller keeps the operands alive, so their stubs need no pins.
+#[inline(always)]
+pub(super) fn call<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    target: i64,
+    operands: &[Object<'py>],
+) -> Result<Object<'py>> {
+    let direct = on_frame(py, host, |context| {
+        let start = context.frame.top();
+        let Some(kinds) = write_request(py, host, &context.frame, operands)? else {
+            return Ok(None);
+        };
+        let end = context.frame.top();
+        let header = Upcall::CallDirect as i64 | kinds << 8;
+        let span = (start as i64) << 32 | end as i64;
+        let request = [header, target, span, context.frame.moves().into()];
+        let cover = |word| cover_reply(&context.frame, word, start, end);
+        let word = transfer(py, host, request, cover)?;
+        RUNTIME.epoch.advance();
+        read_result(py, context, word, start, end).map(|result| Some(result.unbind()))
+    })?;
+    match direct {
+        Some(result) => Ok(result.into_bound(py)),
+        None => upcall(py, host, Upcall::Call, target, operands),
+    }
+}
+
+/// Returns the kinds, the first operand's lowest, or nothing if an operand is not plain.
+#[inline(always)]
+fn write_request(
+    py: Python<'_>,
+    host: &Host,
+    frame: &Frame,
+    operands: &[Object<'_>],
+) -> std::result::Result<Option<i64>, FrameError> {
+    if operands.len() > MAX_OPERANDS {
+        return Ok(None);
+    }
+    let (start, mut kinds) = (frame.top(), 0);
+    frame.claim(operands.len() * size_of::<i64>())?;
+    for (position, operand) in operands.iter().enumerate() {
+        let Some((kind, word)) = word_of(operand, host, frame)? else {
+            return Ok(None);
+        };
+        kinds |= (kind as i64) << (4 * position);
+        // SAFETY: the word was claimed above, in the message that is being written.
+        unsafe { frame.patch(start + position * size_of::<i64>(), word) };
+    }
+    let releases = host.write_releases(py, frame)?;
+    frame.put(releases as u32)?;
+    Ok(Some(kinds))
+}
+
+#[inline(always)]
+fn word_of(
+    operand: &Object<'_>,
+    host: &Host,
+    frame: &Frame,
+) -> std::result::Result<Option<(Word, i64)>, FrameError> {
+    Ok(if let Ok(int) = operand.cast_exact::<PyInt>() {
+        small_int(int).map(|number| match i32::try_from(number) {
+            Ok(_) => (Word::Int, number),
+            Err(_) => (Word::Long, number),
+        })
+    } else if let Ok(text) = operand.cast_exact::<PyString>() {
+        let Ok(PyStringData::Ucs1(bytes)) = code_points(text) else {
+            return Ok(None);
+        };
+        let offset = frame.top() as i64;
+        frame.put_bytes(bytes)?;
+        Some((Word::Text, offset << 32 | bytes.len() as i64))
+    } else if let Ok(float) = operand.cast_exact::<PyFloat>() {
+        Some((Word::Double, float.value().to_bits() as i64))
+    } else if let Ok(flag) = operand.cast_exact::<PyBool>() {
+        Some((Word::Bool, flag.is_true().into()))
+    } else if operand.is_none() {
+        Some((Word::None, 0))
+    } else {
+        let link = find_link(operand).filter(|(owner, _)| owner.id == host.id);
+        link.map(|(_, slot)| (Word::Stub, slot.into()))
+    })
+}
+
+/// Attaching again can run finalisers, and their calls into Java must go above the reply.
+#[inline(always)]
+fn cover_reply(frame: &Frame, word: i64, start: usize, end: usize) {
+    // SAFETY: the request and its reply are above every other message in use.
+    unsafe {
+        if let Ok(&[kind, ..]) = frame.receive(start, end)
+            && (kind == Word::Text as u8 || kind == Word::Message as u8)
+        {
+            _ = frame.receive(end, word as usize);
+        }
+    }
+}
+
+#[inline(always)]
+fn read_result<'py>(
+    py: Python<'py>,
+    context: &Context,
+    word: i64,
+    start: usize,
+    end: usize,
+) -> Result<Object<'py>> {
+    // SAFETY: the byte is copied at once.
+    let kind = unsafe { context.frame.receive(start, end) }?[0];
+    Ok(match Word::ALL.get(usize::from(kind)) {
+        Some(Word::Long) => PyInt::new(py, word).into_any(),
+        Some(Word::Double) => PyFloat::new(py, f64::from_bits(word as u64)).into_any(),
+        Some(Word::Bool) => PyBool::new(py, word != 0).to_owned().into_any(),
+        Some(Word::None) => py.None().into_bound(py),
+        Some(Word::Stub) => plain_stub(py, context.host, (word >> 32) as u32, word as u32)?,
+        Some(Word::Text) => {
+            // SAFETY: an operation that making the string sets off starts above the text.
+            let text = unsafe { context.frame.receive(end, word as usize) }?;
+            from_utf16(py, Reader::new(text).utf16()?)?
+        }
+        _ => read_message(py, context, end, word as usize)?.into_bound(py),
+    })
+}
+
+#[inline(never)]
+fn read_message(py: Python<'_>, context: &Context, start: usize, end: usize) -> Result<Py<PyAny>> {
+    receive_reply(&mut Crossing::new(py, context), start, end).map(Bound::unbind)
+}
