@@ -30,6 +30,10 @@ impl Error {
         ConversionError::new_err(message.into()).into()
     }
 
+    pub fn is_conversion(&self, py: pyo3::Python<'_>) -> bool {
+        self.0.is_instance_of::<ConversionError>(py)
+    }
+
     #[cold]
     pub fn closed() -> Self {
         ClosedError::new_err("This PyObject is closed.").into()

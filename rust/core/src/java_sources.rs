@@ -112,7 +112,7 @@ fn builtins() -> String {
         format!("  static final int MAX_DEPTH = {MAX_DEPTH};\n"),
         switch(
             "TypeMap.Entry entry(int index)",
-            "Layouts.entry(index)",
+            "TypeMap.added(index)",
             |entry| {
                 let subclass = entry
                     .jy_subclass

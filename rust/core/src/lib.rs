@@ -4,6 +4,7 @@
 
 mod activity;
 mod context;
+mod converters;
 mod crossing;
 mod cycles;
 mod entry_points;

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use jynx_python::layout;
 use jynx_typemap::{Bridge, MAX_ENTRIES, TmeIndex, TypeMapEntry};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyType};
 
 use crate::prelude::*;
 use crate::types::BUILTINS;
@@ -82,6 +82,16 @@ impl Registry {
         Err(refusal("the registry is full"))
     }
 
+    /// Registers an application's entry, whose `py_type` must be an attribute of `jynx._native`.
+    /// The registry only grows, so the entry lives for good.
+    pub fn add(&self, entry: Entry, class: &Bound<'_, PyType>) -> Result<TmeIndex> {
+        let (py, (module, attribute)) = (class.py(), entry.py_type);
+        let index = (self.register(Box::leak(Box::new(entry)))).map_err(PyValueError::new_err)?;
+        py.import(module)?.setattr(attribute, class)?;
+        self.resolve(self.row(index)?, class);
+        Ok(index)
+    }
+
     #[inline]
     fn row(&self, index: TmeIndex) -> Result<&Row> {
         self.rows[usize::from(index)]
@@ -125,17 +135,18 @@ impl Registry {
 
     #[cold]
     fn search(&self, object: &Object<'_>) -> Result<Found> {
-        self.resolve_imported(object.py())?;
         layout::assign_type_version(object);
         let version = layout::type_version(object);
-        let found = self.nearest(&object.get_type().mro())?;
+        let found = self.find_type(&object.get_type())?;
         let line = u64::from(version) << 32 | u64::from(found.exact) << 8 | u64::from(found.index);
         self.cache[version as usize % CACHE_LINES].store(line, Ordering::Relaxed);
         Ok(found)
     }
 
-    fn nearest(&self, mro: &Bound<'_, PyTuple>) -> Result<Found> {
-        for (distance, base) in mro.iter().enumerate() {
+    /// As `find`, for the instances of a type.
+    pub fn find_type(&self, class: &Bound<'_, PyType>) -> Result<Found> {
+        self.resolve_imported(class.py())?;
+        for (distance, base) in class.mro().iter().enumerate() {
             let is_base = |row: &Row| row.py_type.get().is_some_and(|class| class.is(&base));
             if let Some(index) = self.registered().position(is_base) {
                 return Ok(Found {

@@ -65,6 +65,10 @@ shared_enums! {
         Prune,
         /// whether Java collects its heap during the pass
         FindCycles,
+        /// object, a plan. Gives parts.
+        ReadParts,
+        /// callable, inputs, a plan for each result. Gives parts.
+        CallEach,
     }
 
     /// What Python asks of Java. Each has a number as its target, and operands.
@@ -149,6 +153,35 @@ shared_enums! {
         Text,
         /// A slot. As a result, its class's number is in the high half.
         Stub,
+    }
+
+    /// How a node of a plan reads its object. A count follows, and that many operands.
+    Step {
+        /// want
+        Value,
+        /// The name of an enum's member.
+        Name,
+        /// the items' node
+        Items,
+        /// As `Items`, for a list or a tuple only. Java reads a buffer faster by itself.
+        Numbers,
+        /// the keys' node, the values' node
+        Pairs,
+        /// for each field, two names and its node
+        Fields,
+    }
+
+    /// What comes next in the reply to a plan.
+    Part {
+        End,
+        /// A value follows.
+        Value,
+        /// A count follows, then that many items, pairs or fields.
+        Group,
+        NoKey,
+        NoAttribute,
+        Cycle,
+        TooDeep,
     }
 
     /// The first byte of a reply.

@@ -141,6 +141,13 @@ class _Iterator:
         raise StopIteration
 
 
+class _CompletionStage:
+    def __await__(self) -> Any:
+        from jynx import _async
+
+        return _async.wait_for(self).__await__()
+
+
 class _Entry:
     def __iter__(self: Any) -> Any:
         return iter((self.getKey(), self.getValue()))
@@ -155,6 +162,7 @@ _METHODS: dict[str, type] = {
     "java.util.stream.BaseStream": _Iterable,
     "java.util.Iterator": _Iterator,
     "java.util.Enumeration": _Iterator,
+    "java.util.concurrent.CompletionStage": _CompletionStage,
     "java.util.Map$Entry": _Entry,
     "java.util.Collection": _live.Collection,
     "java.util.List": _live.List,

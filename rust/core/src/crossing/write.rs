@@ -58,7 +58,7 @@ impl<'py> Crossing<'py> {
     /// The handle goes in the trailer. For a partly mirrored type, the address of its mirrored
     /// bytes follows the tag.
     #[inline(never)]
-    fn write_peer(&mut self, found: Found, object: &Object<'py>) -> Result<()> {
+    pub fn write_peer(&mut self, found: Found, object: &Object<'py>) -> Result<()> {
         let form = if found.exact {
             Form::Peer
         } else {

@@ -7,7 +7,7 @@ use std::ffi::CString;
 
 use jynx_python::stub;
 use jynx_typemap::{SyncFunctions, TmeIndex};
-use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::exceptions::PyException;
 use pyo3::types::{PyTuple, PyType};
 
 use super::{Stubs, read_stub, write_stub};
@@ -105,17 +105,11 @@ pub(super) fn refresh<'py>(
 
 /// Adds an entry for a Java class whose stubs mirror this many bytes, and returns its index.
 #[pyfunction]
-#[pyo3(pass_module)]
-fn register_layout(
-    native: &Bound<'_, PyModule>,
-    name: String,
-    trailing: usize,
-) -> Result<TmeIndex> {
-    let py = native.py();
+fn register_layout(py: Python<'_>, name: String, trailing: usize) -> Result<TmeIndex> {
     // The registry only grows, so what an entry names lives for good.
     let native_name = CString::new(format!("{name}_layout")).map_err(PyErr::from)?;
     let name: &'static str = name.leak();
-    let entry = Box::leak(Box::new(Entry {
+    let entry = Entry {
         type_name: name,
         py_type: ("jynx._native", name),
         jy_class: name,
@@ -130,11 +124,8 @@ fn register_layout(
             ..SyncFunctions::NONE
         },
         ..Entry::DEFAULTS
-    }));
+    };
     let bases = PyTuple::new(py, [root(py)?])?;
     let layout = stub::define::<Stubs>(Box::leak(native_name.into()), &bases, trailing)?;
-    let index = (RUNTIME.registry.register(entry)).map_err(PyValueError::new_err)?;
-    native.setattr(name, layout)?;
-    layout_of(py, index)?;
-    Ok(index)
+    RUNTIME.registry.add(entry, &layout)
 }

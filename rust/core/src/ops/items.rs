@@ -23,7 +23,7 @@ pub fn look_up<'py>(mapping: &Object<'py>, key: &Object<'py>) -> PyResult<Option
     found.map(|key| mapping.get_item(key)).transpose()
 }
 
-fn views(py: Python<'_>) -> PyResult<Object<'_>> {
+pub fn views(py: Python<'_>) -> PyResult<Object<'_>> {
     package::import(intern!(py, "jynx._views"))
 }
 
@@ -70,7 +70,7 @@ pub fn fetch<'py>(
     Ok(Status::Value)
 }
 
-fn entries<'py>(mapping: &Object<'py>) -> PyResult<Object<'py>> {
+pub fn entries<'py>(mapping: &Object<'py>) -> PyResult<Object<'py>> {
     let py = mapping.py();
     if mapping.is_exact_instance_of::<PyDict>() {
         return mapping.call_method0(intern!(py, "items"));

@@ -5,6 +5,7 @@ mod arrays;
 mod calls;
 mod items;
 mod links;
+mod plans;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -140,6 +141,8 @@ fn run_other<'py>(
         (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
         (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
         (Op::FindCycles, [collect]) => return cycles::pass(crossing, collect.is_truthy()?),
+        (Op::ReadParts, operands) => return plans::read(crossing, operands),
+        (Op::CallEach, operands) => return plans::call_each(crossing, operands),
         (Op::Pack, [object]) => return arrays::pack(crossing, object),
         (Op::NewBuffer, [bytes, format]) => arrays::new_buffer(crossing, bytes, format)?,
         _ => return Err(Error::malformed()),

@@ -105,7 +105,12 @@ final class Arguments {
     Class<?> erased = Types.erase(type);
     if (erased == Object.class) {
       return object;
-    } else if (argument.servesAs(erased) && argument.score(erased) == TypeCodec.NEVER) {
+    } else if (argument.isCallable()
+        && Callback.methodOf(erased) != null
+        && argument.score(erased) == TypeCodec.NEVER) {
+      if (!argument.servesAs(erased)) {
+        throw Conversions.mismatch(object, type, ": it takes another number of arguments");
+      }
       return Callback.of(object, type);
     }
     Object view = erased.isInstance(object) ? TypedView.of(object, type) : null;

@@ -1,11 +1,7 @@
 package dev.jynx;
 
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,9 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Python callable as a functional interface. */
-final class Callback implements InvocationHandler {
-  private static final Object[] NO_ARGUMENTS = {};
-
+final class Callback extends InterfaceHandler {
   private static final ClassValue<Optional<Method>> FUNCTIONS =
       new ClassValue<>() {
         @Override
@@ -25,11 +19,10 @@ final class Callback implements InvocationHandler {
         }
       };
 
-  private final PyObject callable;
   private final Type result;
 
   private Callback(PyObject callable, Type result) {
-    this.callable = callable;
+    super(callable);
     this.result = result;
   }
 
@@ -41,7 +34,7 @@ final class Callback implements InvocationHandler {
   private static @Nullable Method findMethod(Class<?> type) {
     Method found = null;
     for (Method method : type.getMethods()) {
-      if (Modifier.isAbstract(method.getModifiers()) && !isObjects(method)) {
+      if (needsBody(method)) {
         if (found != null && !isSameFunction(type, found, method)) {
           return null;
         } else if (found == null
@@ -63,52 +56,21 @@ final class Callback implements InvocationHandler {
         && parameters.apply(first).equals(parameters.apply(second));
   }
 
-  private static boolean isObjects(Method method) {
-    return switch (method.getName()) {
-      case "hashCode", "toString" -> method.getParameterCount() == 0;
-      case "equals" -> Arrays.equals(method.getParameterTypes(), new Class<?>[] {Object.class});
-      default -> false;
-    };
-  }
-
   static Object of(PyObject callable, Type type) {
     Class<?> erased = Types.erase(type);
     Type result = Objects.requireNonNull(methodOf(erased)).getGenericReturnType();
-    Callback handler = new Callback(callable, Generics.within(type, result));
-    return Proxy.newProxyInstance(erased.getClassLoader(), new Class<?>[] {erased}, handler);
+    return new Callback(callable, Generics.within(type, result)).implement(erased);
   }
 
   static boolean isOne(Object object) {
-    return object instanceof Proxy && Proxy.getInvocationHandler(object) instanceof Callback;
+    return behind(object) instanceof Callback;
   }
 
   @Override
-  public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given)
-      throws Throwable {
-    @Nullable Object[] arguments = given == null ? NO_ARGUMENTS : given;
-    if (method.isDefault()) {
-      Class<?> owner = method.getDeclaringClass();
-      return Access.isOpen(owner)
-          ? InvocationHandler.invokeDefault(proxy, method, arguments)
-          : Access.inside(owner)
-              .unreflectSpecial(method, owner)
-              .asFixedArity()
-              .bindTo(proxy)
-              .invokeWithArguments(arguments);
-    } else if (method.getDeclaringClass() != Object.class) {
-      try (Request request = Request.in(callable.namespace)) {
-        return run(request.add(callable), Op.CALL, method, result, arguments);
-      }
+  @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
+    try (Request request = Request.in(target.namespace)) {
+      return run(request.add(target), Op.CALL, method, result, arguments);
     }
-    // Equal callables give equal objects, so that a listener can be removed again.
-    return switch (method.getName()) {
-      case "equals" ->
-          arguments[0] != null
-              && isOne(arguments[0])
-              && callable.equals(((Callback) Proxy.getInvocationHandler(arguments[0])).callable);
-      case "hashCode" -> callable.hashCode();
-      default -> callable.toString();
-    };
   }
 
   /** Adds the arguments to a call of Python, and runs it in place of {@code method}. */
@@ -130,17 +92,5 @@ final class Callback implements InvocationHandler {
       unused.close();
     }
     return null;
-  }
-
-  /** A checked exception comes out as itself where Java's caller can expect it. */
-  private static Throwable declared(PyException raised, Method method) {
-    if (raised.openValue() instanceof PyValue value && value.toJava() instanceof Throwable java) {
-      for (Class<?> type : method.getExceptionTypes()) {
-        if (type.isInstance(java)) {
-          return java;
-        }
-      }
-    }
-    return raised;
   }
 }

@@ -27,8 +27,18 @@ final class Codecs {
     return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
   }
 
+  /** Whether no builtin entry has a use of its own for this class. */
+  static boolean staysInJava(Class<?> type) {
+    return BY_CLASS.get(type) == TmeIndex.TME_INDEX_JAVA_OBJECT
+        && type != Object.class
+        && !type.isPrimitive()
+        && !type.isArray();
+  }
+
   private static TypeCodec load(int index) {
-    TypeCodec codec = Builtins.codec(index);
+    boolean isConverter =
+        index >= Builtins.COUNT && Namespace.NONE.test("jynx._native", "is_converter", index);
+    TypeCodec codec = isConverter ? new Converter.Codec() : Builtins.codec(index);
     codec.index = index;
     // No thread may see the codec before its index.
     VarHandle.storeStoreFence();

@@ -30,25 +30,51 @@ final class Containers {
     return false;
   }
 
-  static Object convert(PyObject source, Type target) {
-    Class<?> raw = Types.erase(target);
-    if (raw.isArray()) {
-      return toArray(source, Types.componentOf(target));
-    } else if (Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashMap.class)) {
-      return toMap(source, target);
-    } else if (!Iterable.class.isAssignableFrom(raw) || !hasItems(source)) {
-      return TypeCodec.NO_MATCH;
-    } else if (raw.isAssignableFrom(ArrayList.class)) {
-      return new ArrayList<>(items(source, Types.argumentOf(target, Iterable.class, 0)));
-    } else if (raw.isAssignableFrom(LinkedHashSet.class)) {
-      List<@Nullable Object> items = items(source, Types.argumentOf(target, Iterable.class, 0));
-      Set<@Nullable Object> set = new LinkedHashSet<>(items);
-      return requireAll(set, set.size(), items.size());
-    }
-    return TypeCodec.NO_MATCH;
+  /** Whether a map that this class makes is of that class. */
+  static boolean isMap(Class<?> raw) {
+    return Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashMap.class);
   }
 
-  private static boolean hasItems(PyObject source) {
+  /** Whether a list or a set that this class makes is of that class. */
+  static boolean isCollection(Class<?> raw) {
+    return Iterable.class.isAssignableFrom(raw)
+        && (raw.isAssignableFrom(ArrayList.class) || raw.isAssignableFrom(LinkedHashSet.class));
+  }
+
+  static Object convert(PyObject source, Type target) {
+    Class<?> raw = Types.erase(target);
+    if (!raw.isArray() && !isMap(raw) && !isCollection(raw)) {
+      return TypeCodec.NO_MATCH;
+    }
+    Plan plan = raw.isArray() && raw.getComponentType().isPrimitive() ? null : Plan.of(target);
+    if (plan != null && plan.hasNames()) {
+      return plan.convert(source);
+    } else if (raw.isArray()) {
+      return toArray(source, Types.componentOf(target));
+    } else if (isMap(raw)) {
+      return toMap(source, target);
+    }
+    return hasItems(source)
+        ? holding(raw, items(source, Types.argumentOf(target, Iterable.class, 0)))
+        : TypeCodec.NO_MATCH;
+  }
+
+  /** An array or a collection of this class. A list is the given one, which must be a new one. */
+  static Object holding(Class<?> raw, List<@Nullable Object> items) {
+    if (raw.isArray()) {
+      Object array = Array.newInstance(raw.getComponentType(), items.size());
+      for (int i = 0; i < items.size(); i++) {
+        Array.set(array, i, items.get(i));
+      }
+      return array;
+    } else if (raw.isAssignableFrom(ArrayList.class)) {
+      return items;
+    }
+    Set<@Nullable Object> set = new LinkedHashSet<>(items);
+    return requireAll(set, set.size(), items.size());
+  }
+
+  static boolean hasItems(PyObject source) {
     return source instanceof Collection
         || source.namespace.test("jynx._views", "has_items", source);
   }
@@ -61,12 +87,7 @@ final class Containers {
     } else if (!hasItems(source)) {
       return TypeCodec.NO_MATCH;
     }
-    List<@Nullable Object> items = items(source, component);
-    Object array = Array.newInstance(raw, items.size());
-    for (int i = 0; i < items.size(); i++) {
-      Array.set(array, i, items.get(i));
-    }
-    return array;
+    return holding(raw.arrayType(), items(source, component));
   }
 
   private static List<@Nullable Object> items(PyObject source, Type type) {
@@ -93,10 +114,12 @@ final class Containers {
   }
 
   private static int wantFor(Type type) {
-    return PyObject.class.isAssignableFrom(Types.erase(type)) ? Want.OBJECT : Want.VALUE;
+    // Content that is not exact would fail the whole batch, at no place that could be named.
+    int want = Conversions.wantFor(type);
+    return want == Want.CONTENT ? Want.VALUE : want;
   }
 
-  private static Object requireAll(Object converted, int size, int expected) {
+  static Object requireAll(Object converted, int size, int expected) {
     if (size != expected) {
       throw new ConversionException("Two items are equal in Java, so one would be lost.");
     }
@@ -107,7 +130,7 @@ final class Containers {
     try {
       return Conversions.convert(item, type);
     } catch (ConversionException e) {
-      throw e.inside(place instanceof String ? "['" + place + "']" : "[" + place + "]");
+      throw e.at(place);
     }
   }
 }

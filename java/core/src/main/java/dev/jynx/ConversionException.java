@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public final class ConversionException extends RuntimeException {
   @Serial private static final long serialVersionUID = 1L;
 
+  private static final int MAX_PATH = 200;
+
   /** What is wrong with the value. */
   private final String problem;
 
@@ -40,8 +42,19 @@ public final class ConversionException extends RuntimeException {
     return this;
   }
 
+  /** Records that the value is at this index or key of another. */
+  ConversionException at(@Nullable Object place) {
+    return inside(place instanceof String ? "['" + place + "']" : "[" + place + "]");
+  }
+
   @Override
   public String getMessage() {
-    return path.isEmpty() ? problem : "At " + path + ": " + problem;
+    String shown =
+        path.length() <= MAX_PATH
+            ? path
+            : path.substring(0, MAX_PATH / 2)
+                + " ... "
+                + path.substring(path.length() - MAX_PATH / 2);
+    return path.isEmpty() ? problem : "At " + shown + ": " + problem;
   }
 }

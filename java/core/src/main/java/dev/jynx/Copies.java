@@ -19,7 +19,7 @@ final class Copies {
 
   /** False, with nothing written, for an object that has no copy in Python. */
   static boolean write(Encoder out, Object value) {
-    if (value instanceof Map) {
+    if (value instanceof Map || (value instanceof Record && !(value instanceof Collection))) {
       Codecs.at(TmeIndex.TME_INDEX_DICT).write(out, value);
     } else if (value instanceof Set) {
       Codecs.at(TmeIndex.TME_INDEX_SET).write(out, value);
@@ -27,6 +27,10 @@ final class Copies {
       Codecs.at(TmeIndex.TME_INDEX_LIST).write(out, value);
     } else if (value.getClass().isArray()) {
       out.writeTemporary(PrimitiveArrays.copyToPython(value));
+    } else if (value instanceof Enum<?> constant) {
+      out.write(EnumClass.nameOf(constant));
+    } else if (Optionals.contentType(value.getClass(), value.getClass()) != null) {
+      out.writeInstead(Optionals.unwrap(value));
     } else {
       return false;
     }

@@ -20,9 +20,12 @@ final class DictCodec extends KeyedCodec {
     return 2;
   }
 
+  /** {@link Py#copy} also makes dicts of records. */
   @Override
   @Nullable Object[] items(Object collection) {
-    Map<?, ?> map = (Map<?, ?>) collection;
+    if (!(collection instanceof Map<?, ?> map)) {
+      return RecordClass.of(collection.getClass()).items(collection);
+    }
     Pairs pairs = new Pairs(map.size());
     // Unlike an iterator, this holds a synchronised map's lock.
     map.forEach(pairs);

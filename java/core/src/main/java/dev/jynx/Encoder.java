@@ -35,6 +35,15 @@ class Encoder {
     Codecs.of(value).write(this, value);
   }
 
+  /** Writes a value that stands for another. It may do so again, so that counts as nesting. */
+  final void writeInstead(@Nullable Object value) {
+    if (++depth > Builtins.MAX_DEPTH) {
+      throw ConversionException.tooDeep();
+    }
+    write(value);
+    depth--;
+  }
+
   /** Writes a count, and that many values. */
   final void writeItems(@Nullable Object[] items) {
     if (++depth > Builtins.MAX_DEPTH) {

@@ -1,6 +1,7 @@
 package dev.jynx;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
@@ -64,6 +65,18 @@ final class Generics {
     }
   }
 
+  private record ArrayOf(Type component) implements GenericArrayType {
+    @Override
+    public Type getGenericComponentType() {
+      return component;
+    }
+
+    @Override
+    public String getTypeName() {
+      return component.getTypeName() + "[]";
+    }
+  }
+
   private Generics() {}
 
   /** What a class gives the type variables of all its supertypes. */
@@ -122,6 +135,9 @@ final class Generics {
         arguments.add(substitute(argument, variables));
       }
       return new Parameterized(generic.getRawType(), arguments);
+    } else if (type instanceof GenericArrayType array) {
+      Type component = substitute(array.getGenericComponentType(), variables);
+      return component instanceof Class<?> plain ? plain.arrayType() : new ArrayOf(component);
     }
     return type;
   }

@@ -56,7 +56,9 @@ final class JavaObjectCodec extends TypeCodec {
   void write(Encoder out, @Nullable Object value) {
     Objects.requireNonNull(value);
     Object source = out instanceof Reply reply ? reply.toCopy(value) : value;
-    if (!(out.isCopying() && Copies.write(out, source))) {
+    if (InterfaceHandler.behind(value) instanceof BoundInterface bound) {
+      bound.target.writeTo(out);
+    } else if (!Converter.write(out, value) && !(out.isCopying() && Copies.write(out, source))) {
       writeWrapped(out, value);
     }
   }

@@ -9,7 +9,6 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,10 @@ final class Layouts {
         }
       };
 
-  private static final Map<Integer, Layout> REGISTERED = new ConcurrentHashMap<>();
+  private static final Map<Integer, List<Mirrored>> REGISTERED = new ConcurrentHashMap<>();
 
   /** In {@link #ENTRIES} while a class is being registered. */
   private static final int PENDING = -2;
-
-  private record Layout(TypeMap.Entry entry, List<Mirrored> fields) {}
 
   private record Mirrored(MethodHandle getter, int size) {}
 
@@ -89,7 +86,7 @@ final class Layouts {
       TypeMap.Entry made =
           new TypeMap.Entry(
               index, type.getName(), type, null, TypeMap.Pattern.PARTLY_MIRRORED, size);
-      REGISTERED.put(index, new Layout(made, fields));
+      REGISTERED.put(index, fields);
       return made;
     } finally {
       entry.set(index);
@@ -146,16 +143,6 @@ final class Layouts {
     };
   }
 
-  static List<TypeMap.Entry> registered() {
-    return new TreeMap<>(REGISTERED).values().stream().map(Layout::entry).toList();
-  }
-
-  /** An entry that another class loader's copy of Jynx registered is a Python type to this one. */
-  static TypeMap.Entry entry(int index) {
-    Layout layout = REGISTERED.get(index);
-    return layout != null ? layout.entry() : Builtins.entry(TmeIndex.TME_INDEX_BASE_OBJECT);
-  }
-
   /** Whether a call can change the bytes of this operand's stub. */
   static boolean canChange(@Nullable Object operand) {
     return !REGISTERED.isEmpty()
@@ -169,7 +156,7 @@ final class Layouts {
       out.putLong(Array.getLength(object));
     } else if (index >= Builtins.COUNT) {
       int size = 0;
-      for (Mirrored field : Objects.requireNonNull(REGISTERED.get(index)).fields()) {
+      for (Mirrored field : Objects.requireNonNull(REGISTERED.get(index))) {
         size += put(out, 0, padding(size, field.size()));
         size += put(out, read(field, object), field.size());
       }

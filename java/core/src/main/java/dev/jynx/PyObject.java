@@ -2,7 +2,9 @@ package dev.jynx;
 
 import java.lang.reflect.Type;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,23 @@ public class PyObject implements AutoCloseable {
     try (Request request = Request.in(namespace)) {
       return request.add(this).addArguments(arguments).object(Op.CALL);
     }
+  }
+
+  /** Calls this object with each input in turn, all in one crossing, and returns the results. */
+  public List<PyObject> callEach(Iterable<?> inputs) {
+    return callEach(inputs, PyObject.class);
+  }
+
+  /** As {@link #callEach(Iterable)}, and converts each result as {@link #as(Class)} does. */
+  @SuppressWarnings("unchecked") // A primitive's class stands for its box.
+  public <T> List<T> callEach(Iterable<?> inputs, Class<T> type) {
+    return (List<T>) Plan.of(type).callEach(this, inputs);
+  }
+
+  /** As {@link #callEach(Iterable)}, and converts each result as {@link #as(TypeRef)} does. */
+  @SuppressWarnings("unchecked") // The reference's type is T.
+  public <T> List<T> callEach(Iterable<?> inputs, TypeRef<T> type) {
+    return (List<T>) Plan.of(type.type()).callEach(this, inputs);
   }
 
   /** Calls a method of this object, or a function of this module. */
@@ -163,9 +182,10 @@ public class PyObject implements AutoCloseable {
   }
 
   /**
-   * Converts to a Java class. {@code None} gives null, unless the class is primitive.
+   * Converts to a Java class, or implements an interface with this object's methods. {@code None}
+   * gives null, unless the class is primitive or optional.
    *
-   * @throws ConversionException unless the conversion is exact
+   * @throws ConversionException unless the conversion is exact, or if a method is missing
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // A primitive's class stands for its box.
   public <T> T as(Class<T> type) {
@@ -180,6 +200,15 @@ public class PyObject implements AutoCloseable {
   @SuppressWarnings({"unchecked", "NullAway"}) // The reference's type is T.
   public <T> T as(TypeRef<T> type) {
     return (T) Conversions.convert(this, type.type());
+  }
+
+  /**
+   * Awaits this coroutine, or other awaitable, on Jynx's asyncio loop. Cancelling the future
+   * cancels it. The future's dependents never run on the loop's thread.
+   */
+  @SuppressWarnings("unchecked") // The result is converted to that class.
+  public CompletableFuture<PyObject> toFuture() {
+    return (CompletableFuture<PyObject>) (CompletableFuture<?>) Futures.start(this, PyObject.class);
   }
 
   /** Returns this number as a {@code long}, or throws if that would change it. */

@@ -44,9 +44,13 @@ record PythonArgument(PyObject object, int traits, @Nullable Object content) {
     }
   }
 
+  boolean isCallable() {
+    return traits >> FIRST_ARITY != 0;
+  }
+
   /** Whether it can be called in place of the one method of this interface. */
   boolean servesAs(Class<?> type) {
-    Method method = traits >> FIRST_ARITY == 0 ? null : Callback.methodOf(type);
+    Method method = isCallable() ? Callback.methodOf(type) : null;
     return method != null
         && (traits >> (FIRST_ARITY + Math.min(method.getParameterCount(), ARITIES - 1)) & 1) != 0;
   }

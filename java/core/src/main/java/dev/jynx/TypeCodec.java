@@ -71,7 +71,7 @@ class TypeCodec {
     return targets.contains(target) ? 1 + targets.indexOf(target) : NEVER;
   }
 
-  final boolean isPartlyMirrored() {
+  boolean isPartlyMirrored() {
     return index >= Builtins.COUNT || Builtins.truncateTrailing(index) > 0;
   }
 }

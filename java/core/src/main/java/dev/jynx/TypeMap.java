@@ -1,12 +1,17 @@
 package dev.jynx;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The registry that says how each Python type corresponds to a Java class. */
 public final class TypeMap {
+  private static final Map<Integer, Entry> ADDED = new ConcurrentSkipListMap<>();
+
   private TypeMap() {}
 
   /** Where an object's state lives. */
@@ -40,7 +45,7 @@ public final class TypeMap {
   /** Returns every entry, in the order of their indexes. */
   public static List<Entry> entries() {
     Stream<Entry> builtins = IntStream.range(0, Builtins.COUNT).mapToObj(Builtins::entry);
-    return Stream.concat(builtins, Layouts.registered().stream()).toList();
+    return Stream.concat(builtins, ADDED.values().stream()).toList();
   }
 
   /**
@@ -55,7 +60,37 @@ public final class TypeMap {
    * @throws IllegalStateException if Python has used the class or a subclass already
    */
   public static Entry register(Class<?> type, String... fields) {
-    return Layouts.register(type, List.of(fields));
+    return add(Layouts.register(type, List.of(fields)));
+  }
+
+  /**
+   * Converts between a Java class and a Python class from now on. The entry is never removed.
+   *
+   * <p>{@link PyObject#toJava} converts too, unless the Python class has an entry already, as
+   * {@code str} does. Then only {@link PyObject#as(Class)} does.
+   *
+   * @param toPython gives what Python gets for an instance, as any value that Jynx can hand over
+   * @param fromPython is given instances of {@code pythonType} and of its subclasses
+   * @throws IllegalArgumentException if Jynx converts the Java class itself
+   * @throws IllegalStateException if the Java class has a converter already
+   */
+  public static <T> Entry register(
+      Class<T> type,
+      PyObject pythonType,
+      Function<? super T, ? extends @Nullable Object> toPython,
+      Function<PyObject, ? extends T> fromPython) {
+    return add(Converter.register(type, pythonType, toPython, fromPython));
+  }
+
+  private static Entry add(Entry entry) {
+    ADDED.put(entry.index(), entry);
+    return entry;
+  }
+
+  /** An entry that another class loader's copy of Jynx registered is a Python type to this one. */
+  static Entry added(int index) {
+    Entry entry = ADDED.get(index);
+    return entry != null ? entry : Builtins.entry(TmeIndex.TME_INDEX_BASE_OBJECT);
   }
 
   /** Returns the entry of the object's type, or else of its nearest registered base. */

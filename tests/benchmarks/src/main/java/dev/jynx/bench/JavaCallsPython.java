@@ -37,7 +37,7 @@ public class JavaCallsPython {
     for (long i = 0; i < size; i++) {
       map.put("key" + i, i);
     }
-    calls = Measurement.bridge().start();
+    calls = Measurement.isTyped() ? new TypedCalls() : Measurement.bridge().start();
     if (Measurement.scale() > 1) {
       calls.exec("FLOATS[:] = [i * 0.5 for i in range(" + size + ")]");
       calls.exec("WORDS.update({f'key{i}': i for i in range(" + size + ")})");

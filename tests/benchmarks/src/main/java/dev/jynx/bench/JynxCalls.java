@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The workloads through Jynx. Results are left to the collector, as most callers leave them. */
-final class JynxCalls implements Calls {
+class JynxCalls implements Calls {
   private final Python py = start();
   private final PyObject noop = py.get("noop");
   private final PyObject add = py.get("add");

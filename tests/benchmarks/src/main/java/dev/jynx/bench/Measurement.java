@@ -18,6 +18,7 @@ public final class Measurement {
   private static final String BRIDGE = "bench.bridge";
   private static final String ROW = "bench.row";
   private static final String SCALE = "bench.scale";
+  static final String TYPED = "bench.typed";
 
   private static volatile @Nullable Namespace host;
 
@@ -42,6 +43,7 @@ public final class Measurement {
             .jvmArgsAppend(
                 "-D" + BRIDGE + "=" + bridge(),
                 "-D" + ROW + "=" + row(),
+                "-D" + TYPED + "=" + isTyped(),
                 "-D" + SCALE + "=" + scale())
             .shouldFailOnError(true);
     List.of(args).subList(4, args.length).forEach(options::addProfiler);
@@ -61,6 +63,10 @@ public final class Measurement {
 
   static Row row() {
     return Row.valueOf(System.getProperty(ROW));
+  }
+
+  static boolean isTyped() {
+    return Boolean.getBoolean(TYPED);
   }
 
   static int scale() {

@@ -8,6 +8,7 @@ enum Table {
   CROSSINGS,
   START_UP,
   SIZES,
+  JYNX_TYPED,
   PURE_PYTHON;
 
   /** Its name on the command line. */
@@ -21,6 +22,7 @@ enum Table {
       case CROSSINGS -> CrossingTable.measure(options, runs);
       case START_UP -> StartUpTable.measure(options, runs);
       case SIZES -> SizeTable.measure(options, runs);
+      case JYNX_TYPED -> TypedTable.measure(options, runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
     };
   }

@@ -1,0 +1,118 @@
+package dev.jynx;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds Java objects from the parts that the core read by a {@link Plan}.
+ *
+ * <p>The whole reply is taken first, so that a mismatch cannot keep write-back from happening.
+ */
+final class Assembly {
+  private final List<@Nullable Object> parts = new ArrayList<>();
+  private int position;
+
+  /** Any part but a value. */
+  private record Sign(int part, int count) {}
+
+  Assembly(Decoder reply) {
+    for (int part; (part = reply.getByte()) != Part.END; ) {
+      parts.add(
+          part == Part.VALUE
+              ? reply.read()
+              : new Sign(part, part == Part.GROUP ? reply.getInt() : 0));
+    }
+  }
+
+  /** The value for the plan's root, or {@link TypeCodec#NO_MATCH}. */
+  Object whole(Plan.Node root) {
+    Object first = parts.get(0);
+    boolean isRead = first instanceof Sign || (root.step == Step.NAME && first instanceof String);
+    return isRead ? Objects.requireNonNull(build(root)) : TypeCodec.NO_MATCH;
+  }
+
+  /** A list of values for the plan's root. */
+  List<@Nullable Object> results(Plan.Node root, Namespace namespace) {
+    for (int i = 1; root.raw == PyObject.class && i < parts.size(); i++) {
+      if (!(parts.get(i) instanceof PyObject)) {
+        parts.set(i, new PyValue(namespace, parts.get(i)));
+      }
+    }
+    return items(root, ((Sign) Objects.requireNonNull(parts.get(position++))).count());
+  }
+
+  private @Nullable Object build(Plan.Node node) {
+    if (!(parts.get(position) instanceof Sign sign)) {
+      return Conversions.convert(parts.get(position++), node.type);
+    } else if (node.content != null) {
+      return Optionals.wrap(node.raw, build(node.content));
+    } else if (sign.part() == Part.CYCLE) {
+      throw new ConversionException(
+          "The value holds itself, so no " + node.type.getTypeName() + " can be made of it.");
+    } else if (sign.part() == Part.TOO_DEEP) {
+      throw ConversionException.tooDeep();
+    }
+    position++;
+    return switch (node.step) {
+      case Step.FIELDS -> record(node);
+      case Step.PAIRS -> map(node, sign.count());
+      default -> Containers.holding(node.raw, items(node.parts.get(0), sign.count()));
+    };
+  }
+
+  private List<@Nullable Object> items(Plan.Node item, int count) {
+    List<@Nullable Object> items = new ArrayList<>(count);
+    try {
+      while (items.size() < count) {
+        items.add(build(item));
+      }
+    } catch (ConversionException e) {
+      throw e.at(items.size());
+    }
+    return items;
+  }
+
+  private Object map(Plan.Node node, int count) {
+    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+    for (int i = 0; i < count; i++) {
+      Object key = parts.get(position) instanceof Sign ? i : parts.get(position);
+      try {
+        map.put(build(node.parts.get(0)), build(node.parts.get(1)));
+      } catch (ConversionException e) {
+        throw e.at(key);
+      }
+    }
+    return Containers.requireAll(map, map.size(), count);
+  }
+
+  private Object record(Plan.Node node) {
+    RecordClass type = RecordClass.of(node.raw);
+    @Nullable Object[] values = new Object[node.parts.size()];
+    for (int i = 0; i < values.length; i++) {
+      Plan.Node part = node.parts.get(i);
+      int found = parts.get(position) instanceof Sign sign ? sign.part() : Part.VALUE;
+      try {
+        if (found == Part.NO_KEY && part.content != null) {
+          position++;
+          values[i] = Optionals.wrap(part.raw, null);
+        } else if (found == Part.NO_KEY || found == Part.NO_ATTRIBUTE) {
+          throw new ConversionException(
+              "%s needs the %s %s, which is missing."
+                  .formatted(
+                      node.raw.getSimpleName(),
+                      found == Part.NO_KEY ? "key" : "attribute",
+                      type.components.get(i).names()));
+        } else {
+          values[i] = build(part);
+        }
+      } catch (ConversionException e) {
+        throw e.inside("." + type.components.get(i).name());
+      }
+    }
+    return type.make(values);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.jynx;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code as(SomeInterface.class)} gives: each method is found once, and then called. */
+final class BoundInterface extends InterfaceHandler {
+  private static final String HELPERS = "jynx._typed";
+
+  private final BoundMethod[] methods;
+
+  private BoundInterface(PyObject target, List<BoundMethod> methods) {
+    super(target);
+    this.methods = methods.toArray(BoundMethod[]::new);
+  }
+
+  /** Gives {@link TypeCodec#NO_MATCH} for an interface that stands for data and not for code. */
+  static Object bind(PyObject source, Type type) {
+    Class<?> raw = Types.erase(type);
+    boolean isJdks = raw.getName().startsWith("java.");
+    boolean isData =
+        source instanceof PyValue
+            || Iterable.class.isAssignableFrom(raw)
+            || Map.class.isAssignableFrom(raw);
+    if (raw.isSealed() || raw.isAnnotation() || (isJdks && (isData || !hasAbstractMethod(raw)))) {
+      return TypeCodec.NO_MATCH;
+    }
+    Namespace namespace = source.namespace;
+    PyObject target = namespace.call(HELPERS, "itself", source);
+    boolean isFunction =
+        Callback.methodOf(raw) != null && namespace.test("builtins", "callable", target);
+    List<BoundMethod> methods = new ArrayList<>();
+    Set<String> missing = new TreeSet<>();
+    for (Method method : raw.getMethods()) {
+      if (needsBody(method)) {
+        PythonNames names = PythonNames.of(method, method.getName());
+        // A callable's own apply or get has nothing to do with that of Function or Supplier.
+        PyObject found =
+            isFunction && isJdks
+                ? target
+                : namespace.call(HELPERS, "method", target, names.first(), names.second());
+        if (!found.isNone() || isFunction) {
+          methods.add(new BoundMethod(found.isNone() ? target : found, method, type));
+        } else {
+          missing.add(names.toString());
+        }
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw Conversions.mismatch(
+          source, type, ": it has no method " + String.join(", and no method ", missing));
+    }
+    return new BoundInterface(target, methods).implement(raw);
+  }
+
+  private static boolean hasAbstractMethod(Class<?> type) {
+    return Stream.of(type.getMethods()).anyMatch(InterfaceHandler::needsBody);
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // A proxy passes the same instance each time.
+  @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
+    for (BoundMethod bound : methods) {
+      if (bound.method == method) {
+        return bound.call(arguments);
+      }
+    }
+    for (BoundMethod bound : methods) {
+      if (bound.method.equals(method)) {
+        bound.method = method;
+        return bound.call(arguments);
+      }
+    }
+    throw new AbstractMethodError(method.toString());
+  }
+}

@@ -1,0 +1,123 @@
+package dev.jynx;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One method of a {@link BoundInterface}, and the Python callable that implements it. */
+final class BoundMethod {
+  /** Any thread may replace it with an equal one, so a stale read does no harm. */
+  Method method;
+
+  private final PyObject callable;
+  private final Type result;
+  private final int want;
+  private final boolean isVoid;
+  private final boolean isFuture;
+
+  /** The class of the results that need no conversion, if that is known. */
+  private final @Nullable Class<?> ready;
+
+  /** Null if all arguments go as they are. */
+  private final @Nullable List<Passing> passings;
+
+  private record Passing(@Nullable String keyword, boolean copies, boolean spreads) {}
+
+  BoundMethod(PyObject callable, Method method, Type owner) {
+    this.callable = callable;
+    this.method = method;
+    result = Types.bound(Generics.within(owner, method.getGenericReturnType()));
+    Class<?> raw = Types.erase(result);
+    isVoid = Types.boxed(raw) == Void.class;
+    isFuture = Futures.serves(raw);
+    want = isVoid ? Want.OBJECT : Conversions.wantFor(result);
+    ready = result instanceof Class && want == Want.CONTENT ? Types.boxed(raw) : null;
+    passings = passings(method);
+    if (isVoid && callable.namespace.test("jynx._typed", "is_async", callable)) {
+      throw new ConversionException(
+          method.getName() + " is async in Python, so it must return a CompletableFuture to run.");
+    }
+  }
+
+  private static @Nullable List<Passing> passings(Method method) {
+    List<Passing> all = new ArrayList<>();
+    List<String> keywords = new ArrayList<>();
+    for (Parameter parameter : method.getParameters()) {
+      PyKeyword annotation = parameter.getAnnotation(PyKeyword.class);
+      String keyword = annotation == null ? null : annotation.value();
+      if (keyword == null ? !keywords.isEmpty() : keywords.contains(keyword)) {
+        throw new IllegalArgumentException(
+            "The @PyKeyword parameters of " + method + " must come last, and differ.");
+      } else if (keyword != null) {
+        keywords.add(keyword);
+      }
+      boolean copies = parameter.isAnnotationPresent(PyCopy.class);
+      all.add(new Passing(keyword, copies, parameter.isVarArgs() && keyword == null));
+    }
+    return all.stream().allMatch(new Passing(null, false, false)::equals) ? null : all;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as a future.
+  @Nullable Object call(@Nullable Object[] arguments) throws Throwable {
+    if (isFuture) {
+      return start(arguments);
+    }
+    Object value;
+    try {
+      value = run(arguments);
+    } catch (PyException raised) {
+      throw InterfaceHandler.declared(raised, method);
+    }
+    if (isVoid) {
+      if (value instanceof PyObject unused) {
+        unused.close();
+      }
+      return null;
+    }
+    return value != null && value.getClass() == ready ? value : Conversions.convert(value, result);
+  }
+
+  /** The caller of an asynchronous method looks for any failure in the future. */
+  private CompletableFuture<?> start(@Nullable Object[] arguments) {
+    try {
+      return Futures.ofResult(run(arguments), result);
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private @Nullable Object run(@Nullable Object[] arguments) {
+    try (Request request = Request.in(callable.namespace)) {
+      request
+          .add(callable)
+          .addArguments(passings == null ? arguments : marked(arguments, passings));
+      return want == Want.OBJECT ? request.object(Op.CALL) : request.value(Op.CALL, want, null);
+    }
+  }
+
+  private static @Nullable Object[] marked(@Nullable Object[] arguments, List<Passing> passings) {
+    int last = arguments.length - 1;
+    Object rest = passings.get(last).spreads() ? arguments[last] : null;
+    @Nullable Object[] all = new Object[rest == null ? last + 1 : last + Array.getLength(rest)];
+    for (int i = 0; i < all.length; i++) {
+      Passing passing = passings.get(Math.min(i, last));
+      Object argument = rest != null && i >= last ? Array.get(rest, i - last) : arguments[i];
+      argument = passing.copies() ? copied(argument) : argument;
+      String keyword = passing.keyword();
+      all[i] = keyword == null ? argument : Py.kw(keyword, argument);
+    }
+    return all;
+  }
+
+  /** A keyword argument stays one. */
+  private static Object copied(@Nullable Object argument) {
+    return argument instanceof Marker.Keyword keyword
+        ? Py.kw(Marker.Keyword.nameOf(keyword), Py.copy(keyword.value))
+        : Py.copy(argument);
+  }
+}

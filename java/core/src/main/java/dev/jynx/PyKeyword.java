@@ -1,0 +1,16 @@
+package dev.jynx;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Passes a parameter of an interface's method by keyword, as {@link Py#kw} does. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.PARAMETER)
+public @interface PyKeyword {
+  /** Returns the keyword. */
+  String value();
+}

@@ -1,0 +1,154 @@
+"""The event loop that runs coroutines for Java, and `await` on Java's futures."""
+
+from __future__ import annotations
+
+import asyncio
+import concurrent.futures
+import contextlib
+import inspect
+import threading
+
+import jynx
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable
+    from typing import Any
+
+# How long a cancelled `await` waits for the dependents of Java's future to run.
+_CANCEL_SECONDS = 0.1
+
+_starting = threading.Lock()
+_loop: asyncio.AbstractEventLoop | None = None
+# A loop holds its tasks weakly.
+_running: set[Run] = set()
+
+
+def _managed_loop() -> asyncio.AbstractEventLoop:
+    global _loop
+    with _starting:
+        if _loop is None:
+            loop = asyncio.new_event_loop()
+            threading.Thread(target=_serve, args=(loop,), name="jynx-asyncio", daemon=True).start()
+            _loop = loop
+        return _loop
+
+
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    asyncio.set_event_loop(loop)
+    # One task's `loop.stop()` or `sys.exit()` must not end the others. The task keeps its error.
+    while not loop.is_closed():
+        with contextlib.suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
+
+
+def is_awaitable(value: object) -> bool:
+    return inspect.isawaitable(value) or isinstance(value, concurrent.futures.Future)
+
+
+class Run:
+    """One awaitable, from Java's request until Java has its outcome."""
+
+    _task: asyncio.Task[Any]
+
+    def __init__(self, awaitable: Awaitable[Any] | concurrent.futures.Future[Any]) -> None:
+        if not is_awaitable(awaitable):
+            hint = "; call it first" if inspect.iscoroutinefunction(awaitable) else ""
+            raise TypeError(f"a {type(awaitable).__name__} cannot be awaited{hint}")
+        self._awaitable = awaitable
+        self._began = False
+        if isinstance(awaitable, asyncio.Future) and not awaitable.done():
+            self._loop = awaitable.get_loop()
+        else:
+            self._loop = _managed_loop()
+
+    def start(self, listener: Any) -> None:
+        """Java's `listener` is run on the loop's thread once there is an outcome."""
+        self._loop.call_soon_threadsafe(self._begin, listener)
+
+    def cancel(self) -> None:
+        self._loop.call_soon_threadsafe(lambda: self._task.cancel())
+
+    def cancelled(self) -> bool:
+        return self._task.cancelled()
+
+    def result(self) -> Any:
+        return self._task.result()
+
+    def _begin(self, listener: Any) -> None:
+        _running.add(self)
+        self._task = self._loop.create_task(self._wait())
+        self._task.add_done_callback(lambda _: self._end(listener))
+
+    async def _wait(self) -> Any:
+        """`await` refuses a coroutine that another task runs, which `create_task` does not."""
+        self._began = True
+        if isinstance(self._awaitable, concurrent.futures.Future):
+            return await asyncio.wrap_future(self._awaitable)
+        return await self._awaitable
+
+    def _end(self, listener: Any) -> None:
+        _running.discard(self)
+        if not self._began:
+            _abandon(self._awaitable)
+        listener.run()
+
+
+def _abandon(awaitable: object) -> None:
+    """For one whose task was cancelled before its first step."""
+    if isinstance(awaitable, asyncio.Future | concurrent.futures.Future):
+        awaitable.cancel()
+    elif inspect.iscoroutine(awaitable):
+        is_fresh = inspect.getcoroutinestate(awaitable) == inspect.CORO_CREATED
+        if is_fresh:
+            awaitable.close()
+
+
+async def wait_for(stage: Any) -> Any:
+    """Awaits a `CompletionStage` on whichever loop is running."""
+    loop = asyncio.get_running_loop()
+    outcome: asyncio.Future[tuple[Any, Any]] = loop.create_future()
+
+    def settle(value: object, error: object) -> None:
+        if not outcome.done():
+            outcome.set_result((value, error))
+
+    def completed(value: object, error: object) -> None:
+        # The loop may have closed since, and then nobody is waiting.
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(settle, value, error)
+
+    stage.whenComplete(completed)
+    try:
+        value, error = await outcome
+    except asyncio.CancelledError:
+        await _cancel(loop, stage)
+        raise
+    if error is not None:
+        raise _to_raise(error)
+    return value
+
+
+async def _cancel(loop: asyncio.AbstractEventLoop, stage: Any) -> None:
+    """Not on the loop's thread, because cancelling runs the stage's dependents."""
+
+    def cancel() -> None:
+        with contextlib.suppress(jynx.jclass("java.lang.UnsupportedOperationException")):
+            stage.toCompletableFuture().cancel(True)
+
+    try:
+        cancelling = loop.run_in_executor(None, cancel)
+    except RuntimeError:
+        # The executor has shut down, so the loop is ending too.
+        cancel()
+    else:
+        await asyncio.wait([cancelling], timeout=_CANCEL_SECONDS)
+
+
+def _to_raise(error: Any) -> BaseException:
+    wrapper = jynx.jclass("java.util.concurrent.CompletionException")
+    # A cause that began in Python reads as the original exception.
+    cause: BaseException = (error if isinstance(error, wrapper) else wrapper(error)).__cause__
+    if isinstance(cause, jynx.jclass("java.util.concurrent.CancellationException")):
+        return asyncio.CancelledError()
+    return error if cause is None else cause
