@@ -230,7 +230,7 @@ fn read_delta<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Obj
     // Java has checked the range.
     let days = seconds.div_euclid(SECONDS_A_DAY) as i32;
     let seconds = seconds.rem_euclid(SECONDS_A_DAY) as i32;
-    Ok(PyDelta::new(crossing.py, days, seconds, nanoseconds / 1000, false)?.into_any())
+    Ok(PyDelta::new(crossing.py, days, seconds, nanoseconds / 1000, true)?.into_any())
 }
 
 /// How far an instance of a subclass is past the plain value of its fields: not at all, or by the

@@ -13,6 +13,9 @@ import dev.jynx.tests.support.PythonTestBase;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -23,9 +26,9 @@ class MalformedMessageTest extends PythonTestBase {
   private static final int CALL = 0;
   private static final int CONTENT_FORMS = 7;
 
-  /** Calls a function that takes anything, with these bytes as its arguments. */
+  /** Calls a function that returns its argument, with these bytes as its arguments. */
   private PyObject callWith(byte[] message, int arguments, int keywords) throws Exception {
-    PyObject function = py.eval("lambda *values, **named: len(values)");
+    PyObject function = py.eval("lambda value=None, **named: value");
     Class<?> type = Class.forName("dev.jynx.Request");
     Object namespace = field(PyObject.class, "namespace").get(function);
     try (AutoCloseable request =
@@ -58,13 +61,22 @@ class MalformedMessageTest extends PythonTestBase {
   @Test
   void aPanicInTheCoreIsAnExceptionAndTheFrameStaysSound() throws Exception {
     byte[] none = {(byte) TmeIndex.TME_INDEX_NONE, 0};
-    assertEquals(1, callWith(none, 1, 0).asLong());
+    assertTrue(callWith(none, 1, 0).isNone());
 
     // A keyword's name, and no value for it.
     PyException panic = assertRaises("SystemError", () -> callWith(none, 1, 1));
 
     assertContains(panic.getMessage(), "panicked");
     assertEquals("[1, 'a']", repr(List.of(1, "a")));
+  }
+
+  /** Found by fuzzing: it made a timedelta that broke CPython's own rules for one. */
+  @Test
+  void aDurationWithNegativeNanosecondsIsNormalised() throws Exception {
+    ByteBuffer message = ByteBuffer.allocate(14).order(ByteOrder.nativeOrder());
+    message.putShort((short) TmeIndex.TME_INDEX_TIME_DELTA).putLong(1).putInt(-1000);
+
+    assertEquals(Duration.ofNanos(999_999_000), callWith(message.array(), 1, 0).toJava());
   }
 
   @Test
@@ -79,7 +91,7 @@ class MalformedMessageTest extends PythonTestBase {
       message[0] = (byte) random.nextInt(TmeIndex.TME_INDEX_BASE_OBJECT + 2);
       message[1] = (byte) (random.nextBoolean() ? 0 : random.nextInt(CONTENT_FORMS + 1));
       try {
-        assertEquals(1, callWith(message, 1, 0).asLong());
+        callWith(message, 1, 0).close();
       } catch (PyException | ConversionException | IllegalStateException e) {
         assertFalse(e.getMessage().contains("panicked"), HexFormat.of().formatHex(message));
         refused++;
