@@ -30,6 +30,27 @@ final class Containers {
     return false;
   }
 
+  /** Whether a Java collection that came back from Python has an item of another class. */
+  static boolean holdsOtherItems(Object content, Type target) {
+    if (content instanceof PyObject || !constrainsItems(target)) {
+      return false;
+    } else if (content instanceof Map<?, ?> map && isMap(Types.erase(target))) {
+      return anyIsNot(map.keySet(), Types.argumentOf(target, Map.class, 0))
+          || anyIsNot(map.values(), Types.argumentOf(target, Map.class, 1));
+    }
+    return content instanceof Collection<?> items
+        && isCollection(Types.erase(target))
+        && anyIsNot(items, Types.argumentOf(target, Iterable.class, 0));
+  }
+
+  private static boolean anyIsNot(Collection<?> items, Type type) {
+    return items.stream()
+        .anyMatch(
+            item ->
+                item != null
+                    && (!Types.erase(type).isInstance(item) || holdsOtherItems(item, type)));
+  }
+
   /** Whether a map that this class makes is of that class. */
   static boolean isMap(Class<?> raw) {
     return Map.class.isAssignableFrom(raw) && raw.isAssignableFrom(LinkedHashMap.class);

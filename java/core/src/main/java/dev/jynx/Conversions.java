@@ -37,6 +37,9 @@ final class Conversions {
       return null;
     }
     Class<?> boxed = Types.boxed(raw);
+    if (value instanceof PyObject stub && Containers.holdsOtherItems(content, target)) {
+      content = stub;
+    }
     if (boxed.isInstance(content)
         && !(content instanceof PyObject && Containers.constrainsItems(target))) {
       return content;

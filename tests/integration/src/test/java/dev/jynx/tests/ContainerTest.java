@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -12,7 +13,9 @@ import dev.jynx.ConversionException;
 import dev.jynx.Py;
 import dev.jynx.PyDict;
 import dev.jynx.PyList;
+import dev.jynx.PyObject;
 import dev.jynx.PyTuple;
+import dev.jynx.TypeRef;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,6 +103,16 @@ class ContainerTest extends PythonTestBase {
         assertThrows(ConversionException.class, () -> repr(Map.of(List.of(1), 2)));
     assertContains(refused.getMessage(), "unhashable", "Py.tuple");
     assertEquals("{(1,): 2}", repr(Map.of(Py.tuple(1), 2)));
+  }
+
+  @Test
+  void aJavaListFromPythonIsItselfIfItsItemsFitAndElseIsConverted() {
+    List<Long> longs = new ArrayList<>(List.of(1L, 2L));
+    PyObject back = py.eval("lambda x: x").call(Py.wrap(longs));
+
+    assertSame(longs, back.as(new TypeRef<List<Long>>() {}));
+    assertEquals(List.of(1, 2), back.as(new TypeRef<List<Integer>>() {}));
+    assertThrows(ConversionException.class, () -> back.as(new TypeRef<List<String>>() {}));
   }
 
   @Test
