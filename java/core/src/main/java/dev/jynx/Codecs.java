@@ -24,7 +24,21 @@ final class Codecs {
   }
 
   static TypeCodec of(@Nullable Object value) {
+    // The compiler turns these into direct calls, and most values are of these classes.
+    if (value instanceof Long) {
+      return Usual.LONG;
+    } else if (value instanceof Double) {
+      return Usual.DOUBLE;
+    } else if (value instanceof String) {
+      return Usual.STRING;
+    }
     return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
+  }
+
+  private static final class Usual {
+    static final TypeCodec LONG = at(TmeIndex.TME_INDEX_INT);
+    static final TypeCodec DOUBLE = at(TmeIndex.TME_INDEX_FLOAT);
+    static final TypeCodec STRING = at(TmeIndex.TME_INDEX_STR);
   }
 
   /** Whether no builtin entry has a use of its own for this class. */
@@ -48,6 +62,10 @@ final class Codecs {
 
   /** The entry with the most specific source. A class comes before an interface. */
   private static int nearestEntry(Class<?> type) {
+    // Start-up sends only these, and the search would load every entry's source classes.
+    if (PyObject.class.isAssignableFrom(type)) {
+      return TmeIndex.TME_INDEX_BASE_OBJECT;
+    }
     Class<?> nearest = Object.class;
     int found = TmeIndex.TME_INDEX_JAVA_OBJECT;
     for (int index = 0; index < Builtins.COUNT && nearest != type; index++) {

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,7 @@ final class Links {
   private Request request() {
     Request request = Request.unsynchronised(namespace);
     request.useMirrors(mirrors);
-    return request.add(table);
+    return request.add(Objects.requireNonNull(table));
   }
 
   /** Takes Python's changes, and unlinks the names that it has rebound. */

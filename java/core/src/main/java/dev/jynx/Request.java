@@ -60,6 +60,13 @@ final class Request extends Encoder implements AutoCloseable {
     return this;
   }
 
+  /** The same, without looking up a codec. */
+  Request add(PyObject operand) {
+    operand.writeTo(this);
+    operands++;
+    return this;
+  }
+
   Request addName(String name) {
     int number = Names.numberOf(name);
     if (number < 0) {
