@@ -4,5 +4,7 @@ package jynx.buildlogic
 final class JavacInternals {
     static final List<String> JVM_ARGUMENTS =
             ['api', 'code', 'comp', 'file', 'main', 'model', 'parser', 'processing', 'tree', 'util']
-                    .collect { "--add-opens=jdk.compiler/com.sun.tools.javac.$it=ALL-UNNAMED".toString() }
+                    .collect { "--add-opens=jdk.compiler/com.sun.tools.javac.$it=ALL-UNNAMED".toString() } +
+                    // They run for seconds, which is too short for the optimising compiler to pay.
+                    ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC']
 }

@@ -153,7 +153,8 @@ public final class ChildJvm {
   }
 
   private List<String> command() {
-    List<String> command = new ArrayList<>();
+    // A build that was started in the background ignores Ctrl-C, and so would its children.
+    List<String> command = new ArrayList<>(List.of("/usr/bin/env", "--default-signal=INT"));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);

@@ -243,7 +243,9 @@ class CycleTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"+UseG1GC", "+UseParallelGC", "+UseZGC", "+DisableExplicitGC"})
   void cyclesAreFreedUnaskedAndOnDemandUnderEachCollector(String option) throws Exception {
-    ChildJvm jvm = ChildJvm.of(Unasked.class).options("-XX:" + option, "-Xmx128m");
+    // With System.gc() disabled, this stands in for the old collections of a busy server.
+    String periodic = "-XX:G1PeriodicGCInterval=" + (option.contains("Disable") ? 300 : 0);
+    ChildJvm jvm = ChildJvm.of(Unasked.class).options("-XX:" + option, periodic, "-Xmx128m");
 
     assertEquals("0 left, kept true", jvm.output());
   }
