@@ -3,7 +3,7 @@ package dev.jynx;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A Python object goes back as itself, and a {@link Marker} says how its value goes. */
+/** A Python object goes back as itself, and a {@link Marker} or {@link Dialect} says what goes. */
 final class BaseObjectCodec extends TypeCodec {
   @Override
   void write(Encoder out, @Nullable Object value) {
@@ -13,8 +13,10 @@ final class BaseObjectCodec extends TypeCodec {
       } else {
         object.writeTo(out);
       }
+    } else if (value instanceof Marker marker) {
+      marker.writeTo(out);
     } else {
-      ((Marker) Objects.requireNonNull(value)).writeTo(out);
+      out.write(Dialects.standIn(Objects.requireNonNull(value)));
     }
   }
 }

@@ -24,6 +24,11 @@ final class ClassKeys {
     return KEYS.get(type);
   }
 
+  /** A number for a type of stub that is no Java class's. */
+  static int unused() {
+    return LAST_NUMBER.incrementAndGet();
+  }
+
   static int number(long key) {
     return (int) (key >> Byte.SIZE);
   }

@@ -12,7 +12,7 @@ final class Codecs {
       new ClassValue<>() {
         @Override
         protected Integer computeValue(Class<?> type) {
-          return nearestEntry(type);
+          return Dialects.claim(type) ? TmeIndex.TME_INDEX_BASE_OBJECT : nearestEntry(type);
         }
       };
 
@@ -58,6 +58,10 @@ final class Codecs {
     VarHandle.storeStoreFence();
     BY_INDEX[index] = codec;
     return codec;
+  }
+
+  static void forget(Class<?> type) {
+    BY_CLASS.remove(type);
   }
 
   /** The entry with the most specific source. A class comes before an interface. */

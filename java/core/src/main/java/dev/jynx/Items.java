@@ -86,7 +86,7 @@ class Items {
     try (Request request = Request.in(source.namespace)) {
       request.add(current != null ? current : source).add(count).add(pairs);
       Decoder reply = request.send(current != null ? Op.NEXT : Op.ITERATE, want);
-      batch = reply.readItems();
+      batch = readBatch(reply);
       position = 0;
       more = reply.getByte() != 0;
       if (more && current == null) {
@@ -97,6 +97,10 @@ class Items {
     if (!more) {
       closeIterator();
     }
+  }
+
+  @Nullable Object[] readBatch(Decoder reply) {
+    return reply.readItems();
   }
 
   private void closeIterator() {

@@ -33,7 +33,9 @@ final class Links {
   }
 
   void bind(String name, @Nullable Object value) {
-    if (!(Codecs.of(value) instanceof MirrorCodec || value instanceof PyTuple)) {
+    if (!(Codecs.of(value) instanceof MirrorCodec
+        || value instanceof PyTuple
+        || Dialects.own(value))) {
       namespace.callForValue("jynx._namespace", "bind", module, name, value);
       return;
     } else if (lock.isHeldByCurrentThread()) {

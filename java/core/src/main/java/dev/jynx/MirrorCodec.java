@@ -18,6 +18,21 @@ abstract class MirrorCodec extends TypeCodec {
   /** Returns an empty collection, for one that Python made inside a mirror. */
   abstract Object create();
 
+  /** Returns the codec for a collection of this entry that Python has put into one of these. */
+  MirrorCodec nested(int index) {
+    return (MirrorCodec) Codecs.at(index);
+  }
+
+  /** Reads any other item that Python has put into one. */
+  @Nullable Object readItem(Decoder in, int tag) {
+    return in.read(tag);
+  }
+
+  /** Makes the new items what the collection keeps, or throws if one does not fit. */
+  void adapt(Change change, Shape shape) {
+    shape.adapt(change);
+  }
+
   /** Returns the type that a collection of this type declares for the item at this place. */
   Type declaredType(Type collection, int place) {
     return Types.argumentOf(collection, Collection.class, place);

@@ -31,6 +31,10 @@ public class PyTuple extends PySequence {
     return view;
   }
 
+  final boolean hasHandle() {
+    return items == null;
+  }
+
   /** The items that cross with it, which are none if it has a handle. */
   final @Nullable Object[] carriedItems() {
     return items == null ? new Object[0] : items;

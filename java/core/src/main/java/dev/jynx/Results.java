@@ -24,6 +24,7 @@ final class Results {
   static boolean staysInJava(@Nullable Object value) {
     return value != null
         && !isScalar(value)
+        && !Dialects.own(value)
         && !(value instanceof PyObject || value instanceof Marker || value instanceof TypedView);
   }
 

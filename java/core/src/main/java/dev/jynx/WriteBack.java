@@ -58,7 +58,7 @@ final class WriteBack {
           switch (form) {
             case Form.KEPT -> mirror.snapshot[change.origins[at]];
             case Form.MIRROR -> readNested(in, Decoder.indexOf(tag), change, at);
-            default -> in.read(tag);
+            default -> mirror.codec.readItem(in, tag);
           };
     }
   }
@@ -69,7 +69,7 @@ final class WriteBack {
     if (number < mirrors.size()) {
       return mirrors.get(number).original;
     }
-    Mirror made = mirrors.addFromPython((MirrorCodec) Codecs.at(index));
+    Mirror made = mirrors.addFromPython(holder.mirror.codec.nested(index));
     made.depth = holder.mirror.depth + 1;
     Mirror replaced = mirrors.find(holder.replaced(at), 0);
     shape(made)
@@ -94,7 +94,7 @@ final class WriteBack {
     // Shapes are read from the snapshots, so this comes before any is replaced.
     for (Change change : changes) {
       try {
-        shape(change.mirror).adapt(change);
+        change.mirror.codec.adapt(change, shape(change.mirror));
       } catch (RuntimeException e) {
         change.refusal = e;
       }

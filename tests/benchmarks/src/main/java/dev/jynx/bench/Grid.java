@@ -12,8 +12,12 @@ final class Grid {
   private final List<List<String>> lines = new ArrayList<>();
 
   Grid(String caption, List<String> headings) {
+    this(caption, headings, Target.HEADINGS);
+  }
+
+  Grid(String caption, List<String> headings, List<String> verdictHeadings) {
     this.caption = caption;
-    add("Row", headings, Target.HEADINGS);
+    add("Row", headings, verdictHeadings);
   }
 
   void add(String name, List<String> figures, List<String> verdict) {

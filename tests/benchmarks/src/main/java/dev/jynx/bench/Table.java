@@ -9,6 +9,7 @@ enum Table {
   START_UP,
   SIZES,
   JYNX_TYPED,
+  JYTHON,
   PURE_PYTHON;
 
   /** Its name on the command line. */
@@ -23,6 +24,7 @@ enum Table {
       case START_UP -> StartUpTable.measure(options, runs);
       case SIZES -> SizeTable.measure(options, runs);
       case JYNX_TYPED -> TypedTable.measure(options, runs);
+      case JYTHON -> JythonTable.measure(options, runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
     };
   }

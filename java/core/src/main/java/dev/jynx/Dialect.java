@@ -1,0 +1,166 @@
+package dev.jynx;
+
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Another JVM language's classes for the registry's entries. A module such as {@code jynx-jython}
+ * extends this class. Applications have no need of it.
+ *
+ * <p>A dialect converts nothing itself. It says which entry's value each of its objects stands for,
+ * and what it shows for each entry's values. They cross on the same frame as Java's, and its
+ * collections are mirrored and written back in the same way.
+ */
+public abstract class Dialect {
+  final Class<?> root;
+
+  private final DialectMirror lists;
+  private final DialectMirror dicts;
+  private final DialectMirror sets;
+
+  /** Takes the class that all of the language's objects are instances of. */
+  @SuppressWarnings("this-escape") // The mirrors only keep it.
+  protected Dialect(Class<?> root) {
+    this.root = root;
+    lists = new DialectMirror(this, TmeIndex.TME_INDEX_LIST);
+    dicts = new DialectMirror(this, TmeIndex.TME_INDEX_DICT);
+    sets = new DialectMirror(this, TmeIndex.TME_INDEX_SET);
+  }
+
+  /** Has the language's objects cross through this dialect from now on. It starts nothing. */
+  public final void install() {
+    Dialects.add(this);
+  }
+
+  /**
+   * Returns what one of the language's objects stands for: any value that Java may hand to Python,
+   * or what {@link #mirror}, {@link #fields} or {@link #stubsOf} gives. Its parts may be the
+   * language's objects again.
+   */
+  protected abstract @Nullable Object standIn(Object object);
+
+  /**
+   * Returns the language's object for a value from Python.
+   *
+   * @param entry its {@link TmeIndex}, which for any Java object is {@code TME_INDEX_JAVA_OBJECT}
+   * @param isSubclass whether its type derives from the entry's
+   * @param value the Java object; what {@link PyObject#toJava} gives for {@code None}, a bool, an
+   *     int, a float, a str or bytes; an {@code Object[]} of the presented items for a tuple; and
+   *     otherwise a {@link PyObject}
+   */
+  protected abstract Object present(int entry, boolean isSubclass, @Nullable Object value);
+
+  /** Returns a mirrored collection as a {@code List}, {@code Map} or {@code Set} of its objects. */
+  protected abstract Object view(Object collection);
+
+  /** Returns an empty list, dict or set, for one that Python has put into a mirror. */
+  protected abstract Object create(int entry);
+
+  /** Answers a call of the {@link #server}. The last arguments belong to the keywords. */
+  protected abstract @Nullable Object serve(
+      Object receiver, String operation, Object[] arguments, String[] keywords);
+
+  /** Stands for a collection that Python gets as its own list, dict or set, as the entry says. */
+  public final Object mirror(int entry, Object collection) {
+    DialectMirror codec = mirrorCodec(entry);
+    return new StandIn() {
+      @Override
+      void writeContent(Encoder out) {
+        codec.write(out, collection);
+      }
+    };
+  }
+
+  /** Stands for a method, a classmethod, a staticmethod or a property with these fields. */
+  public final Object fields(int entry, @Nullable Object... values) {
+    return new StandIn() {
+      @Override
+      void writeContent(Encoder out) {
+        out.putTag(entry, Form.CONTENT);
+        out.writeItems(values);
+      }
+    };
+  }
+
+  /**
+   * Returns a function that gives a stand-in for an object that stays in the JVM. Python holds it
+   * through a stub of this class, which must derive from {@code jynx.JavaObject}.
+   */
+  public final UnaryOperator<Object> stubsOf(PyObject stubClass) {
+    int number = ClassKeys.unused();
+    PyObject kept =
+        stubClass.namespace.call(
+            "jynx._native", "remember_type", Py.wrap(new MemberTable()), number, stubClass);
+    return object ->
+        new StandIn() {
+          @Override
+          void writeContent(Encoder out) {
+            // The core's table of classes is weak, so this function is what keeps the class.
+            kept.requireOpen();
+            out.putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, number);
+            out.send(object);
+          }
+        };
+  }
+
+  /**
+   * Returns the function through which Python reaches {@link #serve}. It takes a stub, the
+   * operation, a tuple of arguments, and then the names of any keywords.
+   */
+  public final PyObject server() {
+    MemberTable table = new MemberTable();
+    int number = table.add((operands, reply) -> reply.write(answer(operands)));
+    return Namespace.NONE.call(
+        "jynx._native", "JavaMethod", Py.wrap(table), number, root.getName());
+  }
+
+  private @Nullable Object answer(@Nullable Object[] operands) {
+    String[] keywords = new String[operands.length - 3];
+    System.arraycopy(operands, 3, keywords, 0, keywords.length);
+    return serve(
+        Objects.requireNonNull(operands[0]),
+        (String) Objects.requireNonNull(operands[1]),
+        Arrival.presentItems(this, (PyTuple) Objects.requireNonNull(operands[2])),
+        keywords);
+  }
+
+  /** Returns what {@link #serve} throws to raise this exception in Python. */
+  public final RuntimeException raise(PyObject exception) {
+    return new PyException(exception, "BaseException", "", null);
+  }
+
+  /** As {@link PyObject#call}, and presents the result. */
+  public final Object call(PyObject callable, @Nullable Object... arguments) {
+    Arrival result;
+    try (Request request = Request.in(callable.namespace)) {
+      result = Arrival.of(request.add(callable).addArguments(arguments), Op.CALL);
+    }
+    return result.presentIn(this);
+  }
+
+  /** As {@link PyObject#getAttr}, and presents the result. */
+  public final Object getAttr(PyObject object, String name) {
+    Arrival result;
+    try (Request request = Request.in(object.namespace)) {
+      result = Arrival.of(request.add(object).addName(name), Op.GET_ATTR);
+    }
+    return result.presentIn(this);
+  }
+
+  final DialectMirror mirrorCodec(int entry) {
+    return switch (entry) {
+      case TmeIndex.TME_INDEX_LIST -> lists;
+      case TmeIndex.TME_INDEX_DICT -> dicts;
+      case TmeIndex.TME_INDEX_SET -> sets;
+      default -> throw new IllegalArgumentException("The entry " + entry + " has no mirrors.");
+    };
+  }
+
+  /** A value that only knows how to write itself. */
+  private abstract static class StandIn extends PyObject {
+    StandIn() {
+      super(Namespace.NONE);
+    }
+  }
+}

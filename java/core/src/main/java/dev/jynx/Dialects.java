@@ -1,0 +1,61 @@
+package dev.jynx;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The installed dialects. Their objects are sources of the base object's entry. */
+final class Dialects {
+  private static volatile Dialect[] installed = {};
+
+  /** The classes that {@link Codecs} has settled without a dialect, which a later one may claim. */
+  private static final Map<Class<?>, Boolean> UNCLAIMED = new WeakHashMap<>();
+
+  private Dialects() {}
+
+  static void add(Dialect dialect) {
+    List<Class<?>> settled;
+    synchronized (UNCLAIMED) {
+      if (ownerOf(dialect.root) != null) {
+        throw new IllegalStateException(dialect.root.getName() + " has a dialect already.");
+      }
+      Dialect[] all = Arrays.copyOf(installed, installed.length + 1);
+      all[all.length - 1] = dialect;
+      installed = all;
+      settled = List.copyOf(UNCLAIMED.keySet());
+    }
+    settled.stream().filter(dialect.root::isAssignableFrom).forEach(Codecs::forget);
+  }
+
+  /** Asked once for each class that crosses. */
+  static boolean claim(Class<?> type) {
+    synchronized (UNCLAIMED) {
+      if (ownerOf(type) != null) {
+        return true;
+      }
+      UNCLAIMED.put(type, true);
+      return false;
+    }
+  }
+
+  static boolean own(@Nullable Object value) {
+    return value != null && ownerOf(value.getClass()) != null;
+  }
+
+  /** Gives any value that is no dialect's as it is. */
+  static @Nullable Object standIn(Object value) {
+    Dialect owner = ownerOf(value.getClass());
+    return owner == null ? value : owner.standIn(value);
+  }
+
+  private static @Nullable Dialect ownerOf(Class<?> type) {
+    for (Dialect dialect : installed) {
+      if (dialect.root.isAssignableFrom(type)) {
+        return dialect;
+      }
+    }
+    return null;
+  }
+}

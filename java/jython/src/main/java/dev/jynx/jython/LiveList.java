@@ -1,0 +1,89 @@
+package dev.jynx.jython;
+
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+import org.python.core.PyObject;
+
+/** A list of CPython's, as the storage of one of Jython's. */
+final class LiveList extends AbstractList<PyObject> implements RandomAccess {
+  private static final Helper LENGTH = Helper.builtin("len");
+  private static final Helper GET_ITEM = Helper.operator("getitem");
+  private static final Helper REPLACE_ITEM = Helper.own("peers", "replace_item");
+  private static final Helper SPLICE = Helper.own("peers", "splice");
+
+  private final dev.jynx.PyObject list;
+
+  LiveList(dev.jynx.PyObject list) {
+    this.list = list;
+  }
+
+  @Override
+  public int size() {
+    return LENGTH.call(list).asInt();
+  }
+
+  @Override
+  public PyObject get(int index) {
+    return GET_ITEM.call(list, index);
+  }
+
+  @Override
+  public PyObject set(int index, PyObject item) {
+    return REPLACE_ITEM.call(list, index, item);
+  }
+
+  @Override
+  public void add(int index, PyObject item) {
+    addAll(index, List.of(item));
+  }
+
+  @Override
+  public boolean addAll(Collection<? extends PyObject> items) {
+    return addAll(size(), items);
+  }
+
+  @Override
+  public boolean addAll(int index, Collection<? extends PyObject> items) {
+    Object[] added = items.toArray();
+    splice(index, index, added);
+    return added.length > 0;
+  }
+
+  @Override
+  public PyObject remove(int index) {
+    PyObject removed = get(index);
+    removeRange(index, index + 1);
+    return removed;
+  }
+
+  @Override
+  protected void removeRange(int start, int stop) {
+    splice(start, stop, new Object[0]);
+  }
+
+  @Override
+  public void sort(@Nullable Comparator<? super PyObject> order) {
+    PyObject[] items = Presenter.itemsOf(list);
+    Arrays.sort(items, order);
+    splice(0, items.length, items);
+  }
+
+  private void splice(int start, int stop, Object[] added) {
+    SPLICE.call(list, start, stop, StandIns.tuple(added));
+  }
+
+  @Override
+  public Object[] toArray() {
+    return Arrays.asList(Presenter.itemsOf(list)).toArray(new Object[0]);
+  }
+
+  @Override
+  public <T> T[] toArray(T[] array) {
+    return Arrays.asList(Presenter.itemsOf(list)).toArray(array);
+  }
+}
