@@ -42,16 +42,17 @@ final class Importer extends PyBuiltinFunction {
       ArgParser call = new ArgParser("__import__", arguments, keywords, PARAMETERS);
       String top = call.getString(0).split("\\.", 2)[0].intern();
       PyObject modules = Py.getSystemState().modules;
-      if (!failure.value.toString().equals("No module named " + top)
-          || call.getInt(4, -1) > 0
-          || modules.__finditem__(top) != null) {
+      if (!failure.value.toString().equals("No module named " + top) || call.getInt(4, -1) > 0) {
         throw failure;
       }
-      PyObject found = find(top, call.getPyObject(1, Py.None));
-      if (found == null) {
-        throw failure;
+      // Another thread may have brought it in since Jython looked.
+      if (modules.__finditem__(top) == null) {
+        PyObject found = find(top, call.getPyObject(1, Py.None));
+        if (found == null) {
+          throw failure;
+        }
+        modules.invoke("setdefault", new PyString(top), found);
       }
-      modules.__setitem__(top, found);
       return jythons.__call__(arguments, keywords);
     }
   }

@@ -30,6 +30,27 @@ class ImportTest extends JythonTestBase {
   }
 
   @Test
+  void threadsMayImportOnePackageAtOnce() {
+    run(
+        """
+        import sys, threading
+        from java.util.concurrent import CyclicBarrier
+        together, outcomes = CyclicBarrier(4, lambda: sys.modules.pop('yaml', None)), []
+        def work():
+            for attempt in range(100):
+                getattr(together, 'await')()
+                try:
+                    outcomes.append(__import__('yaml').__name__)
+                except ImportError as error:
+                    outcomes.append(str(error))
+        threads = [threading.Thread(target=work) for n in range(4)]
+        for thread in threads: thread.start()
+        for thread in threads: thread.join()
+        assert outcomes == ['yaml'] * 400, set(outcomes)
+        """);
+  }
+
+  @Test
   void theStandardLibraryIsOnlyReachedByName() {
     run(
         """
