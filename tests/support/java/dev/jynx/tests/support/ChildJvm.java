@@ -30,7 +30,7 @@ public final class ChildJvm {
       Pattern.compile("in native method|WARNING: JNI|Warning: SIG|Warning: Calling other JNI");
 
   /** Settings of the developer's shell that would change what a test sees. */
-  private static final List<String> NOT_INHERITED =
+  static final List<String> NOT_INHERITED =
       List.of(
           "JYNX_PYTHON",
           "VIRTUAL_ENV",

@@ -49,8 +49,6 @@ final class NativeLibraries {
   Path core(PythonInstall install) {
     Path file = locate(coreFile(install.version()));
     if (file == null) {
-      List<String> present =
-          PythonInstall.SUPPORTED_VERSIONS.stream().filter(this::hasCore).toList();
       throw new PythonStartException(
           source()
               + " has no core for "
@@ -58,10 +56,15 @@ final class NativeLibraries {
               + " ("
               + coreFile(install.version())
               + "). It has cores for "
-              + present
+              + coreVersions()
               + ". Use one of those Pythons, or a build of Jynx that includes this version.");
     }
     return file;
+  }
+
+  /** The Pythons that there is a core for. */
+  List<String> coreVersions() {
+    return PythonInstall.SUPPORTED_VERSIONS.stream().filter(this::hasCore).toList();
   }
 
   private static String coreFile(String version) {

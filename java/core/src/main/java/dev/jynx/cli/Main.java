@@ -1,0 +1,70 @@
+package dev.jynx.cli;
+
+import dev.jynx.PythonStartException;
+import dev.jynx.internal.start.Diagnosis;
+import java.util.List;
+
+/** Runs Python as {@code python} does, inside this JVM. */
+public final class Main {
+  private static final int USAGE_ERROR = 2;
+
+  private static final String USAGE =
+      """
+      Usage: java [-Djynx.python=PYTHON] -jar jynx.jar [WHAT] [ARGUMENT...]
+
+        (nothing)      read and run statements one at a time
+        SCRIPT         run a file, or a directory or zip file that has a __main__.py
+        -c CODE        run the code
+        -m MODULE      run a module
+        -              run standard input as a script
+        doctor         show the Python and libpython that Jynx finds, and what is wrong
+        types          list the type registry
+        -V, --version  print Jynx's version
+        -h, --help     print this text
+      """;
+
+  private Main() {}
+
+  /** Ends the JVM with the status that {@code python} would exit with. */
+  public static void main(String[] arguments) {
+    int status;
+    try {
+      status = run(List.of(arguments));
+    } catch (PythonStartException e) {
+      System.err.println("jynx: " + e.getMessage());
+      status = 1;
+    }
+    System.exit(status);
+  }
+
+  private static int run(List<String> arguments) {
+    if (arguments.isEmpty()) {
+      return new Session().interact();
+    }
+    String first = arguments.get(0);
+    List<String> rest = arguments.subList(1, arguments.size());
+    return switch (first) {
+      case "-h", "--help" -> print(USAGE);
+      case "-V", "--version" -> print("Jynx " + Diagnosis.version() + "\n");
+      case "doctor" -> rest.isEmpty() ? Doctor.examine() : refuse("doctor takes no arguments");
+      case "types" -> rest.isEmpty() ? print(TypeTable.text()) : refuse("types takes no arguments");
+      case "-c", "-m" ->
+          rest.isEmpty() ? refuse(first + " needs an argument") : new Session().run(first, rest);
+      case "-" -> new Session().run(first, arguments);
+      default ->
+          first.startsWith("-")
+              ? refuse("unknown option " + first)
+              : new Session().run("script", arguments);
+    };
+  }
+
+  private static int print(String text) {
+    System.out.print(text);
+    return 0;
+  }
+
+  private static int refuse(String reason) {
+    System.err.print("jynx: " + reason + "\n\n" + USAGE);
+    return USAGE_ERROR;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.jynx.script;
+
+import dev.jynx.PyObject;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.script.AbstractScriptEngine;
+import javax.script.Bindings;
+import javax.script.Compilable;
+import javax.script.CompiledScript;
+import javax.script.Invocable;
+import javax.script.ScriptContext;
+import javax.script.ScriptEngine;
+import javax.script.ScriptEngineFactory;
+import javax.script.ScriptException;
+import javax.script.SimpleBindings;
+import org.jspecify.annotations.Nullable;
+
+/** The engine. Its state is in the context's bindings; see {@link Scope}. */
+final class Engine extends AbstractScriptEngine implements Compilable, Invocable {
+  private final ScriptEngineFactory factory;
+  private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+
+  Engine(ScriptEngineFactory factory) {
+    this.factory = factory;
+  }
+
+  @Override
+  public ScriptEngineFactory getFactory() {
+    return factory;
+  }
+
+  @Override
+  public Bindings createBindings() {
+    return new SimpleBindings();
+  }
+
+  @Override
+  public @Nullable Object eval(String source, ScriptContext context) throws ScriptException {
+    return compile(source, context).eval(context);
+  }
+
+  @Override
+  public @Nullable Object eval(Reader source, ScriptContext context) throws ScriptException {
+    return eval(readAll(source), context);
+  }
+
+  @Override
+  public CompiledScript compile(String source) throws ScriptException {
+    return compile(source, getContext());
+  }
+
+  @Override
+  public CompiledScript compile(Reader source) throws ScriptException {
+    return compile(readAll(source));
+  }
+
+  private CompiledScript compile(String source, ScriptContext origin) throws ScriptException {
+    Objects.requireNonNull(source, "script");
+    String filename = filenameIn(origin);
+    PyObject script;
+    try {
+      script = Scope.of(origin, classLoader).compile(source, filename);
+    } catch (RuntimeException e) {
+      throw ScriptErrors.describe(e, filename);
+    }
+    return new CompiledScript() {
+      @Override
+      public @Nullable Object eval(ScriptContext context) throws ScriptException {
+        return run(context, filename, scope -> scope.run(script)).toJava();
+      }
+
+      @Override
+      public ScriptEngine getEngine() {
+        return Engine.this;
+      }
+    };
+  }
+
+  @Override
+  public @Nullable Object invokeFunction(String name, @Nullable Object @Nullable ... arguments)
+      throws ScriptException, NoSuchMethodException {
+    return invoke(Scope::module, name, arguments);
+  }
+
+  @Override
+  public @Nullable Object invokeMethod(
+      Object target, String name, @Nullable Object @Nullable ... arguments)
+      throws ScriptException, NoSuchMethodException {
+    requireTarget(target);
+    return invoke(scope -> target, name, arguments);
+  }
+
+  private @Nullable Object invoke(
+      Function<Scope, Object> target, String name, @Nullable Object @Nullable [] arguments)
+      throws ScriptException, NoSuchMethodException {
+    Objects.requireNonNull(name, "name");
+    @Nullable Object[] actual = arguments == null ? new Object[0] : arguments;
+    Optional<PyObject> result =
+        run(
+            getContext(),
+            filenameIn(getContext()),
+            scope -> scope.callableIn(target.apply(scope), name).map(found -> found.call(actual)));
+    if (result.isEmpty()) {
+      throw new NoSuchMethodException("There is no function or method named " + name);
+    }
+    return result.get().toJava();
+  }
+
+  @Override
+  public <T> @Nullable T getInterface(Class<T> type) {
+    Scope scope = Scope.of(getContext(), classLoader);
+    return Implementation.of(type, scope.module(), scope, getContext());
+  }
+
+  @Override
+  public <T> @Nullable T getInterface(Object target, Class<T> type) {
+    requireTarget(target);
+    return Implementation.of(type, target, Scope.of(getContext(), classLoader), getContext());
+  }
+
+  private <T> T run(ScriptContext context, String filename, Function<Scope, T> action)
+      throws ScriptException {
+    Objects.requireNonNull(context, "context");
+    try {
+      Scope scope = Scope.of(context, classLoader);
+      try (Scope.Visit visit = scope.enter(context)) {
+        return action.apply(visit.scope());
+      }
+    } catch (RuntimeException e) {
+      throw ScriptErrors.describe(e, filename);
+    }
+  }
+
+  private static void requireTarget(@Nullable Object target) {
+    if (target == null) {
+      throw new IllegalArgumentException("The object is null.");
+    }
+  }
+
+  private static String filenameIn(ScriptContext context) {
+    return Objects.toString(context.getAttribute(FILENAME), "<script>");
+  }
+
+  private static String readAll(Reader source) throws ScriptException {
+    StringWriter text = new StringWriter();
+    try {
+      source.transferTo(text);
+    } catch (IOException e) {
+      throw new ScriptException(e);
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,137 @@
+"""The JSR-223 engine's half in Python: scripts, the globals of a `Bindings`, and `sys.stdin`."""
+
+import ast
+import io
+import sys
+import threading
+from types import ModuleType
+from typing import Any, TextIO
+
+from jynx._source import parse_any_text
+
+_ABSENT = object()
+
+
+class Script:
+    """Statements, whose value is that of the last if it is an expression."""
+
+    def __init__(self, source: str, filename: str) -> None:
+        tree = parse_any_text(source.removeprefix("\ufeff"), filename, "exec")
+        assert isinstance(tree, ast.Module)
+        last = tree.body[-1] if tree.body else None
+        self._result = None
+        if isinstance(last, ast.Expr):
+            del tree.body[-1]
+            self._result = compile(ast.Expression(last.value), filename, "eval", dont_inherit=True)
+        self._statements = compile(tree, filename, "exec", dont_inherit=True)
+
+    def run(self, names: dict[str, object]) -> object:
+        exec(self._statements, names)
+        return None if self._result is None else eval(self._result, names)
+
+
+class Scope:
+    """The globals of one `Bindings`. Only Java refers to it, so it is collected with them."""
+
+    def __init__(self, owner: tuple[int, int]) -> None:
+        self.module = ModuleType("__main__")
+        self._globals = vars(self.module)
+        self._globals["__jynx__"] = owner
+        self._known_to_java: dict[str, object] = {}
+
+    def bind(self, name: str, value: object) -> None:
+        self._globals[name] = self._known_to_java[name] = value
+
+    def unbind(self, name: str) -> None:
+        self._globals.pop(name, None)
+        self._known_to_java.pop(name, None)
+
+    def compile(self, source: str, filename: str) -> Script:
+        return Script(source, filename)
+
+    def run(self, script: Script) -> object:
+        return script.run(self._globals)
+
+    def callable_in(self, target: object, name: str) -> object:
+        found = getattr(target, name, None)
+        return found if callable(found) else None
+
+    def same(self, value: object) -> object:
+        return value
+
+    def enter(self, read_line: Any) -> None:
+        if not isinstance(sys.stdin, _Input):
+            sys.stdin = _Input(sys.stdin)
+        _running.readers.append(read_line)
+
+    def leave(self) -> None:
+        _running.readers.pop()
+
+    def changes(self) -> tuple[dict[str, object], list[str]]:
+        """What was bound, and what was deleted, since Java last knew."""
+        before = self._known_to_java
+        now = self._known_to_java = {
+            name: value
+            for name, value in self._globals.copy().items()
+            if name in before or (name and not name.startswith("__"))
+        }
+        bound = {
+            name: value for name, value in now.items() if before.get(name, _ABSENT) is not value
+        }
+        return bound, [name for name in before if name not in now]
+
+
+class _Running(threading.local):
+    def __init__(self) -> None:
+        self.readers: list[Any] = []
+
+
+_running = _Running()
+
+
+class _ContextInput(io.TextIOBase):
+    """The reader of the context that this thread's script runs in."""
+
+    encoding = "utf-8"
+
+    def readable(self) -> bool:
+        return True
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        return str(_running.readers[-1].apply(-1 if size is None else size))
+
+    def read(self, size: int | None = -1, /) -> str:
+        text = io.StringIO()
+        is_limited = size is not None and size >= 0
+        while line := self.readline((size or 0) - text.tell() if is_limited else -1):
+            text.write(line)
+        return text.getvalue()
+
+    def close(self) -> None:
+        """The reader is Java's to close."""
+
+
+class _Input:
+    """`sys.stdin`: the context's reader while a script runs, and otherwise what it was."""
+
+    def __init__(self, original: TextIO) -> None:
+        self._original = original
+        self._context = _ContextInput()
+
+    def _current(self) -> Any:
+        return self._context if _running.readers else self._original
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._current(), name)
+
+    def __iter__(self) -> Any:
+        return iter(self._current())
+
+    def __next__(self) -> Any:
+        return next(self._current())
+
+    def __enter__(self) -> Any:
+        return self._current().__enter__()
+
+    def __exit__(self, *raised: object) -> Any:
+        return self._current().__exit__(*raised)

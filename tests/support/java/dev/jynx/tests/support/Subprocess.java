@@ -1,0 +1,95 @@
+package dev.jynx.tests.support;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Runs any program as a user would from a shell. For a main class, see {@link ChildJvm}. */
+public final class Subprocess {
+  private final ProcessBuilder builder;
+  private String input = "";
+  private Duration timeLimit = Duration.ofMinutes(2);
+
+  private Subprocess(Path directory, List<String> command) {
+    builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().keySet().removeAll(ChildJvm.NOT_INHERITED);
+    env("LC_ALL", "C.UTF-8");
+  }
+
+  /** A command to run in {@code directory}. A word that is a list stands for its items. */
+  public static Subprocess in(Path directory, Object... words) {
+    Stream<?> flat =
+        Stream.of(words)
+            .flatMap(word -> word instanceof List<?> all ? all.stream() : Stream.of(word));
+    return new Subprocess(directory, flat.map(Object::toString).toList());
+  }
+
+  /** A program of the JDK that runs the tests. */
+  public static Path jdk(String program) {
+    return Path.of(System.getProperty("java.home"), "bin", program);
+  }
+
+  /** Sets an environment variable. */
+  public Subprocess env(String name, Object value) {
+    builder.environment().put(name, value.toString());
+    return this;
+  }
+
+  /** Sets the standard input. */
+  public Subprocess input(String text) {
+    input = text;
+    return this;
+  }
+
+  /** Replaces the default limit of two minutes. */
+  public Subprocess timeLimit(Duration limit) {
+    timeLimit = limit;
+    return this;
+  }
+
+  /** Asserts that it exits with status 0, and returns its output, stripped. */
+  public String output() throws IOException, InterruptedException {
+    ChildJvm.Result result = run();
+    assertEquals(0, result.exitCode(), result::toString);
+    return result.out().strip();
+  }
+
+  /** Runs it to any exit status. Bytes that are not UTF-8 come back as U+FFFD. */
+  public ChildJvm.Result run() throws IOException, InterruptedException {
+    Path in = Files.writeString(Files.createTempFile("jynx-child", ".in"), input);
+    Path out = Files.createTempFile("jynx-child", ".out");
+    Path err = Files.createTempFile("jynx-child", ".err");
+    Process process =
+        builder
+            .redirectInput(in.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    try {
+      boolean ended = process.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS);
+      var result = new ChildJvm.Result(ended ? process.exitValue() : -1, read(out), read(err));
+      assertTrue(ended, () -> "Still running after " + timeLimit + "\n" + result);
+      return result;
+    } finally {
+      if (process.isAlive()) {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly();
+      }
+      for (Path file : List.of(in, out, err)) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  private static String read(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+  }
+}
