@@ -1,0 +1,70 @@
+package dev.jynx.gradle;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.gradle.api.Action;
+import org.gradle.api.Task;
+import org.gradle.api.file.Directory;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.JavaExec;
+import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.api.tasks.TaskProvider;
+import org.gradle.process.JavaForkOptions;
+
+/**
+ * Points a task's JVM at the environment, as the task starts. That leaves the build's own settings
+ * in place, and keeps the process's variables out of the configuration cache.
+ */
+final class ForkedJvm implements Action<Task> {
+  static final String BYTECODE = "**/__pycache__/**";
+
+  private final Provider<Directory> environment;
+  private final List<String> sources;
+
+  private ForkedJvm(Provider<Directory> environment, List<String> sources) {
+    this.environment = environment;
+    this.sources = sources;
+  }
+
+  static <T extends Task & JavaForkOptions> void wire(
+      T task, TaskProvider<PythonEnvironment> environment, Directory... sources) {
+    task.dependsOn(environment);
+    task.getInputs()
+        .file(environment.flatMap(PythonEnvironment::getStamp))
+        .withPropertyName("pythonEnvironment")
+        .withPathSensitivity(PathSensitivity.NONE);
+    task.getInputs()
+        .files(
+            Stream.of(sources)
+                .map(each -> each.getAsFileTree().matching(files -> files.exclude(BYTECODE)))
+                .toList())
+        .withPropertyName("pythonSources")
+        .withPathSensitivity(PathSensitivity.RELATIVE);
+    task.doFirst(
+        new ForkedJvm(
+            environment.flatMap(PythonEnvironment::getDirectory),
+            new ArrayList<>(Stream.of(sources).map(each -> each.getAsFile().getPath()).toList())));
+  }
+
+  /** From JDK 24 on, a program that loads native code without this is warned. */
+  static String nativeAccess(boolean isModular) {
+    return "--enable-native-access=" + (isModular ? "dev.jynx" : "ALL-UNNAMED");
+  }
+
+  @Override
+  public void execute(Task task) {
+    JavaForkOptions jvm = (JavaForkOptions) task;
+    jvm.jvmArgs(nativeAccess(task instanceof JavaExec run && run.getMainModule().isPresent()));
+    if (!jvm.getSystemProperties().containsKey("jynx.python")) {
+      jvm.systemProperty("jynx.python", environment.get().file("bin/python").getAsFile().getPath());
+    }
+    List<String> path = new ArrayList<>(sources);
+    Object inherited = jvm.getEnvironment().get("PYTHONPATH");
+    if (inherited != null && !inherited.toString().isEmpty()) {
+      path.add(inherited.toString());
+    }
+    jvm.environment("PYTHONPATH", String.join(File.pathSeparator, path));
+  }
+}

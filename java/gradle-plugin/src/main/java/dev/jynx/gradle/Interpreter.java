@@ -1,0 +1,12 @@
+package dev.jynx.gradle;
+
+import java.io.Serializable;
+
+/**
+ * The Python that an environment is made from.
+ *
+ * @param executable the installation's own, even if a virtual environment's was named
+ * @param abi what compiled packages must match, such as {@code 3.12} or {@code 3.14t}
+ * @param build its {@code sys.version}, so that an upgrade is noticed
+ */
+public record Interpreter(String executable, String abi, String build) implements Serializable {}

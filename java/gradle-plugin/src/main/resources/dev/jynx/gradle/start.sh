@@ -1,0 +1,20 @@
+# Jynx: find a Python of the version that the packages in $APP_HOME/python were installed for.
+if [ -z "${JYNX_PYTHON:-}" ]; then
+    JYNX_PYTHON=python$jynx_abi
+    [ -x "$jynx_built_with" ] && JYNX_PYTHON=$jynx_built_with
+elif [ -x "$JYNX_PYTHON/bin/python3" ]; then
+    JYNX_PYTHON=$JYNX_PYTHON/bin/python3
+fi
+jynx_found=$("$JYNX_PYTHON" -E -S -c "$jynx_describe")
+if [ "$(printf '%s\n' "$jynx_found" | sed -n 1p)" != "$jynx_abi" ]; then
+    echo "This application needs Python $jynx_abi, which $JYNX_PYTHON is not." \
+        "Install it, or set JYNX_PYTHON to its executable." >&2
+    exit 1
+fi
+# The installation itself, because a virtual environment would ignore PYTHONUSERBASE.
+JYNX_PYTHON=$(printf '%s\n' "$jynx_found" | sed -n 2p)
+PYTHONUSERBASE=$APP_HOME/python
+PYTHONPATH=$APP_HOME/python/src${PYTHONPATH:+:$PYTHONPATH}
+export JYNX_PYTHON PYTHONUSERBASE PYTHONPATH
+unset PYTHONNOUSERSITE
+DEFAULT_JVM_OPTS="$DEFAULT_JVM_OPTS $jynx_option"

@@ -1,0 +1,162 @@
+package dev.jynx.gradle;
+
+import static dev.jynx.tests.support.Checks.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Subprocess;
+import dev.jynx.tests.support.TestEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.gradle.testkit.runner.BuildResult;
+import org.gradle.testkit.runner.TaskOutcome;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plugin in real builds, with the real uv and pip. */
+class JynxPluginTest {
+  @TempDir Path scratch;
+  private SampleProject project;
+
+  @BeforeEach
+  void createProject() throws IOException {
+    project = new SampleProject(scratch);
+  }
+
+  private static TaskOutcome outcome(BuildResult build, String task) {
+    return build.task(task).getOutcome();
+  }
+
+  private void install() throws IOException {
+    project.gradle("pythonEnvironment").build();
+  }
+
+  @Test
+  void runUsesThePackagesAndASecondRunInstallsNothing() throws Exception {
+    project.configure("jynx { packages = ['fruit'] }");
+    BuildResult first = project.gradle("run").build();
+    BuildResult second = project.gradle("run").build();
+
+    assertContains(first.getOutput(), "with uv", "+ seed==1.0", "fruit 1.0, seed 1.0");
+    assertContains(second.getOutput(), "Reusing configuration cache", "fruit 1.0, seed 1.0");
+    assertEquals(TaskOutcome.UP_TO_DATE, outcome(second, ":pythonEnvironment"));
+  }
+
+  @Test
+  void theLockHoldsVersionsUntilItIsDeletedOrTheRequirementsRuleThemOut() throws Exception {
+    project.configure("jynx { packages = ['fruit'] }");
+    install();
+    project.release("seed", "2.0", "");
+    project.release("leaf", "1.0", "");
+
+    assertContains(project.gradle("clean", "run").build().getOutput(), "seed 1.0");
+    project.configure("jynx { packages = ['fruit', 'leaf'] }");
+    install();
+    assertEquals(List.of("fruit==1.0", "leaf==1.0", "seed==1.0"), project.locked());
+
+    project.configure("jynx { packages = ['seed>1'] }");
+    install();
+    assertEquals(List.of("seed==2.0"), project.locked());
+
+    project.release("seed", "3.0", "");
+    Files.delete(project.directory.resolve("jynx.lock"));
+    install();
+    assertEquals(List.of("seed==3.0"), project.locked());
+
+    Path lock = project.directory.resolve("jynx.lock");
+    Files.writeString(lock, Files.readString(lock).replace("seed==3.0", "seed==9.0"));
+    assertContains(
+        project.gradle("pythonEnvironment").buildAndFail().getOutput(),
+        "Cannot install the versions in " + lock);
+  }
+
+  @Test
+  void pipInstallsARequirementsFileInTheLockedVersions() throws Exception {
+    project.write("requirements.txt", "\ufeff-r base.txt\r\n");
+    project.write("base.txt", "seed  # for the report\r\n");
+    project.configure("jynx { requirements = file('requirements.txt') }");
+    install();
+    project.release("seed", "2.0", "");
+    project.write("base.txt", "fruit\n");
+    project.configure("jynx { requirements = file('requirements.txt'); installer = 'pip' }");
+
+    assertContains(project.gradle("run").build().getOutput(), "with pip", "fruit 1.0, seed 1.0");
+    assertEquals(List.of("fruit==1.0", "seed==1.0"), project.locked());
+  }
+
+  @Test
+  void aChangeInAnIncludedRequirementsFileIsNoticed() throws Exception {
+    project.write("requirements.txt", "-r base.txt\n");
+    project.write("base.txt", "fruit\n");
+    project.configure("jynx { requirements = file('requirements.txt') }");
+    install();
+    project.write("base.txt", "seed\n");
+    install();
+
+    assertEquals(List.of("seed==1.0"), project.locked());
+  }
+
+  @Test
+  void testsSeeTheEnvironmentAndRunAgainWhenPythonCodeChanges() throws Exception {
+    project.configure(
+        """
+        jynx { packages = ['fruit'] }
+        dependencies { testImplementation 'junit:junit:4.13.2' }
+        """);
+    project.write("src/test/python/expected.py", "TEXT = 'fruit 1.0, seed 1.0'");
+    project.write(
+        "src/test/java/AppTest.java",
+        """
+        public class AppTest {
+          @org.junit.Test
+          public void reports() {
+            var expected = dev.jynx.Python.start().importModule("expected").getAttr("TEXT");
+            org.junit.Assert.assertEquals(expected.asString(), App.report());
+          }
+        }
+        """);
+
+    assertEquals(TaskOutcome.SUCCESS, outcome(project.gradle("test").build(), ":test"));
+    assertEquals(TaskOutcome.UP_TO_DATE, outcome(project.gradle("test").build(), ":test"));
+    project.write("src/main/python/report.py", "def text(): return 'something else'");
+    assertContains(project.gradle("test").buildAndFail().getOutput(), "ComparisonFailure");
+  }
+
+  @Test
+  void theDistributionRunsWithoutTheProjectAndRefusesAnotherPython() throws Exception {
+    project.configure("jynx { packages = ['fruit'] }");
+    project.gradle("distTar").build();
+    Path target = Files.createDirectory(scratch.resolve("another machine"));
+    Subprocess.in(target, "tar", "xf", project.directory.resolve("build/distributions/app.tar"))
+        .output();
+    Files.move(project.directory, scratch.resolve("gone"));
+    Path start = target.resolve("app/bin/app");
+    Path other = TestEnvironment.shellScript(scratch.resolve("python3.9"), "echo 3.9");
+    ChildJvm.Result refused = Subprocess.in(scratch, start).env("JYNX_PYTHON", other).run();
+
+    assertEquals("fruit 1.0, seed 1.0", Subprocess.in(scratch, start).output());
+    assertEquals(
+        "fruit 1.0, seed 1.0",
+        Subprocess.in(scratch, start).env("JYNX_PYTHON", TestEnvironment.python()).output());
+    assertEquals(1, refused.exitCode());
+    assertContains(refused.err(), "needs Python 3.", other);
+  }
+
+  @Test
+  void eachMistakeIsNamed() throws Exception {
+    assertRefused("packages = ['no-such-fruit']", "Cannot install no-such-fruit");
+    assertRefused("packages = ['--upgrade']", "'--upgrade', which is no package");
+    assertRefused("python = 'python2.99'", "Found no Python called python2.99");
+    assertRefused("installer = 'poetry'", "Use 'uv' or 'pip'");
+    assertFalse(Files.exists(project.directory.resolve("jynx.lock")));
+  }
+
+  private void assertRefused(String setting, String message) throws IOException {
+    project.configure("jynx { " + setting + " }");
+    assertContains(project.gradle("pythonEnvironment").buildAndFail().getOutput(), message);
+  }
+}
