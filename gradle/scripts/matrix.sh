@@ -1,51 +1,113 @@
 #!/usr/bin/env bash
-# Runs the integration tests on each Python and each JDK, and prints one line for each pair.
+# The long checks, in stages. It goes on after a failure, and ends with one line for each check.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-source gradle/scripts/conda-forge.sh
+source gradle/scripts/toolchains.sh
 
-pythons=3.10,3.11,3.12,3.13,3.14,3.14t
+# A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
+stages() {
+  "$1" symbols "each core's undefined symbols, against that Python" each_python check_symbols
+  "$1" pythons "the integration tests, on each Python and JDK" each_python test_python
+  "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
+  "$1" rust-host "a Rust program that starts the JVM" gradle rustHostTest
+}
+
+pythons=3.10,3.11,3.12,3.13,3.14,3.14t,3.15
 jdks=17,25
-gradle_arguments=()
+# The manual calls these untested. Any other Python that has no shared libpython is a failure.
+may_lack_libpython=3.15
+properties=()
+filters=()
+chosen=()
+summary=()
 
 usage() {
   cat <<TEXT
-Usage: ./dev matrix [--python LIST] [--jdk LIST] [GRADLE ARGUMENT...]
+Usage: ./dev matrix [STAGE...] [--python LIST] [--jdk LIST] [--tests PATTERN] [-PNAME=VALUE]
 
-  --python LIST  Pythons, which come from conda-forge (default $pythons)
-  --jdk LIST     JDKs: an installed one of that version, else conda-forge's (default $jdks)
+Stages (default all):
+$(stages describe_stage)
 
-Example: ./dev matrix --python 3.13,3.14t --jdk 25 --tests '*Tuple*'
+  --python LIST    Pythons, which come from conda-forge (default $pythons)
+  --jdk LIST       JDKs: an installed one of that version, else conda-forge's (default $jdks)
+  --tests PATTERN  the integration tests that the stage "pythons" runs
+
+Example: ./dev matrix pythons --python 3.13,3.14t --jdk 25 --tests '*Tuple*'
 TEXT
 }
 
-# Prints the executable of conda-forge's Python of a version such as 3.12 or 3.14t.
-find_python() {
-  local version=${1%t} name=python-$1 packages
-  case $1 in
-    *t) packages=("python=$version.*=*_cp${version/./}t") ;;
-    3.1[0-2]) packages=("python=$version") ;;
-    *) packages=("python=$version.*=*_cp${version/./}") ;;
-  esac
-  conda_forge_install "$name" "${packages[@]}" || return
-  # Newer builds leave the shared library to a package of its own.
-  if ! compgen -G "$tool_cache/$name/lib/libpython$1.so*" >/dev/null; then
-    name+=-shared
-    conda_forge_install "$name" "${packages[@]}" libpython || return
-  fi
-  echo "$tool_cache/$name/bin/python"
+describe_stage() { printf '  %-16s %s\n' "$1" "$2"; }
+
+name_stage() { echo "$1"; }
+
+gradle() { gradle/scripts/gradle.sh "$@" "${properties[@]}"; }
+
+# check LABEL COMMAND...: runs the command, and records how it went.
+check() {
+  local outcome=passed
+  echo "== $1"
+  "${@:2}" || outcome=FAILED
+  summary+=("$outcome  $1")
+  [[ $outcome == passed ]]
 }
 
-# Prints the home of a JDK of a major version.
-find_jdk() {
-  local home
-  for home in "${JAVA_HOME:-}" /usr/lib/jvm/* "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/*; do
-    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"$1[.\"]" "$home/release"; then
-      echo "$home"
-      return
+run_stage() {
+  if ((${#chosen[@]} == 0)) || [[ " ${chosen[*]} " == *" $1 "* ]]; then
+    check "$1: $2" "${@:3}" || status=1
+  fi
+}
+
+# each_python FUNCTION: calls it with each version and its executable.
+each_python() {
+  local version executable failed=0
+  for version in ${pythons//,/ }; do
+    if executable=$(find_python "$version"); then
+      "$1" "$version" "$executable" || failed=1
+    else
+      check "  Python $version installs" false || failed=1
     fi
   done
-  conda_forge_install "jdk-$1" "openjdk=$1" && echo "$tool_cache/jdk-$1/lib/jvm"
+  return "$failed"
+}
+
+check_symbols() {
+  check "  Python $1 has its core's symbols" compare_symbols "$@"
+}
+
+# A Python that has no shared library exports the same symbols from its executable.
+compare_symbols() {
+  gradle ":core:buildCore$1" &&
+    gradle/scripts/check-symbols.sh "java/core/build/cargo/libjynx_core_$1.so" \
+      "$(find_libpython "$2" || echo "$2")"
+}
+
+test_python() {
+  local jdk failed=0
+  if find_libpython "$2" >/dev/null; then
+    for jdk in ${jdks//,/ }; do
+      check "  Python $1, JDK $jdk" test_pair "$2" "$jdk" || failed=1
+    done
+    return "$failed"
+  elif [[ $1 == "$may_lack_libpython" ]]; then
+    check "  Python $1 is UNTESTED: it has no shared libpython, and Jynx says so" is_refused "$@"
+  else
+    check "  Python $1 has a shared libpython" false
+  fi
+}
+
+test_pair() {
+  local home
+  home=$(find_jdk "$2") &&
+    gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]}"
+}
+
+is_refused() {
+  local report
+  gradle "-Pcores=$1" :core:jar || return
+  report=$("${JAVA_HOME:+$JAVA_HOME/bin/}java" "-Djynx.python=$2" \
+    -jar java/core/build/libs/jynx.jar doctor) && return 1
+  echo "$report"
+  [[ $report == *"Python $1 has no shared libpython"*"conda install"* ]]
 }
 
 while (($#)); do
@@ -53,27 +115,20 @@ while (($#)); do
     -h | --help) usage && exit ;;
     --python) pythons=${2:?--python needs a list of versions} && shift ;;
     --jdk) jdks=${2:?--jdk needs a list of versions} && shift ;;
-    *) gradle_arguments+=("$1") ;;
+    --tests) filters+=(--tests "${2:?--tests needs a pattern}") && shift ;;
+    -P*) properties+=("$1") ;;
+    *)
+      if ! grep -qxF -- "$1" <<<"$(stages name_stage)"; then
+        printf 'There is no stage or option "%s".\n\n%s\n' "$1" "$(usage)" >&2
+        exit 2
+      fi
+      chosen+=("$1")
+      ;;
   esac
   shift
 done
 
-summary=()
 status=0
-for python in ${pythons//,/ }; do
-  for jdk in ${jdks//,/ }; do
-    echo "== Python $python, JDK $jdk"
-    if ! { executable=$(find_python "$python") && home=$(find_jdk "$jdk"); }; then
-      outcome="FAILED to install"
-    elif gradle/scripts/gradle.sh "-Ppython=$executable" "-PtestJavaHome=$home" \
-      :integration:test "${gradle_arguments[@]}"; then
-      outcome=passed
-    else
-      outcome=FAILED
-    fi
-    [[ $outcome == passed ]] || status=1
-    summary+=("$(printf 'Python %-5s  JDK %s  %s' "$python" "$jdk" "$outcome")")
-  done
-done
+stages run_stage
 printf '%s\n' "" "${summary[@]}"
 exit "$status"

@@ -1,0 +1,199 @@
+package dev.jynx.tests;
+
+import static dev.jynx.tests.support.Checks.assertContains;
+import static dev.jynx.tests.support.Subprocess.jdk;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.tests.support.Subprocess;
+import dev.jynx.tests.support.TestEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code ./dev dist} wrote runs the demo away from the checkout, as the manual says. */
+@Tag("long")
+class DistributionTest {
+  private static final Path ROOT = TestEnvironment.root();
+  private static final Path JAR = ROOT.resolve("build/dist/lib/jynx.jar");
+  private static final String MAIN = "dev.jynx.demo.SalesReport";
+  private static final String SOURCE = "src/main/java/dev/jynx/demo/SalesReport.java";
+
+  private static final String POM =
+      """
+      <project>
+        <modelVersion>4.0.0</modelVersion>
+        <groupId>example</groupId><artifactId>app</artifactId><version>1</version>
+        <properties>
+          <maven.compiler.source>17</maven.compiler.source>
+          <maven.compiler.target>17</maven.compiler.target>
+        </properties>
+        %s
+      </project>
+      """;
+
+  @TempDir Path project;
+  @TempDir Path elsewhere;
+
+  @BeforeEach
+  void copyTheDemo() throws IOException {
+    Files.createDirectories(project.resolve(SOURCE).getParent());
+    Files.copy(ROOT.resolve("examples/demo").resolve(SOURCE), project.resolve(SOURCE));
+  }
+
+  private static String report() throws IOException {
+    return Files.readString(ROOT.resolve("examples/demo/expected-output.txt")).strip();
+  }
+
+  private Subprocess command(Object... words) {
+    return Subprocess.in(project, words)
+        .env("JYNX_PYTHON", TestEnvironment.python())
+        .env("XDG_CACHE_HOME", elsewhere)
+        .timeLimit(Duration.ofMinutes(30));
+  }
+
+  /** The manual's blocks in that language, for a Jynx in {@code checkout}. */
+  private static List<String> manual(String page, String language, Path checkout)
+      throws IOException {
+    String text = Files.readString(ROOT.resolve("docs").resolve(page));
+    Matcher block = Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$").matcher(text);
+    return block
+        .results()
+        .map(each -> each.group(1).replace("/path/to/jynx", checkout.toString()))
+        .toList();
+  }
+
+  /** The script takes whichever Gradle this machine has. */
+  private String gradleProject(Path checkout, String... tasks) throws Exception {
+    List<String> blocks = manual("installation.md", "groovy", checkout);
+    Files.writeString(
+        project.resolve("settings.gradle"), blocks.get(0) + "rootProject.name = 'app'");
+    Files.writeString(
+        project.resolve("build.gradle"), blocks.get(1).replace("com.example.Main", MAIN));
+    Path gradle = ROOT.resolve("gradle/scripts/gradle.sh");
+    return Subprocess.in(project, gradle, "--no-daemon", "-p", project, List.of(tasks))
+        .env("JYNX_PYTHON", TestEnvironment.python())
+        .timeLimit(Duration.ofMinutes(30))
+        .output();
+  }
+
+  private void maven(String settings, String... goals) throws Exception {
+    Files.writeString(project.resolve("pom.xml"), POM.formatted(settings));
+    // Maven never fetches a release twice, so it must not keep an earlier build of Jynx.
+    Path cache = ROOT.resolve("build/maven-cache");
+    command("rm", "-rf", cache.resolve("dev/jynx")).output();
+    command("mvn", "--batch-mode", "-Dmaven.repo.local=" + cache, List.of(goals)).output();
+  }
+
+  @Test
+  void theJarHasTheLoaderAndACoreForEachPython() throws Exception {
+    assertContains(
+        command(jdk("java"), "-jar", JAR, "doctor").output(),
+        "3.10, 3.11, 3.12, 3.13, 3.14, 3.14t, 3.15",
+        "No problem found");
+  }
+
+  @Test
+  void theRepositoryHasEachModuleWithItsSourcesJavadocAndPom() throws Exception {
+    try (Stream<Path> modules = Files.list(ROOT.resolve("java"))) {
+      for (Path module :
+          modules.filter(each -> Files.exists(each.resolve("build.gradle"))).toList()) {
+        assertPublished(("jynx-" + module.getFileName()).replace("-core", ""));
+      }
+    }
+  }
+
+  private static void assertPublished(String artifact) throws IOException {
+    Path folder = ROOT.resolve("build/dist/repo/dev/jynx").resolve(artifact);
+    String metadata = Files.readString(folder.resolve("maven-metadata.xml"));
+    String version = metadata.replaceFirst("(?s).*<release>(.*)</release>.*", "$1");
+    String stem = folder.resolve(version).resolve(artifact + "-" + version).toString();
+
+    assertContains(Files.readString(Path.of(stem + ".pom")), "<description>", "Apache-2.0");
+    assertHolds(stem + ".jar", ".class");
+    assertHolds(stem + "-sources.jar", ".java");
+    assertHolds(stem + "-javadoc.jar", "package-summary.html");
+  }
+
+  private static void assertHolds(String archive, String suffix) throws IOException {
+    try (ZipFile zip = new ZipFile(archive)) {
+      assertTrue(zip.stream().anyMatch(entry -> entry.getName().endsWith(suffix)), archive);
+    }
+  }
+
+  @Test
+  void aGradleProjectRunsItAndSoDoesItsDistribution() throws Exception {
+    assertContains(gradleProject(ROOT, "run", "installDist"), report());
+
+    Path moved = Files.move(project.resolve("build/install/app"), elsewhere.resolve("app"));
+    assertEquals(report(), Subprocess.in(elsewhere, moved.resolve("bin/app")).output());
+  }
+
+  @Test
+  void aMavenProjectRunsIt() throws Exception {
+    maven(manual("installation.md", "xml", ROOT).get(0), "compile", "dependency:copy-dependencies");
+
+    assertEquals(
+        report(), command(jdk("java"), "-cp", "target/classes:target/dependency/*", MAIN).output());
+  }
+
+  @Test
+  void aShadedJarRunsItAndKeepsTheScriptEngine() throws Exception {
+    String shading = manual("deployment.md", "xml", ROOT).get(0).replace("com.example.Main", MAIN);
+    maven(manual("installation.md", "xml", ROOT).get(0) + shading, "package");
+    Path shaded = project.resolve("target/app-1.jar");
+
+    assertEquals(report(), command(jdk("java"), "-jar", shaded).output());
+    assertEquals("42", command(jdk("java"), "-cp", shaded, engineUser()).output());
+  }
+
+  @Test
+  void aModuleRunsItAndFindsTheScriptEngine() throws Exception {
+    Files.writeString(project.resolve("module-info.java"), "module app { requires dev.jynx; }");
+    command(jdk("javac"), "-p", JAR, "-d", "classes", "module-info.java", SOURCE).output();
+    List<Object> java =
+        List.of(jdk("java"), "--enable-native-access=dev.jynx", "-p", JAR + ":classes");
+
+    assertEquals(report(), command(java, "-m", "app/" + MAIN).output());
+    assertEquals("42", command(java, "--add-modules", "app", engineUser()).output());
+  }
+
+  private Path engineUser() throws IOException {
+    return Files.writeString(
+        elsewhere.resolve("Host.java"),
+        """
+        public class Host {
+          public static void main(String[] arguments) throws Exception {
+            var engine = new javax.script.ScriptEngineManager().getEngineByName("python3");
+            engine.getContext().setReader(new java.io.StringReader("6"));
+            engine.eval("from java.lang import Math; print(Math.abs(-7) * int(input()))");
+          }
+        }
+        """);
+  }
+
+  /** It has what is committed, and builds one core. */
+  @Test
+  void aFreshCloneRunsTheDemoAndServesAGradleProject() throws Exception {
+    Path clone = elsewhere.resolve("jynx");
+    command("git", "clone", "--quiet", ROOT.toUri(), clone).output();
+    String log =
+        Subprocess.in(clone, "./dev", "demo", "dist", "-Pcores=", "--no-daemon")
+            .env("JYNX_PYTHON", TestEnvironment.python())
+            .timeLimit(Duration.ofMinutes(30))
+            .output();
+
+    assertContains(log, report());
+    assertContains(gradleProject(clone, "run"), report());
+  }
+}
