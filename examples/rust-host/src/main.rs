@@ -34,7 +34,7 @@ fn run(arguments: &[String]) -> Result<()> {
     let numpy = jvm.invoke(&py, "importModule", &[InvocationArg::try_from("numpy")?])?;
     for statistic in ["mean", "max"] {
         let list = jvm.java_list("java.lang.Double", numbers.clone())?;
-        let result = invoke(&jvm, &numpy, statistic, list)?;
+        let result = invoke(&jvm, &numpy, statistic, &list)?;
         let value: f64 = jvm.to_rust(jvm.invoke(&result, "asDouble", InvocationArg::empty())?)?;
         println!("{statistic} {value}");
     }
@@ -43,7 +43,8 @@ fn run(arguments: &[String]) -> Result<()> {
 }
 
 /// `target.invoke(name, argument)`. j4rs calls by reflection, so variable arguments are an array.
-fn invoke(jvm: &Jvm, target: &Instance, name: &str, argument: Instance) -> Result<Instance> {
+fn invoke(jvm: &Jvm, target: &Instance, name: &str, argument: &Instance) -> Result<Instance> {
+    let argument = jvm.cast(argument, "java.lang.Object")?;
     let arguments = jvm.create_java_array("java.lang.Object", &[InvocationArg::from(argument)])?;
     let call = [InvocationArg::try_from(name)?, arguments.into()];
     Ok(jvm.invoke(target, "invoke", &call)?)
