@@ -1,6 +1,7 @@
 /** Runs real CPython 3 inside a JVM. Start with {@link dev.jynx.Python}. */
 module dev.jynx {
-  requires static transitive org.jspecify;
+  // Not transitive, or every module that requires this one would need JSpecify to compile.
+  requires static org.jspecify;
   requires java.scripting;
 
   exports dev.jynx;
