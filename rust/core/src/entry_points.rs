@@ -10,6 +10,7 @@ use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, j
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
 
+use crate::buffers::natives;
 use crate::context::Context;
 use crate::error::describe_panic;
 use crate::ops::{self, Request};
@@ -17,7 +18,7 @@ use crate::runtime::RUNTIME;
 use crate::{activity, log, memory};
 
 macro_rules! native_methods {
-    ($($name:literal $signature:literal => $function:ident,)+) => {
+    ($($name:literal $signature:literal => $function:path,)+) => {
         [$(NativeMethod { name: $name, signature: $signature, function: $function as *const () },)+]
     };
 }
@@ -37,7 +38,12 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"grow" c"(JII)I" => grow,
         c"trim" c"(J)I" => trim,
         c"call" c"(JIIIII)J" => call,
-        c"copyArray" c"(Ljava/lang/Object;JJ)V" => copy_array,
+        c"copyArray" c"(Ljava/lang/Object;JJ)V" => natives::copy_array,
+        c"fillArray" c"(Ljava/lang/Object;IIJJI)I" => natives::fill_array,
+        c"showItem" c"(JI)Ljava/lang/String;" => natives::show_item,
+        c"syncArray" c"(Ljava/lang/Object;IIJI)V" => natives::sync_array,
+        c"viewMemory" c"(JI)Ljava/nio/ByteBuffer;" => natives::view_memory,
+        c"addressOf" c"(Ljava/nio/Buffer;)J" => natives::address_of,
         c"monitor" c"(Ljava/lang/Object;Z)V" => monitor,
         c"readSize" c"(J)J" => read_size,
         c"runningCall" c"(J)I" => running_call,
@@ -173,17 +179,6 @@ unsafe extern "system" fn call(
         (_, Some(Ok(Err(error)))) => throw_frame_error(env, error),
         (_, Some(Err(panic))) => throw(env, &describe_panic(&*panic)),
         _ => jlong::from(context.frame.moves()) << 32 | reply_end as jlong,
-    }
-}
-
-unsafe extern "system" fn copy_array(env: Env, _: jclass, array: jobject, to: jlong, bytes: jlong) {
-    // SAFETY: Java passes a primitive array of that size, and a buffer that it just made for it.
-    unsafe {
-        env.copy_array(
-            array,
-            ptr::with_exposed_provenance_mut(to as usize),
-            bytes as usize,
-        )
     }
 }
 

@@ -3,6 +3,7 @@
 //! It is built once for each Python version, and never unloaded.
 
 mod activity;
+mod buffers;
 mod context;
 mod converters;
 mod crossing;

@@ -47,8 +47,10 @@ shared_enums! {
         Iterate,
         /// iterator, limit, whether it gives keys and values
         Next,
-        /// object. Absent unless its items are numbers of one kind, side by side.
+        /// object, a kind of element. Absent unless its items are numbers of one kind.
         Pack,
+        /// object. Gives the layout of its buffer, and a handle that keeps the memory.
+        Share,
         /// bytes, format. Gives a `memoryview` and its address, for Java to fill.
         NewBuffer,
         /// string. Gives its number for `Form::Name`.
@@ -81,6 +83,10 @@ shared_enums! {
         Strengthen,
         /// namespace; whether to stderr, text, whether to flush
         Write,
+        /// array or direct buffer. Gives its format, its size and any address.
+        DescribeMemory,
+        /// array, the address of its copy, an `ArraySync`
+        SyncArray,
         /// a view's slot and a member's number; any receiver, arguments
         Call,
         /// as for `Call`, with words in place of values
@@ -182,6 +188,24 @@ shared_enums! {
         NoAttribute,
         Cycle,
         TooDeep,
+    }
+
+    /// Where the numbers that `Op::Pack` found are.
+    Packed {
+        Doubles,
+        Longs,
+        /// In the object's own buffer, and not in the frame.
+        Shared,
+    }
+
+    /// What to do between a heap array and Python's copy of it.
+    ArraySync {
+        /// Fills the copy.
+        Load,
+        /// Writes Python's changes into the array.
+        Store,
+        /// Stores, and then brings in Java's changes.
+        Exchange,
     }
 
     /// The first byte of a reply.

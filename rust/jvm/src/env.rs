@@ -1,9 +1,9 @@
 //! What a native method does with its `JNIEnv`.
 
 use std::ffi::{CStr, CString, c_void};
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
-use jni_sys::{JNI_ABORT, JNI_OK, JNIEnv, JNINativeMethod, jclass, jobject};
+use jni_sys::{JNI_OK, JNIEnv, JNINativeMethod, jclass, jobject};
 
 use crate::jni;
 
@@ -96,28 +96,6 @@ impl Env {
                 units.as_mut_ptr()
             );
             String::from_utf16_lossy(&units)
-        }
-    }
-
-    /// Copies the first `length` bytes of a primitive array.
-    ///
-    /// # Safety
-    /// `array` must be a live primitive array of that size, and `target` must have the room.
-    pub unsafe fn copy_array(self, array: jobject, target: *mut u8, length: usize) {
-        // SAFETY: nothing but the copy happens while the array is pinned. If it cannot be pinned,
-        // an exception is pending.
-        unsafe {
-            let source = jni!(self.0, GetPrimitiveArrayCritical, array, ptr::null_mut());
-            if !source.is_null() {
-                ptr::copy_nonoverlapping(source.cast(), target, length);
-                jni!(
-                    self.0,
-                    ReleasePrimitiveArrayCritical,
-                    array,
-                    source,
-                    JNI_ABORT
-                );
-            }
         }
     }
 }

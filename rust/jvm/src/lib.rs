@@ -1,10 +1,12 @@
 //! The unsafe JNI layer: attachment, references and upcalls. It knows nothing of Python.
 
+mod arrays;
 mod collect;
 mod env;
 mod monitor;
 mod upcall;
 
+pub use arrays::Element;
 pub use env::{Env, NativeMethod};
 pub use jni_sys::{jboolean, jclass, jint, jlong, jobject};
 pub use upcall::{StaticMethod, UpcallError};

@@ -1,80 +1,188 @@
-//! The buffer protocol, from the consumer's side.
+//! The buffer protocol, from the consumer's side and from the exporter's.
 
-use std::ffi::CStr;
-use std::ptr::NonNull;
+use std::ffi::{CStr, CString, c_int, c_void};
+use std::ptr;
 
+use pyo3::exceptions::PyBufferError;
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::PyMemoryView;
 
 use crate::Object;
 
-/// A read-only view of an exporter's memory, released on drop.
+/// Where an exporter's items are. The memory stays there for as long as `keeper` lives.
 pub struct View<'py> {
-    // Boxed because an exporter may point the struct at itself.
-    raw: Box<ffi::Py_buffer>,
-    py: Python<'py>,
+    /// A `memoryview` that no Python code has, and so none can release.
+    pub keeper: Object<'py>,
+    /// Of the item whose indexes are all zero.
+    pub address: usize,
+    /// The `struct` module's code for an item.
+    pub format: Vec<u8>,
+    pub item_bytes: usize,
+    pub is_read_only: bool,
+    /// The length and the stride of each dimension.
+    pub axes: Vec<[i64; 2]>,
 }
 
 impl<'py> View<'py> {
-    /// None if the object exports no buffer, as an array of dates does not.
-    pub fn of(exporter: &Object<'py>) -> Option<Self> {
-        let py = exporter.py();
-        // SAFETY: the thread is attached, and a view is only kept if CPython filled it.
+    pub fn of(exporter: &Object<'py>) -> PyResult<Self> {
+        let keeper = PyMemoryView::from(exporter)?.into_any();
+        let mut raw = ffi::Py_buffer::new();
+        // SAFETY: the thread is attached. A filled view has a format, and a length and a stride for
+        // each dimension, because they were asked for. It has no suboffsets, because they were not.
         unsafe {
-            if ffi::PyObject_CheckBuffer(exporter.as_ptr()) == 0 {
-                return None;
+            if ffi::PyObject_GetBuffer(keeper.as_ptr(), &mut raw, ffi::PyBUF_RECORDS_RO) != 0 {
+                return Err(PyErr::fetch(exporter.py()));
             }
-            let mut raw = Box::new(ffi::Py_buffer::new());
-            if ffi::PyObject_GetBuffer(exporter.as_ptr(), &mut *raw, ffi::PyBUF_FULL_RO) != 0 {
-                ffi::PyErr_Clear();
-                return None;
-            }
-            Some(Self { raw, py })
+            let axis = |at| [*raw.shape.add(at) as i64, *raw.strides.add(at) as i64];
+            let view = Self {
+                keeper,
+                address: raw.buf.expose_provenance(),
+                format: CStr::from_ptr(raw.format).to_bytes().to_vec(),
+                item_bytes: raw.itemsize as usize,
+                is_read_only: raw.readonly != 0,
+                axes: (0..raw.ndim as usize).map(axis).collect(),
+            };
+            ffi::PyBuffer_Release(&mut raw);
+            Ok(view)
         }
     }
+}
 
-    /// The `struct` module's code for an item.
-    pub fn format(&self) -> &[u8] {
-        if self.raw.format.is_null() {
-            return b"B";
+/// Whether the object's type has the protocol. It may still refuse, as an array of dates does.
+pub fn is_exporter(object: &Object<'_>) -> bool {
+    // SAFETY: the thread is attached, and the function cannot fail.
+    unsafe { ffi::PyObject_CheckBuffer(object.as_ptr()) != 0 }
+}
+
+/// Items side by side in C order, as an exporter describes them.
+pub struct Block {
+    address: usize,
+    format: CString,
+    item_bytes: isize,
+    total_bytes: isize,
+    is_read_only: bool,
+    shape: Vec<isize>,
+    strides: Vec<isize>,
+}
+
+impl Block {
+    pub fn new(
+        address: usize,
+        format: &str,
+        item_bytes: usize,
+        shape: Vec<isize>,
+        is_read_only: bool,
+    ) -> PyResult<Self> {
+        let mut strides = vec![0; shape.len()];
+        let mut total_bytes = item_bytes as isize;
+        for (stride, length) in strides.iter_mut().zip(&shape).rev() {
+            *stride = total_bytes;
+            total_bytes = total_bytes.saturating_mul(*length);
         }
-        // SAFETY: the format is a C string that lives as long as the view.
-        unsafe { CStr::from_ptr(self.raw.format) }.to_bytes()
+        Ok(Self {
+            address,
+            format: CString::new(format)?,
+            item_bytes: item_bytes as isize,
+            total_bytes,
+            is_read_only,
+            shape,
+            strides,
+        })
     }
 
-    pub fn dimensions(&self) -> usize {
-        self.raw.ndim as usize
-    }
-
-    pub fn item_bytes(&self) -> usize {
-        self.raw.itemsize as usize
-    }
-
-    pub fn total_bytes(&self) -> usize {
-        self.raw.len as usize
-    }
-
-    /// Copies the items in C order, whatever their strides.
+    /// Answers a consumer's request.
     ///
     /// # Safety
-    /// `target` must have room for [`View::total_bytes`].
-    pub unsafe fn copy_to(&mut self, target: NonNull<u8>) -> PyResult<()> {
-        let (length, view) = (self.raw.len, &raw mut *self.raw);
-        // SAFETY: the view is live, and the caller gave the room.
-        match unsafe { ffi::PyBuffer_ToContiguous(target.as_ptr().cast(), view, length, b'C' as _) }
-        {
-            0 => Ok(()),
-            _ => Err(PyErr::fetch(self.py)),
+    /// `view` must be writable, and `owner` must keep both this block and its memory alive.
+    pub unsafe fn export(
+        &self,
+        owner: Object<'_>,
+        view: *mut ffi::Py_buffer,
+        flags: c_int,
+    ) -> PyResult<()> {
+        let wants = |request| flags & request == request;
+        let numbers_if = |request, numbers: &[isize]| match wants(request) {
+            true => numbers.as_ptr().cast_mut(),
+            false => ptr::null_mut(),
+        };
+        // SAFETY: the caller's promise. A refusal must leave the view without an owner.
+        let view = unsafe {
+            view.write(ffi::Py_buffer::new());
+            &mut *view
+        };
+        if wants(ffi::PyBUF_WRITABLE) && self.is_read_only {
+            return Err(PyBufferError::new_err("This Java buffer is read-only."));
         }
+        if wants(ffi::PyBUF_F_CONTIGUOUS) && self.shape.iter().filter(|it| **it > 1).count() > 1 {
+            return Err(PyBufferError::new_err("This Java buffer is in C order."));
+        }
+        view.buf = ptr::with_exposed_provenance_mut(self.address);
+        view.obj = owner.into_ptr();
+        view.len = self.total_bytes;
+        view.itemsize = self.item_bytes;
+        view.readonly = self.is_read_only.into();
+        view.shape = numbers_if(ffi::PyBUF_ND, &self.shape);
+        view.strides = numbers_if(ffi::PyBUF_STRIDES, &self.strides);
+        view.ndim = if wants(ffi::PyBUF_ND) {
+            self.shape.len() as _
+        } else {
+            1
+        };
+        if wants(ffi::PyBUF_FORMAT) {
+            view.format = self.format.as_ptr().cast_mut();
+        }
+        Ok(())
     }
 }
 
-impl Drop for View<'_> {
-    fn drop(&mut self) {
-        // SAFETY: the view was filled by `of`, and `py` shows that the thread is attached.
-        unsafe { ffi::PyBuffer_Release(&mut *self.raw) }
-    }
+/// Finds the object that exports on another's behalf.
+pub trait Delegate {
+    fn exporter_for<'py>(object: &Object<'py>) -> PyResult<Object<'py>>;
 }
+
+/// Makes a class without fields, which gives its subclasses the buffer protocol.
+pub fn define_mixin<'py, D: Delegate>(
+    py: Python<'py>,
+    name: &'static CStr,
+) -> PyResult<Object<'py>> {
+    let slot = |slot, pfunc| ffi::PyType_Slot { slot, pfunc };
+    let mut slots = [
+        slot(ffi::Py_bf_getbuffer, get_buffer::<D> as *mut c_void),
+        slot(ffi::Py_bf_releasebuffer, release_buffer as *mut c_void),
+        ffi::PyType_Slot::default(),
+    ];
+    let mut spec = ffi::PyType_Spec {
+        name: name.as_ptr(),
+        basicsize: 0,
+        itemsize: 0,
+        flags: (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE) as _,
+        slots: slots.as_mut_ptr(),
+    };
+    // SAFETY: the slots end with an empty one, and the name, which CPython may keep, is static.
+    unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyType_FromSpec(&mut spec)) }
+}
+
+unsafe extern "C" fn get_buffer<D: Delegate>(
+    object: *mut ffi::PyObject,
+    view: *mut ffi::Py_buffer,
+    flags: c_int,
+) -> c_int {
+    // SAFETY: CPython calls this attached, with a live object and a view to fill.
+    Python::attach(|py| unsafe {
+        match D::exporter_for(&Borrowed::from_ptr(py, object)) {
+            Ok(exporter) => ffi::PyObject_GetBuffer(exporter.as_ptr(), view, flags),
+            Err(error) => {
+                (*view).obj = ptr::null_mut();
+                error.restore(py);
+                -1
+            }
+        }
+    })
+}
+
+/// Without this slot NumPy takes the memory for the object's own, and lets go of the view.
+extern "C" fn release_buffer(_: *mut ffi::PyObject, _: *mut ffi::Py_buffer) {}
 
 /// A `bytearray` of `length` bytes that are not zeroed first, and their address.
 ///
@@ -82,7 +190,7 @@ impl Drop for View<'_> {
 pub fn blank_bytearray(py: Python<'_>, length: usize) -> PyResult<(Object<'_>, usize)> {
     // SAFETY: the thread is attached, and a null source asks for uninitialised bytes.
     unsafe {
-        let array = ffi::PyByteArray_FromStringAndSize(std::ptr::null(), length as _);
+        let array = ffi::PyByteArray_FromStringAndSize(ptr::null(), length as _);
         let array = Bound::from_owned_ptr_or_err(py, array)?;
         let address = ffi::PyByteArray_AsString(array.as_ptr()).expose_provenance();
         Ok((array, address))

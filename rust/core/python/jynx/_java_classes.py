@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 # The types of classes that the JVM never unloads, which are not worth making twice.
 _permanent: list[type] = []
 
+_PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
+# The classes that have the buffer protocol.
+_EXPORTERS = {"java.nio.Buffer", *(f"{name}[]" for name in _PRIMITIVES)}
+
 
 class JavaClass(type):
     """The type of every Java class, and of its subclasses in Python."""
@@ -152,7 +156,8 @@ def _make(view: JavaObject, number: int) -> JavaClass:
         __java_new__=staticmethod(constructors),
         __java_class__=JavaMethod(view, 1, qualified),
     )
-    made = JavaClass(qualified.rpartition(".")[2], (*bases, _native.layout_of(entry)), namespace)
+    natives = [_native.layout_of(entry), *([_native.JavaBuffer] if name in _EXPORTERS else [])]
+    made = JavaClass(qualified.rpartition(".")[2], (*bases, *natives), namespace)
     _protocols.register(made, name)
     kept: JavaClass = _native.remember_type(view, number, made)
     if is_permanent:

@@ -154,7 +154,7 @@ impl Callable for Constructor {
 /// Has the host of the first operand, which is a Java object, run `op`.
 #[pyfunction]
 #[pyo3(signature = (op, *operands))]
-fn ask<'py>(op: usize, operands: &Bound<'py, PyTuple>) -> Result<Object<'py>> {
+pub fn ask<'py>(op: usize, operands: &Bound<'py, PyTuple>) -> Result<Object<'py>> {
     let (py, operands) = (operands.py(), operands.as_slice());
     let op = *Upcall::ALL.get(op).ok_or_else(Error::malformed)?;
     let (host, _) = link_of(operands.first().ok_or_else(Error::malformed)?)?;

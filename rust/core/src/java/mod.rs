@@ -13,6 +13,7 @@ pub use classes::Classes;
 pub use host::{Host, Hosts};
 pub use iterator::Epoch;
 pub use layouts::{jy_check, jy2py};
+pub use method::ask;
 pub use stubs::{Stubs, read_stub, write_stub};
 pub use upcall::upcall;
 

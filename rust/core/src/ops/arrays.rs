@@ -1,79 +1,55 @@
-//! Numbers in bulk, for Java's primitive arrays.
+//! Numbers in bulk, for Java's primitive arrays and its views of Python's memory.
 
-use jynx_python::buffer::{View, blank_bytearray};
+use jynx_jvm::Element;
+use jynx_python::buffer::{View, blank_bytearray, is_exporter};
 use jynx_python::number::small_int;
 use jynx_python::sequence::with_items;
+use pyo3::exceptions::PyBufferError;
 use pyo3::intern;
 use pyo3::types::{PyFloat, PyInt, PyMemoryView};
 
+use crate::buffers::Format;
 use crate::prelude::*;
-use crate::wire::Status;
+use crate::runtime::RUNTIME;
+use crate::wire::{Packed, Status};
 
-/// Writes a `struct` format, an item's size, a count of bytes and those bytes, if the object is a
-/// buffer of one dimension, or a list or tuple of only floats or only small ints.
-pub fn pack<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>) -> Result<Status> {
-    let start = crossing.mark();
-    let packed = match View::of(object) {
-        Some(mut view) if view.dimensions() == 1 => {
-            let target = claim(
-                crossing,
-                view.format(),
-                view.item_bytes(),
-                view.total_bytes(),
-            )?;
-            // SAFETY: the room was just claimed, and copying runs no Python code.
-            unsafe { view.copy_to(target) }?;
-            true
+/// Says where the numbers of a list, a tuple or a buffer are, if they convert to `element`.
+pub fn pack<'py>(
+    crossing: &mut Crossing<'py>,
+    object: &Object<'py>,
+    element: &Object<'py>,
+) -> Result<Status> {
+    let (start, element) = (crossing.mark(), Element::numbered(element.extract()?));
+    let packed = with_items(object, |items| match items.first() {
+        _ if matches!(element, Element::Boolean | Element::Char) => Ok(false),
+        Some(first) if first.is_exact_instance_of::<PyInt>() => {
+            let int = |item: &Object<'_>| small_int(item.cast_exact().ok()?);
+            pack_items(crossing, Packed::Longs, b"q", items, int)
         }
-        Some(_) => false,
-        None => with_items(object, |items| match items.first() {
-            Some(first) if first.is_exact_instance_of::<PyInt>() => {
-                let int = |item: &Object<'_>| small_int(item.cast_exact().ok()?);
-                pack_items(crossing, b"q", items, int)
-            }
-            _ => {
-                let float = |item: &Object<'_>| Some(item.cast_exact::<PyFloat>().ok()?.value());
-                pack_items(crossing, b"d", items, float)
-            }
-        })
-        .unwrap_or(Ok(false))?,
-    };
-    if !packed {
-        crossing.retract(start);
+        _ => {
+            let float = |item: &Object<'_>| Some(item.cast_exact::<PyFloat>().ok()?.value());
+            pack_items(crossing, Packed::Doubles, b"d", items, float)
+        }
+    });
+    if packed.unwrap_or_else(|| share_numbers(crossing, object, element))? {
+        return Ok(Status::Value);
     }
-    Ok(if packed {
-        Status::Value
-    } else {
-        Status::Absent
-    })
-}
-
-fn claim(
-    crossing: &Crossing<'_>,
-    format: &[u8],
-    item_bytes: usize,
-    total_bytes: usize,
-) -> Result<std::ptr::NonNull<u8>> {
-    let frame = crossing.frame;
-    frame.put_counted_bytes(format)?;
-    frame.put([item_bytes as u32, total_bytes as u32])?;
-    Ok(frame.claim(total_bytes)?)
+    crossing.retract(start);
+    Ok(Status::Absent)
 }
 
 #[inline]
 fn pack_items<T>(
     crossing: &Crossing<'_>,
-    format: &[u8],
+    packed: Packed,
+    code: &[u8],
     items: &[Object<'_>],
     number: impl Fn(&Object<'_>) -> Option<T>,
 ) -> Result<bool> {
-    let target = claim(
-        crossing,
-        format,
-        size_of::<T>(),
-        items.len() * size_of::<T>(),
-    )?
-    .cast::<T>();
+    let format = Format::parse(code, size_of::<T>()).ok_or_else(Error::malformed)?;
+    let (frame, bytes) = (crossing.frame, items.len() * size_of::<T>());
+    frame.put([packed as i32, format.to_number(), bytes as i32])?;
+    let target = frame.claim(bytes)?.cast::<T>();
     for (at, item) in items.iter().enumerate() {
         let Some(number) = number(item) else {
             return Ok(false);
@@ -82,6 +58,53 @@ fn pack_items<T>(
         unsafe { target.add(at).write_unaligned(number) };
     }
     Ok(true)
+}
+
+fn share_numbers(crossing: &Crossing<'_>, object: &Object<'_>, element: Element) -> Result<bool> {
+    let py = crossing.py;
+    // A masked array's buffer holds values that the array does not.
+    if !is_exporter(object) || object.hasattr(intern!(py, "mask"))? {
+        return Ok(false);
+    }
+    let Some(view) = View::of(object).ok().filter(|view| !view.axes.is_empty()) else {
+        return Ok(false);
+    };
+    // Plain bytes are Java's bytes, though one is unsigned and the other signed. An array of a
+    // stated type holds numbers.
+    let is_raw = element == Element::Byte
+        && matches!(view.format[..], [b'B' | b'c'] | [_, b'B' | b'c'])
+        && view.item_bytes == 1
+        && !(object.hasattr(intern!(py, "dtype"))? || object.hasattr(intern!(py, "typecode"))?);
+    let format = Format::parse(if is_raw { b"b" } else { &view.format }, view.item_bytes);
+    let Some(format) = format.filter(|format| format.converts_to(element)) else {
+        return Ok(false);
+    };
+    (crossing.frame).put([Packed::Shared as i32, format.to_number()])?;
+    write_view(crossing, &view).map(|()| true)
+}
+
+/// Describes any exporter's memory, as `PyBuffer` reads it.
+pub fn share(crossing: &Crossing<'_>, object: &Object<'_>) -> Result<Status> {
+    let view = View::of(object)?;
+    // The names of a record's fields are between colons.
+    let mut codes = view.format.split(|byte| *byte == b':').step_by(2);
+    if codes.any(|codes| codes.contains(&b'O')) {
+        let reason = "This buffer holds pointers to Python objects, which Java must not change.";
+        return Err(PyBufferError::new_err(reason).into());
+    }
+    write_view(crossing, &view).map(|()| Status::Value)
+}
+
+fn write_view(crossing: &Crossing<'_>, view: &View<'_>) -> Result<()> {
+    let frame = crossing.frame;
+    frame.put(view.address as u64)?;
+    frame.put_counted_bytes(&view.format)?;
+    frame.put([view.item_bytes, view.is_read_only.into(), view.axes.len()].map(|it| it as u32))?;
+    frame.put_bytes(bytemuck::cast_slice(&view.axes))?;
+    // Java needs the handle's number, so it is not left to the trailer.
+    frame.reserve(size_of::<u64>())?;
+    let handle = (RUNTIME.handles).with(crossing.py, |handles| handles.insert(&view.keeper));
+    Ok(frame.put(handle)?)
 }
 
 /// Writes the address of new memory, and returns a typed view of it.

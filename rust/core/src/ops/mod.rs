@@ -15,6 +15,7 @@ use pyo3::types::PyString;
 use smallvec::SmallVec;
 
 pub use self::links::Links;
+use crate::buffers::writing_back;
 use crate::context::Context;
 use crate::crossing::Mark;
 use crate::cycles;
@@ -47,7 +48,9 @@ pub fn serve<'py>(
     crossing.receive(request.message.start, request.message.end)?;
     let start = crossing.mark();
     crossing.frame.put(Status::Value as u8)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| run(crossing, request)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        writing_back(py, || run(crossing, request))
+    }));
     crossing.close_input();
     match outcome {
         Ok(Ok(Status::Value)) if crossing.is_plain() => {}
@@ -143,7 +146,8 @@ fn run_other<'py>(
         (Op::FindCycles, [collect]) => return cycles::pass(crossing, collect.is_truthy()?),
         (Op::ReadParts, operands) => return plans::read(crossing, operands),
         (Op::CallEach, operands) => return plans::call_each(crossing, operands),
-        (Op::Pack, [object]) => return arrays::pack(crossing, object),
+        (Op::Pack, [object, element]) => return arrays::pack(crossing, object, element),
+        (Op::Share, [object]) => return arrays::share(crossing, object),
         (Op::NewBuffer, [bytes, format]) => arrays::new_buffer(crossing, bytes, format)?,
         _ => return Err(Error::malformed()),
     };

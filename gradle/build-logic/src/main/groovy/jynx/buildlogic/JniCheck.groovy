@@ -13,6 +13,10 @@ final class JniCheck {
     /** How each message starts: misuse of a function, leaked references, a replaced signal handler. */
     private static final String WARNING = /(?i)^(warning|fatal error)\b/
 
+    /** Arrow's own JNI library draws these as it loads. */
+    private static final String ARROWS =
+            'bad class descriptor &quot;L(java/lang/(Object|RuntimeException);|org/apache/arrow/c/)'
+
     static void enforce(Test test) {
         File logs = new File(test.temporaryDir, 'vm-output')
         test.jvmArgs '-Xcheck:jni', '-XX:+UnlockDiagnosticVMOptions', '-XX:+LogVMOutput',
@@ -29,7 +33,7 @@ final class JniCheck {
         if (!files) {
             throw new GradleException("The test JVM left no log in $logs, so -Xcheck:jni went unread.")
         }
-        def warnings = files.collectMany { it.readLines() }.findAll { it =~ WARNING }.toSet()
+        def warnings = files.collectMany { it.readLines() }.findAll { it =~ WARNING && !(it =~ ARROWS) }.toSet()
         if (warnings) {
             throw new GradleException(
                     "-Xcheck:jni complained (stack traces are in $logs):\n${warnings.join('\n')}")

@@ -102,7 +102,7 @@ final class Containers {
 
   private static Object toArray(PyObject source, Type component) {
     Class<?> raw = Types.erase(component);
-    Object packed = raw.isPrimitive() ? PrimitiveArrays.fromPacked(source, raw) : null;
+    Object packed = PrimitiveArrays.fromPacked(source, raw);
     if (packed != null) {
       return packed;
     } else if (!hasItems(source)) {

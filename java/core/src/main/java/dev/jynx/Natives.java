@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,21 @@ final class Natives {
   static native long call(long context, int code, int operands, int keywords, int start, int end);
 
   static native void copyArray(Object primitives, long address, long bytes);
+
+  /** Converts items, each {@code stride} bytes after the last. Returns a misfit's index, or -1. */
+  static native int fillArray(
+      Object primitives, int element, int count, long first, long stride, int format);
+
+  static native String showItem(long address, int format);
+
+  /** Does one {@link ArraySync} step. */
+  static native void syncArray(Object primitives, int element, int count, long memory, int step);
+
+  /** The caller keeps the memory alive for as long as the buffer is reachable. */
+  static native ByteBuffer viewMemory(long address, int length);
+
+  /** Returns 0 unless the buffer is direct. */
+  static native long addressOf(Buffer buffer);
 
   /** Enters or exits a monitor, which stays that way when this returns. */
   static native void monitor(Object object, boolean enter);

@@ -4,49 +4,35 @@ import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Java's arrays of primitives, copied in bulk. */
 final class PrimitiveArrays {
-  /** A primitive, with its size and its code in Python's {@code struct} module. */
-  private enum Kind {
-    DOUBLE(double.class, 8, "d"),
-    FLOAT(float.class, 4, "f"),
-    LONG(long.class, 8, "q"),
-    INT(int.class, 4, "i"),
-    SHORT(short.class, 2, "h"),
-    CHAR(char.class, 2, "H"),
-    BYTE(byte.class, 1, "b"),
-    BOOLEAN(boolean.class, 1, "?");
+  /** The longest array that the JVM is sure to make. */
+  private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
-    final Class<?> type;
-    final int bytes;
-    final String format;
+  private final Element element;
 
-    Kind(Class<?> type, int bytes, String format) {
-      this.type = type;
-      this.bytes = bytes;
-      this.format = format;
-    }
+  /** The core's number for the kind of item that Python has. */
+  private final int format;
 
-    static Kind of(Class<?> type) {
-      for (Kind kind : values()) {
-        if (kind.type == type) {
-          return kind;
-        }
-      }
-      throw new IllegalArgumentException(type + " has no arrays.");
-    }
+  private final long[] shape;
+  private final long[] strides;
+
+  private PrimitiveArrays(Element element, int format, long[] shape, long[] strides) {
+    this.element = element;
+    this.format = format;
+    this.shape = shape;
+    this.strides = strides;
   }
-
-  private PrimitiveArrays() {}
 
   /** Returns a typed {@code memoryview} of a copy. */
   static PyObject copyToPython(Object array) {
-    Kind kind = Kind.of(array.getClass().getComponentType());
-    long bytes = (long) Array.getLength(array) * kind.bytes;
+    Element element = Element.ofArray(array);
+    long bytes = (long) Array.getLength(array) * element.bytes;
     try (Request request = Request.unsynchronised(Namespace.NONE)) {
-      Decoder reply = request.add(bytes).addName(kind.format).send(Op.NEW_BUFFER, Want.OBJECT);
+      Decoder reply = request.add(bytes).addName(element.format).send(Op.NEW_BUFFER, Want.OBJECT);
       long address = reply.getLong();
       PyObject view = reply.readObject();
       Natives.copyArray(array, address, bytes);
@@ -54,81 +40,87 @@ final class PrimitiveArrays {
     }
   }
 
-  /** Null unless the source's items are numbers of one kind, which Python can send side by side. */
+  /**
+   * Returns an array of {@code component}, which is a primitive or an array of them at any depth.
+   * Null unless the source has numbers of one kind side by side, or can send them so.
+   */
   static @Nullable Object fromPacked(PyObject source, Class<?> component) {
-    try (Request request = Request.in(source.namespace)) {
-      Decoder reply = request.add(source).send(Op.PACK, Want.VALUE);
-      return request.isAbsent()
-          ? null
-          : unpack(reply.getText(), reply.getInt(), reply.viewBytes(), Kind.of(component));
+    Class<?> innermost = component;
+    int dimensions = 1;
+    for (; innermost.isArray(); innermost = innermost.getComponentType()) {
+      dimensions++;
     }
-  }
-
-  private static @Nullable Object unpack(String format, int size, ByteBuffer data, Kind target) {
-    char order = format.length() == 2 ? format.charAt(0) : '@';
-    char code =
-        format.length() == (order == '@' && !format.startsWith("@") ? 1 : 2) ? last(format) : 0;
-    data.order(
-        order == '<'
-            ? ByteOrder.LITTLE_ENDIAN
-            : order == '>' || order == '!' ? ByteOrder.BIG_ENDIAN : ByteOrder.nativeOrder());
-    boolean isSigned = "bhilqn".indexOf(code) >= 0;
-    if (!isSigned && "BHILQN?fd".indexOf(code) < 0) {
+    if (!innermost.isPrimitive() || (dimensions > 1 && source instanceof Collection)) {
       return null;
     }
-    int count = data.remaining() / size;
-    // A bytearray's bytes are Java's bytes, though one is unsigned and the other signed.
-    boolean isSame =
-        switch (target) {
-          case DOUBLE, FLOAT -> code == last(target.format);
-          case LONG, INT, SHORT -> isSigned && size == target.bytes;
-          case BYTE -> code == 'b' || code == 'B';
-          case CHAR, BOOLEAN -> false;
-        };
-    Object array = Array.newInstance(target.type, count);
-    if (isSame) {
-      copy(data, array);
-    } else {
-      for (int i = 0; i < count; i++) {
-        Array.set(array, i, Containers.convertAt(i, item(data, code, size, isSigned), target.type));
+    Element element = Element.of(innermost);
+    try (Request request = Request.in(source.namespace)) {
+      Decoder reply = request.add(source).add((long) element.number()).send(Op.PACK, Want.VALUE);
+      if (request.isAbsent()) {
+        return null;
+      }
+      int packed = reply.getInt();
+      int format = reply.getInt();
+      if (packed != Packed.SHARED) {
+        return dimensions == 1 ? unpack(reply.viewBytes(), packed, format, element) : null;
+      }
+      try (PyBuffer buffer = new PyBuffer(reply)) {
+        long[] shape = buffer.shape();
+        if (shape.length > dimensions) {
+          throw new ConversionException(
+              "An array of %d dimensions does not fit %s[]."
+                  .formatted(shape.length, component.getTypeName()));
+        }
+        return shape.length < dimensions
+            ? null
+            : new PrimitiveArrays(element, format, shape, buffer.strides())
+                .read(component, 0, buffer.firstItem);
       }
     }
-    return array;
   }
 
-  private static char last(String format) {
-    return format.charAt(format.length() - 1);
-  }
-
-  private static void copy(ByteBuffer data, Object array) {
-    if (array instanceof double[] doubles) {
+  /** Reads the numbers of a list or a tuple from the frame. */
+  private static Object unpack(ByteBuffer data, int packed, int format, Element element) {
+    int count = data.remaining() / Long.BYTES;
+    data.order(ByteOrder.nativeOrder());
+    if (packed == Packed.DOUBLES && element == Element.DOUBLE) {
+      double[] doubles = new double[count];
       data.asDoubleBuffer().get(doubles);
-    } else if (array instanceof float[] floats) {
-      data.asFloatBuffer().get(floats);
-    } else if (array instanceof long[] longs) {
+      return doubles;
+    } else if (packed == Packed.LONGS && element == Element.LONG) {
+      long[] longs = new long[count];
       data.asLongBuffer().get(longs);
-    } else if (array instanceof int[] ints) {
-      data.asIntBuffer().get(ints);
-    } else if (array instanceof short[] shorts) {
-      data.asShortBuffer().get(shorts);
-    } else {
-      data.get((byte[]) array);
+      return longs;
     }
+    return new PrimitiveArrays(element, format, new long[] {count}, new long[] {Long.BYTES})
+        .read(element.type, 0, Natives.addressOf(data));
   }
 
-  private static Object item(ByteBuffer data, char code, int size, boolean isSigned) {
-    if (code == 'd' || code == 'f') {
-      return code == 'd' ? data.getDouble() : data.getFloat();
+  private Object read(Class<?> component, int axis, long address) {
+    if (shape[axis] > MAX_LENGTH) {
+      throw new ConversionException(
+          shape[axis] + " items do not fit a Java array. Read them through buffer().");
     }
-    long bits =
-        size == 1
-            ? data.get()
-            : size == 2 ? data.getShort() : size == 4 ? data.getInt() : data.getLong();
-    if (code == '?') {
-      return bits != 0;
-    } else if (isSigned || bits >= 0) {
-      return bits;
+    int length = (int) shape[axis];
+    long stride = strides[axis];
+    Object array = Array.newInstance(component, length);
+    if (array instanceof Object[] rows) {
+      for (int i = 0; i < length; i++) {
+        try {
+          rows[i] = read(component.getComponentType(), axis + 1, address + i * stride);
+        } catch (ConversionException e) {
+          throw e.at(i);
+        }
+      }
+      return rows;
     }
-    return BigInteger.valueOf(bits).add(BigInteger.ONE.shiftLeft(Byte.SIZE * size));
+    int misfit = Natives.fillArray(array, element.number(), length, address, stride, format);
+    if (misfit >= 0) {
+      String item = Natives.showItem(address + misfit * stride, format);
+      // Python gets an OverflowError for an integer, as it does for one on its own.
+      Object value = item.matches("-?[0-9]+") ? new BigInteger(item) : item;
+      throw Conversions.doesNotFit(value, Types.boxed(component)).at(misfit);
+    }
+    return array;
   }
 }

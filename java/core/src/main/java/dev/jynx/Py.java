@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,5 +34,15 @@ public final class Py {
    */
   public static Object copy(@Nullable Object value) {
     return new Marker.Copied(value);
+  }
+
+  /**
+   * Hands Python the remaining items of a direct buffer as a {@code memoryview} of this shape, over
+   * the same memory. The last index changes fastest.
+   *
+   * @throws IllegalArgumentException unless the buffer is direct and has exactly that many items
+   */
+  public static Object shaped(Buffer direct, long... shape) {
+    return new JavaMemory.Shaped(direct, shape);
   }
 }

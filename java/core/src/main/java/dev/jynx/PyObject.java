@@ -235,6 +235,13 @@ public class PyObject implements AutoCloseable {
     return text;
   }
 
+  /**
+   * Shares this object's memory with Java. It must have the buffer protocol, as an ndarray does.
+   */
+  public PyBuffer buffer() {
+    return PyBuffer.of(this);
+  }
+
   /** Returns {@code bool(self)}. */
   public boolean isTrue() {
     return namespace.test("_operator", "truth", this);

@@ -44,7 +44,11 @@ final class Reaper implements Runnable {
     List<Handle> dropped = new ArrayList<>();
     try {
       for (Reference<?> next = QUEUE.remove(TICK_MILLIS); next != null; ) {
-        dropped.add((Handle) next);
+        if (next instanceof Loan.Watch watch) {
+          watch.end();
+        } else {
+          dropped.add((Handle) next);
+        }
         next = dropped.size() < BATCH ? QUEUE.poll() : null;
       }
     } catch (InterruptedException e) {
@@ -55,6 +59,7 @@ final class Reaper implements Runnable {
 
   /** Releases the handles whose peers are gone, without waiting for the JVM to queue them. */
   static int releaseDropped() {
+    Loan.endDropped();
     List<Handle> dropped = new ArrayList<>();
     for (Handle handle : Handle.unreleased()) {
       if (handle.refersTo(null)) {

@@ -64,6 +64,8 @@ final class Services {
       case Upcall.GET_ITEM -> LiveItems.get(object(0), operands[1]);
       case Upcall.INDEX_OF -> LiveItems.indexOf(object(0), operands[1], number(2), number(3));
       case Upcall.CONTAINS -> LiveItems.contains(object(0), operands[1]);
+      case Upcall.DESCRIBE_MEMORY -> JavaMemory.describe(object(0));
+      case Upcall.SYNC_ARRAY -> JavaMemory.sync(object(0), (Long) object(1), number(2));
       default -> change(op);
     };
   }

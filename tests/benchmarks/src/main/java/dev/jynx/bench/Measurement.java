@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
@@ -28,25 +29,32 @@ public final class Measurement {
     System.setProperty(BRIDGE, args[0]);
     System.setProperty(ROW, args[1]);
     System.setProperty(SCALE, args[2]);
-    Effort effort = Effort.valueOf(args[3]);
-    TimeValue iteration = TimeValue.milliseconds(effort.iterationMillis);
-    var options =
+    report(
         new OptionsBuilder()
             .include("\\." + row().id() + "$")
-            .mode(Mode.AverageTime)
-            .timeUnit(TimeUnit.NANOSECONDS)
-            .warmupIterations(effort.warmUps)
-            .warmupTime(iteration)
-            .measurementIterations(effort.iterations)
-            .measurementTime(iteration)
             .forks(host == null ? 1 : 0)
             .jvmArgsAppend(
                 "-D" + BRIDGE + "=" + bridge(),
                 "-D" + ROW + "=" + row(),
                 "-D" + TYPED + "=" + isTyped(),
-                "-D" + SCALE + "=" + scale())
-            .shouldFailOnError(true);
-    List.of(args).subList(4, args.length).forEach(options::addProfiler);
+                "-D" + SCALE + "=" + scale()),
+        Effort.valueOf(args[3]),
+        List.of(args).subList(4, args.length));
+  }
+
+  /** Runs the one benchmark that the options choose, and prints its median time. */
+  static void report(ChainedOptionsBuilder options, Effort effort, List<String> profilers)
+      throws RunnerException {
+    TimeValue iteration = TimeValue.milliseconds(effort.iterationMillis);
+    options
+        .mode(Mode.AverageTime)
+        .timeUnit(TimeUnit.NANOSECONDS)
+        .warmupIterations(effort.warmUps)
+        .warmupTime(iteration)
+        .measurementIterations(effort.iterations)
+        .measurementTime(iteration)
+        .shouldFailOnError(true);
+    profilers.forEach(options::addProfiler);
     var times = new Runner(options.build()).runSingle().getPrimaryResult().getStatistics();
     System.out.println(RESULT + times.getPercentile(50));
   }

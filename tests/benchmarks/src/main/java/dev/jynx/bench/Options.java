@@ -17,7 +17,7 @@ record Options(
       """
       Usage: ./dev bench [OPTION...] [-Ppython=PATH] [-PtestJavaHome=PATH]
 
-        --tables A,B   these tables, instead of crossings alone
+        --tables A,B   these tables, instead of crossings, sharing and arrays
         --all          every table
         --rows A,B     only these rows of crossings and sizes
         --bridges A,B  only these bridges
@@ -33,7 +33,7 @@ record Options(
 
   /** Throws {@link IllegalArgumentException} with a message for the user. */
   static Options parse(String[] args) {
-    Set<Table> tables = EnumSet.of(Table.CROSSINGS);
+    Set<Table> tables = EnumSet.noneOf(Table.class);
     Set<Row> rows = EnumSet.allOf(Row.class);
     Set<Bridge> bridges = EnumSet.allOf(Bridge.class);
     Effort effort = Effort.NORMAL;
@@ -51,6 +51,13 @@ record Options(
         case "--prof" -> profilers.add(valueOf(option, rest));
         default -> throw new IllegalArgumentException("Unknown option: " + option);
       }
+    }
+    if (tables.isEmpty()) {
+      boolean isWhole = rows.size() == Row.values().length;
+      tables =
+          isWhole
+              ? EnumSet.of(Table.CROSSINGS, Table.SHARING, Table.ARRAYS)
+              : EnumSet.of(Table.CROSSINGS);
     }
     return new Options(tables, rows, bridges, effort, profilers);
   }

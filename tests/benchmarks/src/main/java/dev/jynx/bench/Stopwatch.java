@@ -44,7 +44,7 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
     return java(installation.classPath(), main);
   }
 
-  private Command java(List<?> classPath, Class<?> main) {
+  Command java(List<?> classPath, Class<?> main) {
     return new Command(Workspace.JAVA_HOME.resolve("bin/java"), "-cp", Command.pathList(classPath))
         .with(List.of("--enable-native-access=ALL-UNNAMED", "-Djynx.python=" + Workspace.PYTHON))
         // Some bridges leave a thread running, which JMH would wait half a minute for.

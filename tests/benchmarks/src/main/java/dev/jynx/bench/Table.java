@@ -10,6 +10,8 @@ enum Table {
   SIZES,
   JYNX_TYPED,
   JYTHON,
+  SHARING,
+  ARRAYS,
   PURE_PYTHON;
 
   /** Its name on the command line. */
@@ -25,6 +27,8 @@ enum Table {
       case SIZES -> SizeTable.measure(options, runs);
       case JYNX_TYPED -> TypedTable.measure(options, runs);
       case JYTHON -> JythonTable.measure(options, runs);
+      case SHARING -> ArrayTables.sharing(options, runs);
+      case ARRAYS -> ArrayTables.copying(options, runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
     };
   }

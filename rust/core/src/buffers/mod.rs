@@ -1,0 +1,95 @@
+//! Memory that both sides use: Java's arrays and direct buffers in Python, and Arrow's arrays.
+
+mod arrow;
+mod changes;
+mod heap;
+pub mod natives;
+mod numbers;
+
+use std::ffi::c_int;
+use std::sync::Arc;
+
+use jynx_python::buffer::{Block, Delegate, define_mixin};
+use pyo3::types::PyTuple;
+use pyo3::{PyTraverseError, PyVisit, ffi};
+
+use self::heap::HeapCopy;
+pub use self::heap::writing_back;
+pub use self::numbers::Format;
+use crate::java::ask;
+use crate::prelude::*;
+use crate::wire::Upcall;
+
+pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    let mixin = define_mixin::<JavaMemory>(native.py(), c"jynx.JavaBuffer")?;
+    native.add("JavaBuffer", mixin)?;
+    native.add_function(wrap_pyfunction!(shaped_view, native)?)?;
+    arrow::install(native)
+}
+
+enum Owner {
+    /// The stub of a direct buffer, which keeps the buffer from Java's collector.
+    Direct(Py<PyAny>),
+    Heap(#[allow(dead_code, reason = "it is held for its memory")] Arc<HeapCopy>),
+}
+
+/// What a view of a Java array or buffer holds on to.
+#[pyclass(frozen, module = "jynx")]
+struct JavaMemory {
+    block: Block,
+    owner: Owner,
+}
+
+impl JavaMemory {
+    fn of<'py>(stub: &Object<'py>, shape: Option<Vec<isize>>) -> Result<Object<'py>> {
+        let py = stub.py();
+        let described = ask(Upcall::DescribeMemory as usize, &PyTuple::new(py, [stub])?)?;
+        let (format, item_bytes, count, is_read_only, direct): (String, usize, usize, bool, _) =
+            described.extract()?;
+        let (address, owner) = match direct {
+            Some(address) => (address, Owner::Direct(stub.clone().unbind())),
+            None => {
+                let copy = HeapCopy::of(stub, count * item_bytes)?;
+                (copy.address(), Owner::Heap(copy))
+            }
+        };
+        let shape = shape.unwrap_or_else(|| vec![count as isize]);
+        let block = Block::new(address, &format, item_bytes, shape, is_read_only)?;
+        Ok(Bound::new(py, Self { block, owner })?.into_any())
+    }
+}
+
+impl Delegate for JavaMemory {
+    fn exporter_for<'py>(stub: &Object<'py>) -> PyResult<Object<'py>> {
+        Ok(Self::of(stub, None)?)
+    }
+}
+
+#[pymethods]
+impl JavaMemory {
+    unsafe fn __getbuffer__(
+        this: Bound<'_, Self>,
+        view: *mut ffi::Py_buffer,
+        flags: c_int,
+    ) -> PyResult<()> {
+        // SAFETY: CPython passes a view to fill, and this object holds the block and its owner.
+        unsafe {
+            this.get()
+                .block
+                .export(this.clone().into_any(), view, flags)
+        }
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        match &self.owner {
+            Owner::Direct(stub) => visit.call(stub),
+            Owner::Heap(_) => Ok(()),
+        }
+    }
+}
+
+/// For `Py.shaped`, which has checked the shape against the buffer's length.
+#[pyfunction]
+fn shaped_view<'py>(stub: &Object<'py>, shape: Vec<isize>) -> Result<Object<'py>> {
+    Ok(pyo3::types::PyMemoryView::from(&JavaMemory::of(stub, Some(shape))?)?.into_any())
+}

@@ -1,0 +1,89 @@
+//! The native methods of `dev.jynx.Natives` that work on memory. None of them enters Python.
+
+use std::ptr::{self, NonNull};
+
+use jynx_jvm::{Element, Env, jclass, jint, jlong, jobject};
+
+use super::changes::Replica;
+use super::numbers::{Format, Row};
+
+fn pointer(address: jlong) -> *mut u8 {
+    ptr::with_exposed_provenance_mut(address as usize)
+}
+
+pub unsafe extern "system" fn copy_array(
+    env: Env,
+    _: jclass,
+    array: jobject,
+    to: jlong,
+    bytes: jlong,
+) {
+    // SAFETY: Java passes a primitive array of that size, and a buffer that it just made for it.
+    unsafe { env.copy_array(array, pointer(to), bytes as usize) };
+}
+
+/// Returns the index of an item that does not fit, or -1.
+pub unsafe extern "system" fn fill_array(
+    env: Env,
+    _: jclass,
+    array: jobject,
+    element: jint,
+    count: jint,
+    first: jlong,
+    stride: jlong,
+    format: jint,
+) -> jint {
+    let row = Row {
+        first: pointer(first),
+        stride: stride as isize,
+        count: count as usize,
+        format: Format::numbered(format),
+    };
+    // SAFETY: Java passes a row of memory that it keeps alive, and an array that it made for it.
+    unsafe { row.copy_to(env, array, Element::numbered(element), 0) }
+        .map_or_else(|at| at as jint, |()| -1)
+}
+
+pub unsafe extern "system" fn show_item(env: Env, _: jclass, item: jlong, format: jint) -> jobject {
+    // SAFETY: Java passes an item of memory that it keeps alive.
+    env.new_string(&unsafe { Format::numbered(format).show(pointer(item)) })
+}
+
+/// `step` is an `ArraySync`.
+pub unsafe extern "system" fn sync_array(
+    env: Env,
+    _: jclass,
+    array: jobject,
+    element: jint,
+    count: jint,
+    memory: jlong,
+    step: jint,
+) {
+    let replica = Replica {
+        env,
+        array,
+        element: Element::numbered(element),
+        count: count as usize,
+        memory: pointer(memory),
+    };
+    // SAFETY: Java passes the array that the core asked about, and the memory that the core made
+    // for it and holds while it waits.
+    unsafe { replica.sync(step) }
+}
+
+pub unsafe extern "system" fn view_memory(
+    env: Env,
+    _: jclass,
+    address: jlong,
+    length: jint,
+) -> jobject {
+    // An exporter with no items need not have an address.
+    let base = NonNull::new(pointer(address)).unwrap_or(NonNull::dangling());
+    // SAFETY: Java keeps the exporter alive for as long as the buffer is reachable.
+    unsafe { env.view((base, length as usize)) }
+}
+
+pub unsafe extern "system" fn address_of(env: Env, _: jclass, buffer: jobject) -> jlong {
+    // SAFETY: Java passes a buffer.
+    unsafe { env.address_of(buffer) as jlong }
+}

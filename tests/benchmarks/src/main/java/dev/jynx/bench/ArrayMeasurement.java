@@ -1,0 +1,53 @@
+package dev.jynx.bench;
+
+import dev.jynx.Python;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+
+/**
+ * The process that runs JMH on one {@link ArrayWork}. Arguments: WORK COUNT EFFORT [PROFILER...].
+ */
+@State(Scope.Thread)
+public class ArrayMeasurement {
+  @Param("NDARRAY")
+  public String work = "";
+
+  @Param("1")
+  public int count;
+
+  private DoubleSupplier operation;
+
+  public static void main(String[] args) throws RunnerException {
+    Measurement.report(
+        new OptionsBuilder()
+            .include(ArrayMeasurement.class.getName())
+            .param("work", args[0])
+            .param("count", args[1])
+            .forks(1)
+            .jvmArgsAppend(
+                "--add-opens=java.base/java.nio=ALL-UNNAMED", "-XX:MaxDirectMemorySize=2g"),
+        Effort.valueOf(args[2]),
+        List.of(args).subList(3, args.length));
+  }
+
+  @Setup
+  public void startAndCheck() {
+    operation = ArrayWork.valueOf(work).prepare(Python.start(), count);
+    double answer = move();
+    if (answer != ArrayWork.LAST) {
+      throw new AssertionError("wrong answer: " + answer + " instead of " + ArrayWork.LAST);
+    }
+  }
+
+  @Benchmark
+  public double move() {
+    return operation.getAsDouble();
+  }
+}

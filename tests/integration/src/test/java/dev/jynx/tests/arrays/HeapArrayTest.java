@@ -1,0 +1,201 @@
+package dev.jynx.tests.arrays;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jynx.Py;
+import dev.jynx.PyObject;
+import dev.jynx.Python;
+import dev.jynx.tests.support.PythonTestBase;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The buffer protocol on Java's arrays of primitives. */
+class HeapArrayTest extends PythonTestBase {
+  @BeforeEach
+  void importNumpy() {
+    py.exec("import io, numpy as np");
+  }
+
+  /** Runs the body as a function of the array {@code a}, in one call. */
+  private PyObject run(String body, Object array) {
+    py.exec("def f(a):\n    global kept\n" + body.indent(4));
+    return py.get("f").call(new Object[] {array});
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "double, f8",
+    "float, f4",
+    "long, i8",
+    "int, i4",
+    "short, i2",
+    "char, u2",
+    "byte, i1"
+  })
+  void eachElementTypeIsATypedArrayThatIsWrittenBack(Class<?> element, String dtype) {
+    Object array = Array.newInstance(element, 3);
+    PyObject seen =
+        run("kept = np.asarray(a)\nkept[1] = 7\nreturn kept.dtype.str[1:]", Py.wrap(array));
+
+    assertEquals(dtype, seen.asString());
+    assertEquals(7, Array.getDouble(array, 1));
+    assertEquals(0, Array.getDouble(array, 2));
+  }
+
+  @Test
+  void anyByteButZeroIsWrittenBackAsTrue() {
+    boolean[] flags = {true, false, false};
+    run("assert np.asarray(a).dtype == bool\nnp.frombuffer(a, 'u1')[:] = [0, 2, 1]", flags);
+    assertArrayEquals(new boolean[] {false, true, true}, flags);
+  }
+
+  @Test
+  void onlyTheChangedElementsAreWrittenBack() {
+    long[] array = new long[5000];
+    py.set("meanwhile", (Runnable) () -> Arrays.fill(array, -1));
+    run("kept = np.asarray(a)\nkept[::7] = 1\nkept[1000:3000] = 1\nmeanwhile.run()", array);
+
+    long[] expected = new long[5000];
+    Arrays.setAll(expected, i -> i % 7 == 0 || (i >= 1000 && i < 3000) ? 1 : -1);
+    assertArrayEquals(expected, array);
+  }
+
+  @Test
+  void aChangeOfSignOnZeroIsAChange() {
+    double[] array = {0.0, Double.NaN};
+    run("np.asarray(a)[0] = -0.0", array);
+    assertArrayEquals(new double[] {-0.0, Double.NaN}, array);
+  }
+
+  @Test
+  void changesAreWrittenBackWhenTheCallRaises() {
+    int[] array = {1, 2};
+    assertRaises("KeyError", () -> run("kept = np.asarray(a)\nkept += 1\nraise KeyError", array));
+    assertArrayEquals(new int[] {2, 3}, array);
+    // The only view is dropped while the exception is on its way.
+    assertRaises("ZeroDivisionError", () -> run("[np.add(a, 1, out=np.asarray(a)), 1 / 0]", array));
+    assertArrayEquals(new int[] {3, 4}, array);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"np.frombuffer(a)", "np.asarray(a)", "memoryview(a)"})
+  void aViewThatIsKeptStaysValidAndIsDetached(String view) {
+    double[] array = new double[1_000_000];
+    Arrays.fill(array, 2);
+    run("kept = " + view + "\nkept[0] = 1.0", array);
+    array[1] = 3;
+    Python.collect();
+    py.exec("litter = [np.zeros(2_000_000) + 5 for _ in range(3)]\nkept[2] = 4.0");
+
+    assertPython("list(kept[:4]) == [1, 2, 4, 2] and kept[-1] == 2");
+    py.exec("del kept");
+    assertArrayEquals(new double[] {1, 3, 2, 2}, Arrays.copyOf(array, 4));
+  }
+
+  @Test
+  void aDetachedViewDoesNotKeepTheArray() {
+    double[][] holder = {{1, 2}};
+    WeakReference<double[]> array = new WeakReference<>(holder[0]);
+    run("kept = np.asarray(a)", holder[0]);
+    holder[0] = null;
+    Python.collect();
+
+    assertTrue(array.refersTo(null));
+    assertPython("kept.sum() == 3");
+  }
+
+  @Test
+  void eachCallSeesTheArrayAsItIsThen() {
+    int[] array = {1, 2};
+    py.set("a", array);
+    py.exec("first = np.asarray(a)");
+    array[0] = 10;
+    assertPython("np.asarray(a).sum() == 12 and first.sum() == 3");
+  }
+
+  @Test
+  void viewsInOneCallShareTheirMemoryAndANewOneCatchesUpWithJava() {
+    int[] array = {0, 0, 0};
+    run(
+        """
+        x = np.asarray(a)
+        x[0] = 1
+        a[1] = 2
+        y = np.asarray(a)
+        y[2] = 3
+        assert x.tolist() == y.tolist() == [1, 2, 3]
+        """,
+        array);
+    assertArrayEquals(new int[] {1, 2, 3}, array);
+  }
+
+  @Test
+  void droppingTheLastViewWritesBackAtOnce() {
+    assertEquals(
+        5, run("with memoryview(a) as m:\n    m[0] = 5\nreturn a[0]", new int[1]).asLong());
+  }
+
+  @Test
+  void aNestedCallWritesBackWithoutDetachingItsCallersView() {
+    int[] array = new int[2];
+    PyObject inner = py.eval("lambda a: np.asarray(a).put(0, 1)");
+    py.set(
+        "nested",
+        (Supplier<Integer>)
+            () -> {
+              inner.call(array);
+              return array[0];
+            });
+    run("kept = np.asarray(a)\nassert nested.get() == 1\nkept[1] = 2", array);
+    assertArrayEquals(new int[] {1, 2}, array);
+  }
+
+  @Test
+  void whatPythonsThreadsChangedIsThereWhenTheCallReturns() {
+    py.exec(
+        """
+        from concurrent.futures import ThreadPoolExecutor
+        pool = ThreadPoolExecutor(2)
+
+        def bump_half(a, start):
+            np.asarray(a)[start::2] += 1
+
+        def bump_twice(a):
+            list(pool.map(bump_half, [a, a], [0, 1]))
+            pool.submit(lambda view: view.__iadd__(1).size, np.asarray(a)).result()
+        """);
+    int[] array = new int[20_000];
+    for (int round = 1; round <= 100; round++) {
+      py.get("bump_twice").call(array);
+      int expected = 2 * round;
+      assertTrue(Arrays.stream(array).allMatch(it -> it == expected), "round " + round);
+    }
+    py.exec("pool.shutdown()");
+  }
+
+  @Test
+  void aCopyIsNotWrittenBack() {
+    double[] array = {1, 2};
+    assertEquals(7, run("x = np.asarray(a)\nx[0] = 5\nreturn x.sum()", Py.copy(array)).asDouble());
+    assertArrayEquals(new double[] {1, 2}, array);
+  }
+
+  @Test
+  void emptyAndNestedArraysReachNumpy() {
+    assertEquals(0, run("return np.asarray(a).size", new double[0]).asLong());
+    assertEquals(0, run("return np.asarray(a).size", Py.copy(new double[0])).asLong());
+    int[][] grid = {{1, 2}, {3, 4}};
+    assertArrayEquals(
+        new int[][] {{1, 3}, {2, 4}}, run("return np.array(a).T", grid).as(int[][].class));
+    assertRaises("TypeError", () -> run("memoryview(a)", grid));
+  }
+}
