@@ -208,6 +208,7 @@ extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
 
 extern "system" fn mark_exiting(_: Env, _: jclass) {
     thread::mark_exiting();
+    jynx_jvm::mark_exiting();
 }
 
 extern "system" fn exit_after_jvm(_: Env, _: jclass, limit_millis: jlong) {

@@ -9,7 +9,7 @@ mod upcall;
 pub use arrays::Element;
 pub use env::{Env, NativeMethod};
 pub use jni_sys::{jboolean, jclass, jint, jlong, jobject};
-pub use upcall::{StaticMethod, UpcallError};
+pub use upcall::{StaticMethod, UpcallError, mark_exiting};
 
 /// Calls a function of the JNI table.
 macro_rules! jni {

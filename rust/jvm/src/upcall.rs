@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ffi::CStr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, ptr};
 
 use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, jclass, jmethodID, jvalue};
@@ -27,10 +28,21 @@ impl fmt::Display for UpcallError {
     }
 }
 
+static EXITING: AtomicBool = AtomicBool::new(false);
+
+/// From now on, a thread that ends stays attached. Detaching from a JVM that has exited never
+/// returns, and a native library's destructor may be waiting for that thread.
+pub fn mark_exiting() {
+    EXITING.store(true, Ordering::Release);
+}
+
 struct Attachment(*mut JavaVM);
 
 impl Drop for Attachment {
     fn drop(&mut self) {
+        if EXITING.load(Ordering::Acquire) {
+            return;
+        }
         // SAFETY: this thread was attached here, and is ending, so it has no Java frames.
         unsafe { ((**self.0).v1_4.DetachCurrentThread)(self.0) };
     }
