@@ -8,7 +8,8 @@ final class ArrayTables {
   private static final int KILOBYTE = (1 << 10) / Double.BYTES;
   private static final int GIGABYTE = (1 << 30) / Double.BYTES;
   private static final int MILLION = 1_000_000;
-  private static final List<String> CLASS_PATH = List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
+  private static final List<String> CLASS_PATH =
+      List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
 
   private ArrayTables() {}
 

@@ -97,19 +97,19 @@ enum ArrayWork {
 
   /** A class of its own, because only the measuring process has Arrow. */
   private static final class ArrowBatch {
-  static DoubleSupplier prepare(Python py, PyObject last, int count) {
-    BufferAllocator allocator = new RootAllocator();
-    Float8Vector column = new Float8Vector("x", allocator);
-    column.allocateNew(count);
-    column.set(count - 1, LAST);
-    column.setValueCount(count);
-    VectorSchemaRoot batch = VectorSchemaRoot.of(column);
-    PyArrow arrow = new PyArrow(py, allocator);
-    return () -> {
-      try (PyObject shared = arrow.toPython(batch)) {
-        return last.call(shared).asDouble();
-      }
-    };
+    static DoubleSupplier prepare(Python py, PyObject last, int count) {
+      BufferAllocator allocator = new RootAllocator();
+      Float8Vector column = new Float8Vector("x", allocator);
+      column.allocateNew(count);
+      column.set(count - 1, LAST);
+      column.setValueCount(count);
+      VectorSchemaRoot batch = VectorSchemaRoot.of(column);
+      PyArrow arrow = new PyArrow(py, allocator);
+      return () -> {
+        try (PyObject shared = arrow.toPython(batch)) {
+          return last.call(shared).asDouble();
+        }
+      };
+    }
   }
-}
 }
