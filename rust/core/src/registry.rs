@@ -31,6 +31,13 @@ pub struct Found {
     pub exact: bool,
 }
 
+impl Found {
+    #[inline(always)]
+    fn from_line(line: u64) -> Self {
+        Self { index: line as TmeIndex, exact: line & 1 << 8 != 0 }
+    }
+}
+
 struct Row {
     entry: &'static Entry,
     /// Unset until the type's module has been imported.
@@ -101,7 +108,23 @@ impl Registry {
 
     #[inline]
     pub fn entry(&self, index: TmeIndex) -> Result<&'static Entry> {
-        Ok(self.row(index)?.entry)
+        match BUILTINS.get(usize::from(index)) {
+            Some(builtin) => Ok(builtin),
+            None => Ok(self.row(index)?.entry),
+        }
+    }
+
+    /// Shows `action` the entry. The first few are the scalars, and naming them as constants lets
+    /// the compiler inline their sync functions.
+    #[inline(always)]
+    pub fn with_entry<R>(&self, index: TmeIndex, action: impl FnOnce(&'static Entry) -> Result<R>) -> Result<R> {
+        match index {
+            0 => action(&BUILTINS[0]),
+            1 => action(&BUILTINS[1]),
+2 => action(&BUILTINS[2]),
+            3 => action(&BUILTINS[3]),
+            _ => action(self.entry(index)?),
+        }
     }
 
     /// The entry's type. This imports its module if need be.
@@ -120,27 +143,24 @@ impl Registry {
     }
 
     /// The entry of the object's exact type, else of its nearest registered base.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, object: &Object<'_>) -> Result<Found> {
         let version = layout::type_version(object);
         let line = self.cache[version as usize % CACHE_LINES].load(Ordering::Relaxed);
         if version != 0 && (line >> 32) as u32 == version {
-            return Ok(Found {
-                index: line as TmeIndex,
-                exact: line & 1 << 8 != 0,
-            });
+            return Ok(Found::from_line(line));
         }
-        self.search(object)
+        self.search(object).map(Found::from_line)
     }
 
     #[cold]
-    fn search(&self, object: &Object<'_>) -> Result<Found> {
+    fn search(&self, object: &Object<'_>) -> Result<u64> {
         layout::assign_type_version(object);
         let version = layout::type_version(object);
         let found = self.find_type(&object.get_type())?;
         let line = u64::from(version) << 32 | u64::from(found.exact) << 8 | u64::from(found.index);
         self.cache[version as usize % CACHE_LINES].store(line, Ordering::Relaxed);
-        Ok(found)
+        Ok(line)
     }
 
     /// As `find`, for the instances of a type.

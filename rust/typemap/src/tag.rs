@@ -58,6 +58,17 @@ impl Tag {
     #[inline]
     pub fn from_bits(bits: u16) -> Option<Self> {
         let [form, index] = bits.to_be_bytes();
-        Some(Self::new(index, *Form::ALL.get(usize::from(form))?))
+        // A match, which compiles to nothing, where indexing `Form::ALL` would be a load.
+        let form = match form {
+            0 => Form::Content,
+            1 => Form::Peer,
+            2 => Form::SubclassPeer,
+            3 => Form::Mirror,
+            4 => Form::Kept,
+            5 => Form::Detached,
+            6 => Form::Name,
+            _ => return None,
+        };
+        Some(Self::new(index, form))
     }
 }

@@ -69,6 +69,11 @@ impl Mirrors {
         self.all.len()
     }
 
+    #[inline]
+    pub fn is_unused(&self) -> bool {
+        self.all.capacity() == 0 && self.numbers.is_none()
+    }
+
     pub fn get(&self, number: usize) -> Result<&Mirror> {
         self.all.get(number).ok_or_else(Error::malformed)
     }

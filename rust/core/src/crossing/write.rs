@@ -38,7 +38,7 @@ impl<'py> Crossing<'py> {
         object: &Object<'py>,
         want: Want,
     ) -> Result<bool> {
-        let entry = RUNTIME.registry.entry(found.index)?;
+        RUNTIME.registry.with_entry(found.index, #[inline(always)] |entry| {
         let Some(jy_init) = entry.sync.jy_init else {
             return Ok(false);
         };
@@ -53,6 +53,7 @@ impl<'py> Crossing<'py> {
             self.retract(mark);
         }
         Ok(taken)
+})
     }
 
     /// The handle goes in the trailer. For a partly mirrored type, the address of its mirrored

@@ -16,7 +16,10 @@ pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Resul
         .checked_sub(keywords)
         .ok_or_else(Error::malformed)?;
     let (operands, names) = operands.split_at_mut(values);
-    let names = keyword_names(names)?;
+    let names = match names {
+        [] => None,
+        [first, ..] => Some(keyword_names(first.py(), names)?),
+    };
     let names = names.as_ref();
     Ok(match (op, operands) {
         (Op::Call, operands @ [_, ..]) => call::function(operands, names)?,
@@ -33,14 +36,7 @@ pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Resul
     })
 }
 
-#[inline]
-fn keyword_names<'py>(names: &[Object<'py>]) -> Result<Option<Bound<'py, PyTuple>>> {
-    let Some(first) = names.first() else {
-        return Ok(None);
-    };
+fn keyword_names<'py>(py: Python<'py>, names: &[Object<'py>]) -> Result<Bound<'py, PyTuple>> {
     let mut rest = names.iter().cloned();
-    tuple_from_fn(first.py(), names.len(), || {
-        rest.next().ok_or_else(Error::malformed)
-    })
-    .map(Some)
+    tuple_from_fn(py, names.len(), || rest.next().ok_or_else(Error::malformed))
 }

@@ -58,7 +58,7 @@ pub fn fetch<'py>(
             pair.iter()
                 .try_for_each(|half| crossing.write(half, want))?;
         } else {
-            crossing.write(&item, want)?;
+            crossing.write_inline(&item, want)?;
         }
         count += 1;
     }

@@ -44,22 +44,26 @@ pub fn serve<'py>(
     context: &'py Context,
     request: &Request,
 ) -> std::result::Result<usize, FrameError> {
-    let crossing = &mut Crossing::new(py, context);
+    let mut crossing = Crossing::new(py, context);
     crossing.receive(request.message.start, request.message.end)?;
     let start = crossing.mark();
     crossing.frame.put(Status::Value as u8)?;
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        writing_back(py, || run(crossing, request))
+    let (mut status, mut error) = (Status::Failure, None);
+    let ran = catch_unwind(AssertUnwindSafe(|| match writing_back(py, || run(&mut crossing, request)) {
+        Ok(outcome) => status = outcome,
+        Err(failure) => error = Some(failure),
     }));
     crossing.close_input();
-    match outcome {
-        Ok(Ok(Status::Value)) if crossing.is_plain() => {}
-        outcome => {
-            let outcome = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
-            finish(crossing, start, outcome).inspect_err(|_| crossing.retract(start))?;
-        }
+    if status == Status::Value && crossing.is_plain() {
+        let end = crossing.seal().inspect_err(|_| crossing.retract(start));
+        // It owns nothing now, and finding that out again takes as long as a small call.
+        std::mem::forget((crossing, error, ran));
+        return end;
     }
-    crossing.seal().inspect_err(|_| crossing.retract(start))
+    let error = error.or(ran.err().map(|panic| Error::from_panic(&*panic)));
+    finish(&mut crossing, start, error.map_or(Ok(status), Err))
+        .and_then(|()| crossing.seal())
+        .inspect_err(|_| crossing.retract(start))
 }
 
 /// Completes a reply that is more than a value.

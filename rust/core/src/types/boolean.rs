@@ -13,6 +13,7 @@ type_map_entry!(BOOL for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
+#[inline]
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, _: Want) -> Result<bool> {
     crossing
         .frame
@@ -20,6 +21,7 @@ fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, _: Want) -> 
     Ok(true)
 }
 
+#[inline]
 fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
     Ok(PyBool::new(crossing.py, crossing.input.get::<u8>()? != 0)
         .to_owned()

@@ -10,10 +10,12 @@ type_map_entry!(NONE for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
+#[inline]
 fn jy_init<'py>(_: &mut Crossing<'py>, _: &Object<'py>, _: Want) -> Result<bool> {
     Ok(true)
 }
 
+#[inline]
 fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
     Ok(crossing.py.None().into_bound(crossing.py))
 }
