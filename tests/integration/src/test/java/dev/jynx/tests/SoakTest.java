@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.Tag;
 
 /** Random work on eight threads. {@code ./dev matrix soak} runs it for ten minutes. */
 class SoakTest {
@@ -33,9 +33,9 @@ class SoakTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "jynx.test.soak", matches = "\\d+")
+  @Tag("long")
   void memoryStaysFlatInALongRun() throws Exception {
-    long seconds = Long.getLong("jynx.test.soak");
+    long seconds = 600;
     String report =
         ChildJvm.of(Soak.class, Long.toString(seconds))
             .options("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch")

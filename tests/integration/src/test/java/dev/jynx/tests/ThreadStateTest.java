@@ -3,6 +3,9 @@ package dev.jynx.tests;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import dev.jynx.Python;
+import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
@@ -109,6 +112,32 @@ class ThreadStateTest extends PythonTestBase {
     endless.cancel(true);
 
     assertPython("stopped.wait(30)");
+  }
+
+  /** With a GIL that is never handed over, whichever thread ran first would spin for good. */
+  @Test
+  void withoutAGilJavaThreadsRunPythonAtTheSameTime() throws Exception {
+    assumeTrue(py.eval("'t' in __import__('sys').abiflags").asBoolean());
+
+    assertEquals("[1000, 1000]", ChildJvm.of(PingPong.class).output());
+  }
+
+  static final class PingPong {
+    public static void main(String[] arguments) throws Exception {
+      Python py = Python.start();
+      py.exec(
+          """
+          import sys
+          sys.setswitchinterval(3600)
+          turn = [0]
+          def play(me):
+              for played in range(1, 1001):
+                  while turn[0] != me: pass
+                  turn[0] = 1 - me
+              return played
+          """);
+      System.out.println(Threads.inParallel(2, me -> py.get("play").call(me).asLong()));
+    }
   }
 
   private static ExecutorService virtualThreads() throws ReflectiveOperationException {
