@@ -9,6 +9,8 @@ stages() {
   "$1" symbols "each core's undefined symbols, against that Python" each_python check_symbols
   "$1" pythons "the integration tests, on each Python and JDK" each_python test_python
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
+  "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
+  "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
   "$1" rust-host "a Rust program that starts the JVM" gradle rustHostTest
 }
 
@@ -99,6 +101,20 @@ test_pair() {
   local home
   home=$(find_jdk "$2") &&
     gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]}"
+}
+
+soak() {
+  local version failed=0
+  for version in 3.11 3.14t; do
+    check "  Python $version" gradle "-Ppython=$(find_python "$version")" \
+      :integration:longTest --tests '*.SoakTest' || failed=1
+  done
+  return "$failed"
+}
+
+fuzz() {
+  local python
+  python=$(find_python 3.11) && gradle/scripts/fuzz.sh 3.11 "$python" "$(find_libpython "$python")" 300
 }
 
 is_refused() {

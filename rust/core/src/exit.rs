@@ -21,6 +21,7 @@ extern "C" fn run() {
         return;
     };
     thread::mark_host_gone();
+    jynx_jvm::mark_exiting();
     let (done, wait) = mpsc::channel();
     let handlers = move |py: Python<'_>| {
         let run =
