@@ -34,7 +34,10 @@ pub struct Found {
 impl Found {
     #[inline(always)]
     fn from_line(line: u64) -> Self {
-        Self { index: line as TmeIndex, exact: line & 1 << 8 != 0 }
+        Self {
+            index: line as TmeIndex,
+            exact: line & 1 << 8 != 0,
+        }
     }
 }
 
@@ -117,11 +120,15 @@ impl Registry {
     /// Shows `action` the entry. The first few are the scalars, and naming them as constants lets
     /// the compiler inline their sync functions.
     #[inline(always)]
-    pub fn with_entry<R>(&self, index: TmeIndex, action: impl FnOnce(&'static Entry) -> Result<R>) -> Result<R> {
+    pub fn with_entry<R>(
+        &self,
+        index: TmeIndex,
+        action: impl FnOnce(&'static Entry) -> Result<R>,
+    ) -> Result<R> {
         match index {
             0 => action(&BUILTINS[0]),
             1 => action(&BUILTINS[1]),
-2 => action(&BUILTINS[2]),
+            2 => action(&BUILTINS[2]),
             3 => action(&BUILTINS[3]),
             _ => action(self.entry(index)?),
         }

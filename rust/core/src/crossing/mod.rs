@@ -143,7 +143,10 @@ impl<'py> Crossing<'py> {
     /// Whether there is nothing to write back, nothing pinned, and no memory to free.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.mirrors.is_unused() && self.pinned.is_empty() && !self.pinned.spilled() && !self.handed.spilled()
+        self.mirrors.is_unused()
+            && self.pinned.is_empty()
+            && !self.pinned.spilled()
+            && !self.handed.spilled()
     }
 
     pub fn pin(&mut self, stub: &Object<'py>) {

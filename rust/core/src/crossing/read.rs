@@ -18,14 +18,18 @@ impl<'py> Crossing<'py> {
     pub fn read_inline(&mut self) -> Result<Object<'py>> {
         let (py, Tag { index, form }) = (self.py, self.input.tag()?);
         match form {
-            Form::Content | Form::Detached => RUNTIME.registry.with_entry(index, #[inline(always)] |entry| {
-                let py_init = entry.sync.py_init.ok_or_else(Error::malformed)?;
-                let object = py_init(self, Incoming::new(index))?;
-                if entry.flags.contains(Flags::SYNC_ON_CHANGE) {
-                    self.mirrors.add(&object, index, form == Form::Content);
-                }
-                Ok(object)
-            }),
+            Form::Content | Form::Detached => RUNTIME.registry.with_entry(
+                index,
+                #[inline(always)]
+                |entry| {
+                    let py_init = entry.sync.py_init.ok_or_else(Error::malformed)?;
+                    let object = py_init(self, Incoming::new(index))?;
+                    if entry.flags.contains(Flags::SYNC_ON_CHANGE) {
+                        self.mirrors.add(&object, index, form == Form::Content);
+                    }
+                    Ok(object)
+                },
+            ),
             Form::Peer => {
                 let handle = self.input.get()?;
                 let found = RUNTIME.handles.with(py, |handles| handles.get(py, handle));

@@ -38,22 +38,29 @@ impl<'py> Crossing<'py> {
         object: &Object<'py>,
         want: Want,
     ) -> Result<bool> {
-        RUNTIME.registry.with_entry(found.index, #[inline(always)] |entry| {
-        let Some(jy_init) = entry.sync.jy_init else {
-            return Ok(false);
-        };
-        if !found.exact && want != Want::Content && !entry.flags.contains(Flags::INIT_SUBCLASSES) {
-            return Ok(false);
-        }
-        let mark = self.mark();
-        self.frame
-            .put(Tag::new(found.index, Form::Content).to_bits())?;
-        let taken = jy_init(self, object, want)?;
-        if !taken {
-            self.retract(mark);
-        }
-        Ok(taken)
-})
+        RUNTIME.registry.with_entry(
+            found.index,
+            #[inline(always)]
+            |entry| {
+                let Some(jy_init) = entry.sync.jy_init else {
+                    return Ok(false);
+                };
+                if !found.exact
+                    && want != Want::Content
+                    && !entry.flags.contains(Flags::INIT_SUBCLASSES)
+                {
+                    return Ok(false);
+                }
+                let mark = self.mark();
+                self.frame
+                    .put(Tag::new(found.index, Form::Content).to_bits())?;
+                let taken = jy_init(self, object, want)?;
+                if !taken {
+                    self.retract(mark);
+                }
+                Ok(taken)
+            },
+        )
     }
 
     /// The handle goes in the trailer. For a partly mirrored type, the address of its mirrored

@@ -49,9 +49,11 @@ pub fn serve<'py>(
     let start = crossing.mark();
     crossing.frame.put(Status::Value as u8)?;
     let (mut status, mut error) = (Status::Failure, None);
-    let ran = catch_unwind(AssertUnwindSafe(|| match writing_back(py, || run(&mut crossing, request)) {
-        Ok(outcome) => status = outcome,
-        Err(failure) => error = Some(failure),
+    let ran = catch_unwind(AssertUnwindSafe(|| {
+        match writing_back(py, || run(&mut crossing, request)) {
+            Ok(outcome) => status = outcome,
+            Err(failure) => error = Some(failure),
+        }
     }));
     crossing.close_input();
     if status == Status::Value && crossing.is_plain() {

@@ -2,8 +2,8 @@ package dev.jynx.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
