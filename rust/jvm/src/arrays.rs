@@ -54,6 +54,24 @@ impl Env {
         }
     }
 
+    /// Overwrites the first `length` bytes of a primitive array, faster than `set_region` does. If
+    /// the array cannot be pinned, an exception is pending.
+    ///
+    /// # Safety
+    /// `array` must be a live primitive array of that size that no other thread has, and `source`
+    /// must hold that many bytes of valid elements.
+    pub unsafe fn fill_array(self, array: jobject, source: *const u8, length: usize) {
+        let env = self.0;
+        // SAFETY: nothing but the copy happens while the array is pinned.
+        unsafe {
+            let target = jni!(env, GetPrimitiveArrayCritical, array, ptr::null_mut());
+            if !target.is_null() {
+                ptr::copy_nonoverlapping(source, target.cast(), length);
+                jni!(env, ReleasePrimitiveArrayCritical, array, target, 0);
+            }
+        }
+    }
+
     /// Sets `count` elements from `start` on, and touches no other.
     ///
     /// # Safety

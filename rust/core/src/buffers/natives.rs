@@ -39,9 +39,16 @@ pub unsafe extern "system" fn fill_array(
         count: count as usize,
         format: Format::numbered(format),
     };
+    let element = Element::numbered(element);
     // SAFETY: Java passes a row of memory that it keeps alive, and an array that it made for it.
-    unsafe { row.copy_to(env, array, Element::numbered(element), 0) }
-        .map_or_else(|at| at as jint, |()| -1)
+    unsafe {
+        if row.count > 0 && row.is_laid_out_as(element) {
+            env.fill_array(array, row.first, row.count * element.bytes());
+            return -1;
+        }
+        row.copy_to(env, array, element, 0)
+            .map_or_else(|at| at as jint, |()| -1)
+    }
 }
 
 pub unsafe extern "system" fn show_item(env: Env, _: jclass, item: jlong, format: jint) -> jobject {

@@ -196,6 +196,13 @@ pub struct Row {
 }
 
 impl Row {
+    /// Whether its bytes are those of an array of `element`.
+    pub fn is_laid_out_as(self, element: Element) -> bool {
+        self.format.is_laid_out_as(element)
+            && !self.format.is_swapped
+            && self.stride == element.bytes() as isize
+    }
+
     /// Fills an array from its element `start` on. An error is the index of an item that does not fit.
     ///
     /// # Safety
@@ -211,14 +218,6 @@ impl Row {
             // SAFETY: the caller's promise, and each use below passes `count` valid elements.
             unsafe { env.set_region(array, element, start + at, count, source) }
         };
-        if self.format.is_laid_out_as(element)
-            && !self.format.is_swapped
-            && self.stride == element.bytes() as isize
-            && self.first.addr().is_multiple_of(element.bytes())
-        {
-            put(0, self.count, self.first);
-            return Ok(());
-        }
         // SAFETY: the caller's promise.
         unsafe {
             match element {
