@@ -1,6 +1,7 @@
 package dev.jynx.arrow.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.PyObject;
 import dev.jynx.Python;
@@ -35,6 +36,12 @@ abstract class ArrowTestBase extends PythonTestBase {
     }
     assertEquals(0, allocator.getAllocatedMemory());
     allocator.close();
+  }
+
+  /** The build installs polars up to Python 3.13. */
+  void importPolars() {
+    assumeTrue(py.eval("__import__('sys').version_info < (3, 14)").asBoolean());
+    py.exec("import polars as pl");
   }
 
   /** Binds a global, and keeps no handle. */

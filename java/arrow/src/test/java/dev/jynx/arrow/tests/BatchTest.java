@@ -133,7 +133,7 @@ class BatchTest extends ArrowTestBase {
 
   @Test
   void aTableGoesThroughPolarsWithoutACopy() {
-    py.exec("import polars as pl");
+    importPolars();
     try (VectorSchemaRoot batch = counting(3)) {
       give("batch", arrow.toPython(batch));
       py.exec("frame = pl.DataFrame(batch).with_columns(s='a long prefix: ' + pl.col.x.cast(str))");

@@ -58,13 +58,20 @@ class StreamTest extends ArrowTestBase {
   }
 
   @Test
-  void polarsAndPyarrowsOwnThreadsReadAJavaStream() throws IOException {
-    give("first", arrow.toPython(open(written())));
-    give("second", arrow.toPython(open(written())));
-    py.exec("import polars as pl, pyarrow.dataset as ds");
+  void polarsReadsAJavaStream() throws IOException {
+    importPolars();
+    give("reader", arrow.toPython(open(written())));
 
-    assertPython("pl.DataFrame(first)['x'].sum() == 318");
-    assertPython("ds.Scanner.from_batches(second, filter=ds.field('x') > 3).count_rows() == 2");
+    assertPython("pl.DataFrame(reader)['x'].sum() == 318");
+  }
+
+  /** Those threads end after the JVM has, so this JVM's exit is part of the test. */
+  @Test
+  void pyarrowsOwnThreadsReadAJavaStream() throws IOException {
+    give("reader", arrow.toPython(open(written())));
+    py.exec("import pyarrow.dataset as ds");
+
+    assertPython("ds.Scanner.from_batches(reader, filter=ds.field('x') > 3).count_rows() == 2");
   }
 
   @Test
