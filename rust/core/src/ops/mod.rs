@@ -38,7 +38,7 @@ type Operands<'py> = SmallVec<[Object<'py>; 8]>;
 const CHANGES_FOLLOW: u8 = 0x80;
 
 /// Runs a request, and returns the end of its reply.
-#[inline]
+#[inline(always)]
 pub fn serve<'py>(
     py: Python<'py>,
     context: &'py Context,
@@ -49,12 +49,13 @@ pub fn serve<'py>(
     let start = crossing.mark();
     crossing.frame.put(Status::Value as u8)?;
     let (mut status, mut error) = (Status::Failure, None);
-    let ran = catch_unwind(AssertUnwindSafe(|| {
-        match writing_back(py, || run(&mut crossing, request)) {
+    let ran = catch_unwind(AssertUnwindSafe(
+        #[inline(always)]
+        || match writing_back(py, || run(&mut crossing, request)) {
             Ok(outcome) => status = outcome,
             Err(failure) => error = Some(failure),
-        }
-    }));
+        },
+    ));
     crossing.close_input();
     if status == Status::Value && crossing.is_plain() {
         let end = crossing.seal().inspect_err(|_| crossing.retract(start));

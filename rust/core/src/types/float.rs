@@ -13,13 +13,13 @@ type_map_entry!(FLOAT for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
-#[inline]
+#[inline(always)]
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, _: Want) -> Result<bool> {
     crossing.frame.put(object.cast::<PyFloat>()?.value())?;
     Ok(true)
 }
 
-#[inline]
+#[inline(always)]
 fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
     Ok(PyFloat::new(crossing.py, crossing.input.get()?).into_any())
 }

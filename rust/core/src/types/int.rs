@@ -23,7 +23,7 @@ type_map_entry!(INT for Core {
 
 const LARGE: i64 = i64::MIN;
 
-#[inline]
+#[inline(always)]
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, _: Want) -> Result<bool> {
     let small = small_int(object.cast::<PyInt>()?).unwrap_or(LARGE);
     crossing.frame.put(small)?;
@@ -54,7 +54,7 @@ fn write_large<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>) -> Resul
         .put_counted_bytes(bytes.cast::<PyBytes>()?.as_bytes())?)
 }
 
-#[inline]
+#[inline(always)]
 fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
     match crossing.input.get::<i64>()? {
         LARGE => read_large(crossing),

@@ -2,6 +2,7 @@ package dev.jynx;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Attribute and keyword names, which cross once and are then known by number. */
 final class Names {
@@ -12,12 +13,26 @@ final class Names {
 
   private static final Map<String, Integer> NUMBERS = new ConcurrentHashMap<>();
 
+  private static final @Nullable Recent[] RECENT = new Recent[256];
+
+  private record Recent(String name, int number) {}
+
   private Names() {}
 
   /** Negative for a name that crosses as text each time. */
+  @SuppressWarnings("ReferenceEquality") // A name is nearly always a literal, and else this misses.
   static int numberOf(String name) {
+    Recent recent = RECENT[name.hashCode() & (RECENT.length - 1)];
+    return recent != null && recent.name() == name ? recent.number() : find(name);
+  }
+
+  private static int find(String name) {
     Integer known = NUMBERS.get(name);
-    return known != null ? known : intern(name);
+    int number = known != null ? known : intern(name);
+    if (number >= 0) {
+      RECENT[name.hashCode() & (RECENT.length - 1)] = new Recent(name, number);
+    }
+    return number;
   }
 
   private static int intern(String name) {

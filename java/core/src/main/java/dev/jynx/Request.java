@@ -83,24 +83,24 @@ final class Request extends Encoder implements AutoCloseable {
     if (arguments == null || arguments.getClass() != Object[].class) {
       return add(arguments);
     }
-    for (Object argument : arguments) {
-      if (argument instanceof Marker.Keyword keyword) {
-        keywords++;
-        add(keyword.value);
-      } else if (keywords == 0) {
-        add(argument);
-      } else {
-        throw new IllegalArgumentException("A positional argument follows a Py.kw argument.");
-      }
+    int positional = 0;
+    while (positional < arguments.length && !(arguments[positional] instanceof Marker.Keyword)) {
+      add(arguments[positional++]);
     }
-    if (keywords > 0) {
-      addKeywordNames(arguments);
+    if (positional < arguments.length) {
+      addKeywords(arguments, positional);
     }
     return this;
   }
 
-  private void addKeywordNames(@Nullable Object[] arguments) {
-    int first = arguments.length - keywords;
+  /** Adds their values, and then their names. */
+  private void addKeywords(@Nullable Object[] arguments, int first) {
+    for (; first + keywords < arguments.length; keywords++) {
+      if (!(arguments[first + keywords] instanceof Marker.Keyword keyword)) {
+        throw new IllegalArgumentException("A positional argument follows a Py.kw argument.");
+      }
+      add(keyword.value);
+    }
     for (int i = first; i < arguments.length; i++) {
       String name = Marker.Keyword.nameOf(arguments[i]);
       for (int earlier = first; earlier < i; earlier++) {
