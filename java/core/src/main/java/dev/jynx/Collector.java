@@ -17,9 +17,10 @@ final class Collector {
       int held = JavaObjects.count();
       collectOnce();
       if (JavaObjects.count() >= held) {
-        return;
+        break;
       }
     }
+    Natives.returnFreeMemory();
   }
 
   /** Returns by how many bytes the process shrank. */

@@ -11,6 +11,10 @@ final class CycleSchedule {
   /** Passes take no more than this share of the time. */
   private static final int DUTY = 50;
 
+  /** Fewer Java objects than this are not worth a forced collection. */
+  private static final int SMALLEST_PILE = 50_000;
+
+  private int fewestHeld;
   private long lastEnd = System.nanoTime();
   private long lastDuration;
   private long idleInterval = SHORTEST_NANOS;
@@ -23,9 +27,20 @@ final class CycleSchedule {
   private @Nullable WeakReference<Object> sinceGrowth;
 
   void check() {
+    int held = JavaObjects.count();
+    fewestHeld = Math.min(fewestHeld, held);
+    // Cycles that reach Java's old generation may wait long for an ordinary collection.
+    if (held > 2 * fewestHeld + SMALLEST_PILE) {
+      Collector.collectOnce();
+      fewestHeld = JavaObjects.count();
+    } else if (held > 0) {
+      passIfDue();
+    }
+  }
+
+  private void passIfDue() {
     long start = System.nanoTime();
-    if (start - lastEnd < Math.max(SHORTEST_NANOS, DUTY * lastDuration)
-        || JavaObjects.count() == 0) {
+    if (start - lastEnd < Math.max(SHORTEST_NANOS, DUTY * lastDuration)) {
       return;
     }
     long filled = JavaObjects.timesFilled();

@@ -121,8 +121,14 @@ final class JavaObjects {
     return slot;
   }
 
-  /** It takes no lock: the core only mentions a slot that it has received and still holds. */
+  /** The core only mentions a slot that it has received and still holds. */
   static Object get(int number) {
+    Object object = slots[number].object;
+    return object != null ? object : getAfterPass(number);
+  }
+
+  /** A cycle pass holds the lock, and empties even the slots of live objects for a moment. */
+  private static synchronized Object getAfterPass(int number) {
     Object object = slots[number].object;
     if (object == null) {
       throw new IllegalStateException(

@@ -31,6 +31,11 @@ public abstract class PythonTestBase {
     assertTrue(py.eval("bool(" + expression + ")").asBoolean(), expression);
   }
 
+  /** Whether this Python has no GIL. */
+  protected boolean isFreeThreaded() {
+    return py.eval("'t' in __import__('sys').abiflags").asBoolean();
+  }
+
   /** Python's {@code repr} of what a Java value becomes there. */
   protected String repr(Object value) {
     return py.eval("repr").call(new Object[] {value}).asString();

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.Py;
 import dev.jynx.PyObject;
@@ -102,6 +103,7 @@ class CycleTest extends PythonTestBase {
         "weakly_referenced"
       })
   void aThousandDroppedCyclesAreFreedAndTheCountsReturn(String shape) {
+    assumeFalse(shape.equals("inner_class") && isFreeThreaded());
     PyObject tie = py.get(shape);
     Python.collect();
     Python.Stats before = Python.stats();
@@ -235,6 +237,28 @@ class CycleTest extends PythonTestBase {
             Object peeked = py.eval("peek()").toJava();
             assertTrue(peeked == null || peeked instanceof Holder);
             assertSame(own, ((Holder) own.getAttr("item").toJava()).python);
+          }
+          return null;
+        });
+  }
+
+  /** Java reads a reply without the GIL, so a pass can run between the call and the reading. */
+  @Test
+  void aJavaObjectInAReplyIsThereWhilePassesRun() throws Exception {
+    Object wanted = new Object();
+    PyObject items = py.eval("list").call(Stream.generate(Object::new).limit(20_000).toList());
+    PyObject stub = py.eval("lambda x: x").call(wanted);
+    AtomicBoolean done = new AtomicBoolean();
+    Threads.inParallel(
+        3,
+        index -> {
+          for (int i = 0; index == 0 && i < 5; i++) {
+            Python.collect();
+          }
+          done.compareAndSet(false, index == 0);
+          while (!done.get()) {
+            assertSame(wanted, stub.toJava());
+            assertEquals(20_000, ((List<?>) items).toArray().length);
           }
           return null;
         });

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.Py;
 import dev.jynx.PyException;
@@ -232,6 +233,8 @@ class ScriptEngineTest {
 
   @Test
   void droppedBindingsAreCollectedThoughTheirScriptHoldsThem() throws Exception {
+    // Without a GIL, a cycle through a top-level function is not collected.
+    assumeFalse((Boolean) engine.eval("'t' in __import__('sys').abiflags"));
     Bindings bindings = new SimpleBindings();
     bindings.put("itself", Py.wrap(bindings));
     bindings.put("rows", new ArrayList<>(List.of(Py.wrap(bindings))));

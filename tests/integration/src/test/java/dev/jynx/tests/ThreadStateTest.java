@@ -117,7 +117,7 @@ class ThreadStateTest extends PythonTestBase {
   /** With a GIL that is never handed over, whichever thread ran first would spin for good. */
   @Test
   void withoutAGilJavaThreadsRunPythonAtTheSameTime() throws Exception {
-    assumeTrue(py.eval("'t' in __import__('sys').abiflags").asBoolean());
+    assumeTrue(isFreeThreaded());
 
     assertEquals("[1000, 1000]", ChildJvm.of(PingPong.class).output());
   }
