@@ -11,10 +11,7 @@ final class CycleSchedule {
   /** Passes take no more than this share of the time. */
   private static final int DUTY = 50;
 
-  /** Fewer Java objects than this are not worth a forced collection. */
-  private static final int SMALLEST_PILE = 50_000;
-
-  private int fewestHeld;
+  private final Pile pile = new Pile();
   private long lastEnd = System.nanoTime();
   private long lastDuration;
   private long idleInterval = SHORTEST_NANOS;
@@ -28,11 +25,9 @@ final class CycleSchedule {
 
   void check() {
     int held = JavaObjects.count();
-    fewestHeld = Math.min(fewestHeld, held);
-    // Cycles that reach Java's old generation may wait long for an ordinary collection.
-    if (held > 2 * fewestHeld + SMALLEST_PILE) {
+    if (pile.hasDoubled(held)) {
+      // Cycles that reach Java's old generation may wait long for an ordinary collection.
       Collector.collectOnce();
-      fewestHeld = JavaObjects.count();
     } else if (held > 0) {
       passIfDue();
     }
