@@ -28,14 +28,15 @@ class InterruptTest extends PythonTestBase {
         """
         import threading, time
         running, cleaned = threading.Event(), []
+        # The loop stands apart, because CPython itself can skip the handlers around a bare one.
+        def loop():
+            while True: pass
         def spin():
             try:
                 running.set()
-                while True:
-                    try:
-                        while running.is_set(): pass
-                    except Exception:
-                        pass
+                loop()
+            except Exception:
+                loop()
             finally:
                 time.sleep(0.2)
                 cleaned.append(True)
