@@ -77,7 +77,7 @@ shared_enums! {
     Upcall {
         /// Returns the address of this thread's context, and uses no frame.
         OpenContext,
-        /// a graph, whether to collect. Gives the exposed nodes that died.
+        /// a graph's address and bytes, whether to collect. Gives the exposed nodes that died.
         Weaken,
         /// handle
         Strengthen,

@@ -3,13 +3,15 @@
 //! An object is alive for some other reason if it has more references than the scan has seen. So
 //! whatever the scan cannot see into keeps its contents alive, and nothing live is ever given up.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use jynx_python::heap;
 use pyo3::Borrowed;
 use pyo3::types::{PyModule, PyType};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::scratch::{List, Map, list};
 use crate::java::{Host, Stubs};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
@@ -28,23 +30,28 @@ struct Node<'py> {
     link: Option<(u32, u32)>,
 }
 
-#[derive(Default)]
 pub struct Graph<'py> {
-    nodes: Vec<Node<'py>>,
-    edges: Vec<u32>,
+    nodes: List<Node<'py>>,
+    edges: List<u32>,
     /// Each handle, and its node.
-    roots: Vec<(u64, u32)>,
+    roots: List<(u64, u32)>,
     /// The nodes that only handles keep alive and that lead to a stub, in the order described.
-    kept: Vec<u32>,
+    kept: List<u32>,
     /// Each node's place in `kept`.
-    places: Vec<Option<u32>>,
+    places: List<Option<u32>>,
 }
 
 impl<'py> Graph<'py> {
     /// # Safety
     /// The heap must stay frozen for as long as the graph lives.
     pub unsafe fn scan(py: Python<'py>, host: &Host) -> Self {
-        let mut graph = Self::default();
+        let mut graph = Self {
+            nodes: list([]),
+            edges: list([]),
+            roots: list([]),
+            kept: list([]),
+            places: list([]),
+        };
         // SAFETY: the caller's promise.
         RUNTIME
             .stubs
@@ -55,8 +62,8 @@ impl<'py> Graph<'py> {
 
     unsafe fn explore(&mut self, py: Python<'py>, host: &Host, stubs: &Stubs) {
         let imported = imported_modules(py);
-        let mut numbers = FxHashMap::default();
-        let mut see = |nodes: &mut Vec<Node<'py>>, object: Borrowed<'py, 'py, PyAny>| {
+        let mut numbers = Map::default();
+        let mut see = |nodes: &mut List<Node<'py>>, object: Borrowed<'py, 'py, PyAny>| {
             let link = heap::has_heap_type(&object)
                 .then(|| stubs.link_of(&object, host))
                 .flatten();
@@ -112,11 +119,11 @@ impl<'py> Graph<'py> {
         });
         let only_java = all.filter(|number| !alive[*number as usize]);
 
-        let mut backwards: Vec<_> = (only_java.clone())
-            .flat_map(|from| self.edges_of(from).iter().map(move |to| (*to, from)))
-            .collect();
+        let edges_back = |from| self.edges_of(from).iter().map(move |to| (*to, from));
+        let mut backwards = list(only_java.clone().flat_map(edges_back));
         backwards.sort_unstable();
-        let (targets, sources): (Vec<u32>, Vec<u32>) = backwards.into_iter().unzip();
+        let targets = list(backwards.iter().map(|(to, _)| *to));
+        let sources = list(backwards.into_iter().map(|(_, from)| from));
         let referrers = |to: u32| {
             &sources
                 [targets.partition_point(|it| *it < to)..targets.partition_point(|it| *it <= to)]
@@ -126,10 +133,8 @@ impl<'py> Graph<'py> {
             .filter(|number| node(number).link.is_some());
         let leads_to_java = flood(self.nodes.len(), stubs, referrers);
 
-        self.kept = only_java
-            .filter(|number| leads_to_java[*number as usize])
-            .collect();
-        self.places = vec![None; self.nodes.len()];
+        self.kept = list(only_java.filter(|number| leads_to_java[*number as usize]));
+        self.places = list(repeat_n(None, self.nodes.len()));
         for (place, number) in (0..).zip(&self.kept) {
             self.places[*number as usize] = Some(place);
         }
@@ -144,10 +149,13 @@ impl<'py> Graph<'py> {
 
     /// The count of nodes; for each its slot or -1, how often that was received, its flags, and its
     /// counted edges; then each handle and its node.
-    pub fn describe(&self) -> Vec<i64> {
+    pub fn describe(&self) -> List<i64> {
         let place = |number: &u32| self.places[*number as usize];
-        let handled: FxHashSet<_> = self.roots.iter().map(|(_, node)| *node).collect();
-        let mut words = vec![self.kept.len() as i64];
+        let mut handled = list(repeat_n(false, self.nodes.len()));
+        for (_, node) in &self.roots {
+            handled[*node as usize] = true;
+        }
+        let mut words = list([self.kept.len() as i64]);
         for number in &self.kept {
             let node = &self.nodes[*number as usize];
             let edges = self
@@ -157,7 +165,7 @@ impl<'py> Graph<'py> {
             // Java can send a stub's object again, and Python then has all that the stub holds.
             let holds_more = |to: &u32| !self.is_class(*to);
             let revivable =
-                node.link.is_some() && !handled.contains(number) && edges.clone().any(holds_more);
+                node.link.is_some() && !handled[*number as usize] && edges.clone().any(holds_more);
             let flags = match heap::is_weakly_referenced(&node.object) {
                 true if self.is_class(*number) => EXPOSED,
                 true => EXPOSED | COUNTED,
@@ -209,9 +217,9 @@ fn flood<'a>(
     count: usize,
     starts: impl Iterator<Item = u32>,
     next: impl Fn(u32) -> &'a [u32],
-) -> Vec<bool> {
-    let mut reached = vec![false; count];
-    let mut pending: Vec<_> = starts.collect();
+) -> List<bool> {
+    let mut reached = list(repeat_n(false, count));
+    let mut pending = list(starts);
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut reached[node as usize], true) {
             pending.extend(next(node));

@@ -5,17 +5,21 @@
 //! so its collector decides. The handles are marked, and using one makes its objects strong again.
 
 mod graph;
+mod scratch;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use jynx_python::heap;
-use pyo3::types::{PyBool, PyBytes};
+use pyo3::types::PyBytes;
 
 use self::graph::Graph;
 use crate::java::{Host, upcall};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::{Status, Upcall};
+
+/// No handle has this number, and Java answers one that it does not know by holding everything.
+const EVERY_HANDLE: u64 = u64::MAX;
 
 /// Runs a pass. With `collect`, Java also collects its heap before any Python code can run, which
 /// is the only safe way to free what a weak reference could bring back.
@@ -30,9 +34,11 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool) -> Result<Status> {
                 .handles()
                 .for_each(|handle| handles.mark(handle, true))
         });
-        let description = PyBytes::new(py, bytemuck::cast_slice(&graph.describe())).into_any();
-        let collect = PyBool::new(py, collect).to_owned().into_any();
-        let dead = upcall(py, host, Upcall::Weaken, 0, &[description, collect])?;
+        let words = graph.describe();
+        let bytes = i32::try_from(size_of_val(words.as_slice()))
+            .map_err(|_| Error::conversion("A pass over cycles is limited to 2 GiB of edges."))?;
+        let request = (words.as_ptr().expose_provenance(), bytes, collect).into_pyobject(py)?;
+        let dead = upcall(py, host, Upcall::Weaken, 0, request.as_slice())?;
         for number in dead.cast::<PyBytes>()?.as_bytes().as_chunks().0 {
             let object = graph.described(u32::from_ne_bytes(*number))?;
             // SAFETY: the heap is frozen.
@@ -55,4 +61,18 @@ pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()
         .handles
         .with(py, |handles| handles.mark(handle, false));
     Ok(())
+}
+
+/// Drops the objects of marked handles that were released. A finaliser may bring one back, so Java
+/// first holds on to what they reach, and if Java cannot be told, leaking them is what is safe.
+#[cold]
+pub fn drop_marked(crossing: &Crossing<'_>, released: Vec<(u64, Object<'_>)>) {
+    // One upcall for the batch: each gives up the GIL, and busy threads would outrun the reaper.
+    let handle = match released[..] {
+        [(only, _)] => only,
+        _ => EVERY_HANDLE,
+    };
+    if strengthen(crossing.py, crossing.host, handle).is_err() {
+        std::mem::forget(released);
+    }
 }

@@ -184,17 +184,23 @@ fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
     if count == 0 {
         crate::activity::drop_orphans(py);
     }
-    for _ in 0..count {
-        let handle = crossing.input.get()?;
+    let mut marked = Vec::new();
+    for handle in crossing
+        .input
+        .bytes(count * size_of::<u64>())?
+        .as_chunks()
+        .0
+    {
+        let handle = u64::from_ne_bytes(*handle);
         let removed = RUNTIME
             .handles
             .with(py, |handles| handles.remove(py, handle));
-        // A finaliser may bring the object back. If Java cannot be told, leaking it is what is safe.
-        if let Some((object, true)) = removed
-            && cycles::strengthen(py, crossing.host, handle).is_err()
-        {
-            std::mem::forget(object);
+        if let Some((object, true)) = removed {
+            marked.push((handle, object));
         }
+    }
+    if !marked.is_empty() {
+        cycles::drop_marked(crossing, marked);
     }
     Ok(Status::Absent)
 }

@@ -86,7 +86,9 @@ final class CycleGraph {
    */
   static byte[] replace(Decoder request) {
     try {
-      List<Exposed> exposed = install((byte[]) Objects.requireNonNull(request.read()));
+      long address = (Long) Objects.requireNonNull(request.read());
+      long bytes = (Long) Objects.requireNonNull(request.read());
+      List<Exposed> exposed = install(Natives.viewMemory(address, (int) bytes));
       if (Boolean.TRUE.equals(request.read())) {
         Collector.collectJava();
       }
@@ -97,8 +99,8 @@ final class CycleGraph {
     }
   }
 
-  private static List<Exposed> install(byte[] description) {
-    LongBuffer words = ByteBuffer.wrap(description).order(ByteOrder.nativeOrder()).asLongBuffer();
+  private static List<Exposed> install(ByteBuffer description) {
+    LongBuffer words = description.order(ByteOrder.nativeOrder()).asLongBuffer();
     Node[] nodes = new Node[(int) words.get()];
     for (int i = 0; i < nodes.length; i++) {
       nodes[i] = new Node();

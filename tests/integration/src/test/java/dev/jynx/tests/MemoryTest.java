@@ -10,11 +10,12 @@ import dev.jynx.PyList;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.ProcessMemory;
+import dev.jynx.tests.support.Threads;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,14 @@ class MemoryTest {
   }
 
   @Test
+  void passesOnManyThreadsLeaveNoMemoryBehind() throws Exception {
+    ChildJvm jvm = ChildJvm.of(Passes.class).options("-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch");
+    long grownKilobytes = Long.parseLong(jvm.output());
+
+    assertTrue(grownKilobytes < 32 << 10, grownKilobytes + " kB");
+  }
+
+  @Test
   void runningOutOfHeapInAConversionLeavesTheThreadUsable() throws Exception {
     assertEquals(
         "OutOfMemoryError, 2, 0 handles left",
@@ -68,8 +77,31 @@ class MemoryTest {
       for (int i = 0; i < 2000; i++) {
         ones.call(1_000_000);
       }
-      String status = Files.readString(Path.of("/proc/self/status"));
-      System.out.println(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1"));
+      System.out.println(ProcessMemory.peakKilobytes());
+    }
+  }
+
+  static final class Passes {
+    public static void main(String[] arguments) throws Exception {
+      Python py = Python.start();
+      // Once a block this large is freed, malloc keeps smaller ones, as in any use of NumPy.
+      py.exec("bytes(30_000_000)");
+      PyObject held = py.eval("lambda x: [[x] for _ in range(100_000)]").call(new Object());
+      Python.collect();
+      Python.collect();
+      long before = ProcessMemory.residentKilobytes();
+      Object turn = new Object();
+      CyclicBarrier allAlive = new CyclicBarrier(8);
+      Threads.inParallel(
+          8,
+          index -> {
+            synchronized (turn) {
+              Python.collect();
+            }
+            return allAlive.await();
+          });
+      System.out.println(ProcessMemory.residentKilobytes() - before);
+      held.close();
     }
   }
 

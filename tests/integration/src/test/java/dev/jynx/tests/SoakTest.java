@@ -7,10 +7,8 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.ProcessMemory;
 import dev.jynx.tests.support.Threads;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +85,7 @@ class SoakTest {
         long end = System.nanoTime() + nanos / 10;
         Threads.inParallel(THREADS, index -> work(new Random(seed + index), end));
         Python.collect();
-        System.out.println(residentMegabytes() + " MB");
+        System.out.println(ProcessMemory.residentKilobytes() / 1024 + " MB");
       }
       IntStream.range(0, shared.length()).forEach(i -> shared.set(i, null));
       Python.collect();
@@ -97,11 +95,6 @@ class SoakTest {
           operations.sum(),
           after.liveHandles() - before.liveHandles(),
           after.liveJavaObjects() - before.liveJavaObjects());
-    }
-
-    private static long residentMegabytes() throws IOException {
-      String status = Files.readString(Path.of("/proc/self/status"));
-      return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) / 1024;
     }
 
     private Void work(Random random, long end) {
