@@ -7,7 +7,7 @@ source gradle/scripts/toolchains.sh
 # A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
 stages() {
   "$1" symbols "each core's undefined symbols, against that Python" each_python check_symbols
-  "$1" pythons "the integration tests, on each Python and JDK" each_python test_python
+  "$1" pythons "the integration and plugin tests, on each Python and JDK" each_python test_python
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
@@ -100,7 +100,7 @@ test_python() {
 test_pair() {
   local home
   home=$(find_jdk "$2") &&
-    gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]}"
+    gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]:-:plugins:test}"
 }
 
 soak() {

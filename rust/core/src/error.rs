@@ -51,11 +51,9 @@ impl Error {
 }
 
 pub fn describe_panic(payload: &(dyn Any + Send)) -> String {
-    let owned = payload.downcast_ref::<String>().map(String::as_str);
-    let message = owned.or(payload.downcast_ref::<&str>().copied());
     format!(
         "Jynx panicked, which is a bug in Jynx: {}",
-        message.unwrap_or("no message")
+        jynx_typemap::panic_message(payload)
     )
 }
 

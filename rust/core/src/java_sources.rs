@@ -126,11 +126,9 @@ fn builtins() -> String {
                 ))
             },
         ),
-        switch(
-            "TypeCodec codec(int index)",
-            "index < COUNT ? new TypeCodec() : new JavaObjectCodec()",
-            |entry| Some(format!("new {}()", entry.jy_codec?)),
-        ),
+        switch("TypeCodec codec(int index)", "new TypeCodec()", |entry| {
+            Some(format!("new {}()", entry.jy_codec?))
+        }),
         switch(
             "PyObject peer(int index, Peer peer)",
             "new PyObject(peer)",

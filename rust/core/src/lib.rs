@@ -20,6 +20,7 @@ mod log;
 mod memory;
 mod ops;
 mod package;
+mod plugins;
 mod registry;
 mod runtime;
 mod types;

@@ -61,6 +61,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     }
     java::install(&native)?;
     crate::converters::install(&native)?;
+    crate::plugins::install(&native)?;
     crate::buffers::install(&native)?;
     types::name_iterator_type(&native)?;
     modules.set_item("jynx._native", native)?;

@@ -1,7 +1,7 @@
 //! Finds the entry for an index, and for a Python object by its type.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use jynx_python::layout;
 use jynx_typemap::{Bridge, MAX_ENTRIES, TmeIndex, TypeMapEntry};
@@ -23,6 +23,8 @@ impl Bridge for Core {
 }
 
 pub type Entry = TypeMapEntry<Core>;
+
+type NewEntry<'a, 'py> = (&'static Entry, Option<&'a Bound<'py, PyType>>);
 
 #[derive(Clone, Copy)]
 pub struct Found {
@@ -54,6 +56,9 @@ pub struct Registry {
     /// A type's version and its `Found`. CPython never reuses a version, so a line needs no
     /// reference to its type, and matches nothing once that type is changed or gone.
     cache: [AtomicU64; CACHE_LINES],
+    /// How often the rows have changed. Whoever adds rows or writes to the cache holds this lock,
+    /// and runs no Python code meanwhile.
+    changes: Mutex<u64>,
 }
 
 impl Registry {
@@ -61,45 +66,55 @@ impl Registry {
         Self {
             rows: [const { OnceLock::new() }; MAX_ENTRIES],
             cache: [const { AtomicU64::new(0) }; CACHE_LINES],
+            changes: Mutex::new(0),
         }
     }
 
     pub fn register_builtins(&self) -> std::result::Result<(), String> {
-        BUILTINS
-            .iter()
-            .try_for_each(|entry| self.register(entry).map(drop))
+        let builtins: Vec<_> = BUILTINS.iter().map(|entry| (entry, None)).collect();
+        self.register(&builtins).map(drop)
     }
 
-    /// Gives the entry the next index, unless it is inconsistent or repeats another.
-    pub fn register(&self, entry: &'static Entry) -> std::result::Result<TmeIndex, String> {
-        let refusal = |problem| format!("the entry for {} is refused: {problem}", entry.type_name);
-        entry.check().map_err(refusal)?;
-        for (index, row) in self.rows.iter().enumerate() {
-            let known = row
-                .get_or_init(|| Row {
-                    entry,
-                    py_type: OnceLock::new(),
-                })
-                .entry;
-            if std::ptr::eq(known, entry) {
-                self.clear_cache();
-                return Ok(index as TmeIndex);
+    /// Gives the entries the next indexes, and returns the first. If one is inconsistent or repeats
+    /// another, none is registered. An entry comes with its type if that is known already.
+    pub fn register(&self, entries: &[NewEntry<'_, '_>]) -> std::result::Result<TmeIndex, String> {
+        let mut changes = self.changes();
+        let first = self.registered().count();
+        for (position, &(entry, class)) in entries.iter().enumerate() {
+            let refusal =
+                |problem: &str| format!("the entry for {} is refused: {problem}", entry.type_name);
+            entry.check().map_err(refusal)?;
+            let known = (self.registered()).map(|row| (row.entry, row.py_type.get()));
+            let earlier = (entries[..position].iter())
+                .map(|&(entry, class)| (entry, class.map(Bound::as_unbound)));
+            for (other, other_class) in known.chain(earlier) {
+                if other.type_name == entry.type_name {
+                    return Err(refusal("its name is already registered"));
+                } else if other.py_type == entry.py_type
+                    || class.zip(other_class).is_some_and(|(new, old)| new.is(old))
+                {
+                    let name = other.type_name;
+                    return Err(refusal(&format!(
+                        "its type is already registered, as {name}"
+                    )));
+                }
             }
-            if known.py_type == entry.py_type || known.type_name == entry.type_name {
-                return Err(refusal("its type or name is already registered"));
+            if first + position == MAX_ENTRIES {
+                return Err(refusal("the registry is full"));
             }
         }
-        Err(refusal("the registry is full"))
+        for (row, &(entry, class)) in self.rows[first..].iter().zip(entries) {
+            let py_type = class.map_or_else(OnceLock::new, |class| class.clone().unbind().into());
+            row.get_or_init(|| Row { entry, py_type });
+        }
+        self.clear_cache(&mut changes);
+        Ok(first as TmeIndex)
     }
 
-    /// Registers an application's entry, whose `py_type` must be an attribute of `jynx._native`.
-    /// The registry only grows, so the entry lives for good.
+    /// Registers an application's entry. The registry only grows, so the entry lives for good.
     pub fn add(&self, entry: Entry, class: &Bound<'_, PyType>) -> Result<TmeIndex> {
-        let (py, (module, attribute)) = (class.py(), entry.py_type);
-        let index = (self.register(Box::leak(Box::new(entry)))).map_err(PyValueError::new_err)?;
-        py.import(module)?.setattr(attribute, class)?;
-        self.resolve(self.row(index)?, class);
-        Ok(index)
+        let registered = self.register(&[(Box::leak(Box::new(entry)), Some(class))]);
+        Ok(registered.map_err(PyValueError::new_err)?)
     }
 
     #[inline]
@@ -164,9 +179,14 @@ impl Registry {
     fn search(&self, object: &Object<'_>) -> Result<u64> {
         layout::assign_type_version(object);
         let version = layout::type_version(object);
+        let before = *self.changes();
         let found = self.find_type(&object.get_type())?;
         let line = u64::from(version) << 32 | u64::from(found.exact) << 8 | u64::from(found.index);
-        self.cache[version as usize % CACHE_LINES].store(line, Ordering::Relaxed);
+        // An entry that another thread added meanwhile may be nearer.
+        let changes = self.changes();
+        if *changes == before {
+            self.cache[version as usize % CACHE_LINES].store(line, Ordering::Relaxed);
+        }
         Ok(line)
     }
 
@@ -190,7 +210,7 @@ impl Registry {
     }
 
     /// Finds the types of modules that have been imported by now, and imports none.
-    fn resolve_imported(&self, py: Python<'_>) -> Result<()> {
+    pub fn resolve_imported(&self, py: Python<'_>) -> Result<()> {
         let modules = crate::package::modules(py);
         for row in self.registered().filter(|row| row.py_type.get().is_none()) {
             let (module, attribute) = row.entry.py_type;
@@ -207,11 +227,16 @@ impl Registry {
 
     fn resolve(&self, row: &Row, class: &Bound<'_, PyType>) {
         if row.py_type.set(class.clone().unbind()).is_ok() {
-            self.clear_cache();
+            self.clear_cache(&mut self.changes());
         }
     }
 
-    fn clear_cache(&self) {
+    fn changes(&self) -> MutexGuard<'_, u64> {
+        self.changes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn clear_cache(&self, changes: &mut u64) {
+        *changes += 1;
         self.cache
             .iter()
             .for_each(|line| line.store(0, Ordering::Relaxed));

@@ -10,11 +10,13 @@ use pyo3::types::PyString;
 
 use crate::handles::Handles;
 use crate::java::{Classes, Epoch, Hosts, Stubs};
+use crate::plugins::Plugins;
 use crate::registry::Registry;
 use crate::{log, package};
 
 pub struct Runtime {
     pub registry: Registry,
+    pub plugins: Plugins,
     pub handles: Locked<Handles>,
     /// Interned strings, by the numbers that Java knows them by.
     pub names: Locked<Vec<Py<PyString>>>,
@@ -30,6 +32,7 @@ pub struct Runtime {
 
 pub static RUNTIME: Runtime = Runtime {
     registry: Registry::new(),
+    plugins: Plugins::new(),
     handles: Locked::new(Handles::new()),
     names: Locked::new(Vec::new()),
     hosts: Hosts::new(),

@@ -60,3 +60,9 @@ pub unsafe fn read_size_field(address: usize) -> isize {
     // SAFETY: the field is aligned and alive, and CPython writes it whole.
     unsafe { AtomicIsize::from_ptr(address as *mut isize) }.load(Ordering::Acquire)
 }
+
+/// The size of the type's instances, whatever a metaclass says that `__basicsize__` is.
+pub fn basic_size(class: &Bound<'_, pyo3::types::PyType>) -> usize {
+    // SAFETY: the type is alive, and the field never changes once it is ready.
+    unsafe { (*class.as_type_ptr()).tp_basicsize as usize }
+}

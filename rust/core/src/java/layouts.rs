@@ -3,7 +3,7 @@
 //! Java writes those bytes after each mention of such an object, and mentions it again in the reply
 //! to a call that it took part in.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
 use jynx_python::stub;
 use jynx_typemap::{SyncFunctions, TmeIndex};
@@ -46,7 +46,7 @@ fn layout_of(py: Python<'_>, index: TmeIndex) -> Result<Bound<'_, PyType>> {
 }
 
 /// Shows the bytes that an entry mirrors, which must be `TRUNCATED`.
-fn with_mirrored<R>(
+pub fn with_mirrored<R>(
     stub: &Object<'_>,
     index: TmeIndex,
     action: impl FnOnce(&mut [u8]) -> R,
@@ -125,7 +125,16 @@ fn register_layout(py: Python<'_>, name: String, trailing: usize) -> Result<TmeI
         },
         ..Entry::DEFAULTS
     };
-    let bases = PyTuple::new(py, [root(py)?])?;
-    let layout = stub::define::<Stubs>(Box::leak(native_name.into()), &bases, trailing)?;
+    let layout = define_layout(py, Box::leak(native_name.into()), trailing)?;
     RUNTIME.registry.add(entry, &layout)
+}
+
+/// Makes the type of stubs that are the header and this many bytes.
+pub fn define_layout<'py>(
+    py: Python<'py>,
+    name: &'static CStr,
+    trailing: usize,
+) -> Result<Bound<'py, PyType>> {
+    let bases = PyTuple::new(py, [root(py)?])?;
+    Ok(stub::define::<Stubs>(name, &bases, trailing)?)
 }

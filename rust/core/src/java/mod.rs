@@ -12,7 +12,7 @@ mod upcall;
 pub use classes::Classes;
 pub use host::{Host, Hosts};
 pub use iterator::Epoch;
-pub use layouts::{jy_check, jy2py};
+pub use layouts::{define_layout, jy_check, jy2py, with_mirrored};
 pub use method::ask;
 pub use stubs::{Stubs, read_stub, write_stub};
 pub use upcall::upcall;

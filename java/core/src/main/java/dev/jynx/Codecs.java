@@ -50,9 +50,7 @@ final class Codecs {
   }
 
   private static TypeCodec load(int index) {
-    boolean isConverter =
-        index >= Builtins.COUNT && Namespace.NONE.test("jynx._native", "is_converter", index);
-    TypeCodec codec = isConverter ? new Converter.Codec() : Builtins.codec(index);
+    TypeCodec codec = index < Builtins.COUNT ? Builtins.codec(index) : PluginCodec.forAdded(index);
     codec.index = index;
     // No thread may see the codec before its index.
     VarHandle.storeStoreFence();

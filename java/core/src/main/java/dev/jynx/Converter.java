@@ -1,9 +1,10 @@
 package dev.jynx;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An application's own conversion between a Java class and a Python type. */
@@ -12,19 +13,18 @@ final class Converter {
   private static volatile Converter[] all = {};
 
   final TypeMap.Entry entry;
-  private final PyObject pythonType;
-  private final Function<Object, ? extends @Nullable Object> toPython;
-  private final Function<PyObject, ?> fromPython;
+  private final BiConsumer<Encoder, Object> writer;
+
+  /** Null for a plugin's mirrored type, whose own {@code jy_init} says which objects convert. */
+  private final @Nullable Source source;
+
+  private record Source(PyObject pythonType, Function<PyObject, ?> fromPython) {}
 
   private Converter(
-      TypeMap.Entry entry,
-      PyObject pythonType,
-      Function<Object, ? extends @Nullable Object> toPython,
-      Function<PyObject, ?> fromPython) {
+      TypeMap.Entry entry, BiConsumer<Encoder, Object> writer, @Nullable Source source) {
     this.entry = entry;
-    this.pythonType = pythonType;
-    this.toPython = toPython;
-    this.fromPython = fromPython;
+    this.writer = writer;
+    this.source = source;
   }
 
   static synchronized <T> TypeMap.Entry register(
@@ -36,20 +36,42 @@ final class Converter {
     Objects.requireNonNull(fromPython, "fromPython");
     if (!(pythonType instanceof PyType named)) {
       throw new IllegalArgumentException("A converter needs a Python class, not " + pythonType);
-    } else if (!Codecs.staysInJava(type) || Optionals.contentType(type, type) != null) {
-      throw new IllegalArgumentException(type.getTypeName() + " is converted by Jynx itself.");
-    } else if (to(type) != null) {
-      throw new IllegalStateException(type.getName() + " has a converter already.");
     }
-    List<Converter> known = new ArrayList<>(List.of(all));
-    PyTuple taken = Py.tuple(known.stream().map(other -> other.entry.index()).toArray());
+    requireFree(type);
+    PyTuple taken = Py.tuple(Arrays.stream(all).map(other -> other.entry.index()).toArray());
     PyObject own = Namespace.NONE.call("jynx._typed", "itself", pythonType);
     int index = Namespace.NONE.call("jynx._typed", "converter_entry", own, taken).as(int.class);
     TypeMap.Entry entry =
         new TypeMap.Entry(index, named.name(), type, null, TypeMap.Pattern.MIRRORED, 0);
-    known.add(new Converter(entry, own, value -> toPython.apply(type.cast(value)), fromPython));
-    all = known.toArray(Converter[]::new);
+    BiConsumer<Encoder, Object> writer =
+        (out, value) -> out.writeInstead(toPython.apply(type.cast(value)));
+    add(new Converter(entry, writer, new Source(own, fromPython)));
     return entry;
+  }
+
+  /** Runs a registration while no other can take a class that it has found free. */
+  static synchronized <T> T exclusively(Supplier<T> registration) {
+    return registration.get();
+  }
+
+  /** Throws unless the class may be given a converter. */
+  static void requireFree(Class<?> type) {
+    if (!Codecs.staysInJava(type) || Optionals.contentType(type, type) != null) {
+      throw new IllegalArgumentException(type.getTypeName() + " is converted by Jynx itself.");
+    } else if (to(type) != null) {
+      throw new IllegalStateException(type.getName() + " has a converter already.");
+    }
+  }
+
+  /** Adds the class of a plugin's mirrored entry. */
+  static void addMirrored(TypeMap.Entry entry, BiConsumer<Encoder, Object> writer) {
+    add(new Converter(entry, writer, null));
+  }
+
+  private static synchronized void add(Converter converter) {
+    Converter[] more = Arrays.copyOf(all, all.length + 1);
+    more[more.length - 1] = converter;
+    all = more;
   }
 
   static int count() {
@@ -66,8 +88,8 @@ final class Converter {
     return null;
   }
 
-  /** False, with nothing written, for an object that has none. The most specific one wins. */
-  static boolean write(Encoder out, Object value) {
+  /** The most specific one that takes the object. */
+  static @Nullable Converter from(Object value) {
     Converter nearest = null;
     for (Converter converter : all) {
       Class<?> type = converter.entry.jyClass();
@@ -76,8 +98,14 @@ final class Converter {
         nearest = converter;
       }
     }
+    return nearest;
+  }
+
+  /** False, with nothing written, for an object that has none. */
+  static boolean write(Encoder out, Object value) {
+    Converter nearest = from(value);
     if (nearest != null) {
-      out.writeInstead(nearest.toPython.apply(value));
+      nearest.writer.accept(out, value);
     }
     return nearest != null;
   }
@@ -85,12 +113,14 @@ final class Converter {
   /** Gives {@link TypeCodec#NO_MATCH} unless the value is an instance of the Python type. */
   @Nullable Object convert(Object value) {
     PyObject object = value instanceof PyObject peer ? peer : new PyValue(Namespace.NONE, value);
-    return object.isInstance(pythonType) ? read(object) : TypeCodec.NO_MATCH;
+    return source != null && object.isInstance(source.pythonType())
+        ? read(object)
+        : TypeCodec.NO_MATCH;
   }
 
   private @Nullable Object read(PyObject object) {
     try {
-      return fromPython.apply(object);
+      return Objects.requireNonNull(source).fromPython().apply(object);
     } catch (ConversionException | PyException e) {
       throw e;
     } catch (RuntimeException e) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which entry lays out each class's stubs, and the bytes that a partly mirrored one holds. */
@@ -25,7 +26,8 @@ final class Layouts {
         }
       };
 
-  private static final Map<Integer, List<Mirrored>> REGISTERED = new ConcurrentHashMap<>();
+  private static final Map<Integer, BiConsumer<Encoder, Object>> REGISTERED =
+      new ConcurrentHashMap<>();
 
   /** In {@link #ENTRIES} while a class is being registered. */
   private static final int PENDING = -2;
@@ -57,13 +59,8 @@ final class Layouts {
   }
 
   static TypeMap.Entry register(Class<?> type, List<String> names) {
-    Class<?> superclass = type.getSuperclass();
-    if (superclass == null || settle(type.isArray() ? type : superclass) != settle(Object.class)) {
-      throw new IllegalArgumentException(
-          type.getTypeName()
-              + " cannot be partly mirrored. It must be a class that is no array or exception, and"
-              + " whose superclasses are not registered.");
-    } else if (names.isEmpty()) {
+    requirePlain(type);
+    if (names.isEmpty()) {
       throw new IllegalArgumentException("Name at least one field to mirror.");
     }
     List<Mirrored> fields = names.stream().map(name -> mirrored(type, name)).toList();
@@ -72,25 +69,49 @@ final class Layouts {
       size += padding(size, field.size()) + field.size();
     }
     size += padding(size, Long.BYTES);
-    AtomicInteger entry = ENTRIES.get(type);
-    if (!entry.compareAndSet(UNSETTLED, PENDING)) {
-      throw new IllegalStateException(
-          type.getName() + " is registered already, or Python has used it. Register it first.");
-    }
-    int index = UNSETTLED;
+    reserve(type);
+    int index;
     try {
       index =
           Namespace.NONE
               .call("jynx._native", "register_layout", type.getName(), size)
               .as(int.class);
-      TypeMap.Entry made =
-          new TypeMap.Entry(
-              index, type.getName(), type, null, TypeMap.Pattern.PARTLY_MIRRORED, size);
-      REGISTERED.put(index, fields);
-      return made;
-    } finally {
-      entry.set(index);
+    } catch (RuntimeException | Error e) {
+      cancel(type);
+      throw e;
     }
+    assign(type, index, (out, object) -> writeStruct(out, fields, object));
+    return new TypeMap.Entry(
+        index, type.getName(), type, null, TypeMap.Pattern.PARTLY_MIRRORED, size);
+  }
+
+  private static void requirePlain(Class<?> type) {
+    Class<?> superclass = type.getSuperclass();
+    if (superclass == null || settle(type.isArray() ? type : superclass) != settle(Object.class)) {
+      throw new IllegalArgumentException(
+          type.getTypeName()
+              + " cannot be partly mirrored. It must be a class that is no array or exception, and"
+              + " whose superclasses are not registered.");
+    }
+  }
+
+  /** Keeps Python from using the class until {@link #assign} or {@link #cancel}. */
+  static void reserve(Class<?> type) {
+    requirePlain(type);
+    if (!ENTRIES.get(type).compareAndSet(UNSETTLED, PENDING)) {
+      throw new IllegalStateException(
+          type.getName() + " is registered already, or Python has used it. Register it first.");
+    }
+  }
+
+  /** The writer gives what the entry's {@code jy2py} reads. */
+  static void assign(Class<?> type, int index, BiConsumer<Encoder, Object> writer) {
+    REGISTERED.put(index, writer);
+    ENTRIES.get(type).set(index);
+  }
+
+  static void cancel(Class<?> type) {
+    ENTRIES.get(type).set(UNSETTLED);
   }
 
   private static int padding(int offset, int alignment) {
@@ -150,18 +171,22 @@ final class Layouts {
         && ENTRIES.get(operand.getClass()).get() >= Builtins.COUNT;
   }
 
-  /** Writes the bytes that the object's stub mirrors, as a C struct has them. */
+  /** Writes what the mirrored bytes of the object's stub are refreshed from. */
   static void write(Encoder out, int index, Object object) {
     if (index == TmeIndex.TME_INDEX_JAVA_ARRAY) {
       out.putLong(Array.getLength(object));
     } else if (index >= Builtins.COUNT) {
-      int size = 0;
-      for (Mirrored field : Objects.requireNonNull(REGISTERED.get(index))) {
-        size += put(out, 0, padding(size, field.size()));
-        size += put(out, read(field, object), field.size());
-      }
-      put(out, 0, padding(size, Long.BYTES));
+      Objects.requireNonNull(REGISTERED.get(index)).accept(out, object);
     }
+  }
+
+  private static void writeStruct(Encoder out, List<Mirrored> fields, Object object) {
+    int size = 0;
+    for (Mirrored field : fields) {
+      size += put(out, 0, padding(size, field.size()));
+      size += put(out, read(field, object), field.size());
+    }
+    put(out, 0, padding(size, Long.BYTES));
   }
 
   private static long read(Mirrored field, Object object) {

@@ -16,7 +16,16 @@ final class Reply extends Encoder {
     Reply reply = new Reply(frame);
     reply.putByte(Status.FAILURE);
     reply.write(Failures.toRaise(thrown));
-    return reply.deliver(start, operands);
+    try {
+      return reply.deliver(start, operands);
+    } catch (RuntimeException codecFailed) {
+      if (operands.length == 0) {
+        throw codecFailed;
+      }
+      // A plugin's codec cannot refresh a stub. The first failure is the one to raise.
+      reply.discard();
+      return fail(frame, start, thrown, NO_OPERANDS);
+    }
   }
 
   /** Adds the partly mirrored operands, which the call may have changed, and returns the end. */

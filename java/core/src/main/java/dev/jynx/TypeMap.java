@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -82,7 +83,34 @@ public final class TypeMap {
     return add(Converter.register(type, pythonType, toPython, fromPython));
   }
 
-  private static Entry add(Entry entry) {
+  /**
+   * Loads a type plugin: a library that was built with {@code jynx-typemap}. This starts Python if
+   * need be, and imports the modules that the plugin names. Its Java classes come from this
+   * thread's context class loader. Loading it again changes nothing.
+   *
+   * @return the plugin's entries, which are never removed
+   * @throws PluginException if it is refused
+   */
+  public static List<Entry> loadPlugin(Path library) {
+    return Plugins.load(library, library, Thread.currentThread().getContextClassLoader());
+  }
+
+  /** As {@link #loadPlugin(Path)}, with the Java classes of this loader. */
+  public static List<Entry> loadPlugin(Path library, ClassLoader classes) {
+    return Plugins.load(library, library, classes);
+  }
+
+  /**
+   * As {@link #loadPlugin(Path)}, for a library in a jar, with the Java classes of the owner's
+   * loader.
+   *
+   * @param resource a name as {@link Class#getResource} takes it
+   */
+  public static List<Entry> loadPlugin(Class<?> owner, String resource) {
+    return Plugins.load(owner, resource);
+  }
+
+  static Entry add(Entry entry) {
     ADDED.put(entry.index(), entry);
     return entry;
   }

@@ -1,7 +1,10 @@
 package dev.jynx.cli;
 
+import dev.jynx.PluginException;
 import dev.jynx.PythonStartException;
+import dev.jynx.TypeMap;
 import dev.jynx.internal.start.Diagnosis;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Runs Python as {@code python} does, inside this JVM. */
@@ -18,7 +21,7 @@ public final class Main {
         -m MODULE      run a module
         -              run standard input as a script
         doctor         show the Python and libpython that Jynx finds, and what is wrong
-        types          list the type registry
+        types [PLUGIN] list the type registry, with the entries of any plugins
         -V, --version  print Jynx's version
         -h, --help     print this text
       """;
@@ -30,7 +33,7 @@ public final class Main {
     int status;
     try {
       status = run(List.of(arguments));
-    } catch (PythonStartException e) {
+    } catch (PythonStartException | PluginException e) {
       System.err.println("jynx: " + e.getMessage());
       status = 1;
     }
@@ -47,7 +50,7 @@ public final class Main {
       case "-h", "--help" -> print(USAGE);
       case "-V", "--version" -> print("Jynx " + Diagnosis.version() + "\n");
       case "doctor" -> rest.isEmpty() ? Doctor.examine() : refuse("doctor takes no arguments");
-      case "types" -> rest.isEmpty() ? print(TypeTable.text()) : refuse("types takes no arguments");
+      case "types" -> printTypes(rest);
       case "-c", "-m" ->
           rest.isEmpty() ? refuse(first + " needs an argument") : new Session().run(first, rest);
       case "-" -> new Session().run(first, arguments);
@@ -56,6 +59,13 @@ public final class Main {
               ? refuse("unknown option " + first)
               : new Session().run("script", arguments);
     };
+  }
+
+  private static int printTypes(List<String> plugins) {
+    for (String plugin : plugins) {
+      TypeMap.loadPlugin(Path.of(plugin));
+    }
+    return print(TypeTable.text());
   }
 
   private static int print(String text) {

@@ -182,6 +182,40 @@ class DistributionTest {
         """);
   }
 
+  /** The crate has what is committed. */
+  @Test
+  void aPluginThatIsBuiltFromALocalGitUrlLoadsIntoThePrebuiltJar() throws Exception {
+    Path example = ROOT.resolve("examples/plugin");
+    Files.writeString(project.resolve("Cargo.toml"), manual("plugins.md", "toml", ROOT).get(0));
+    Files.copy(example.resolve("src/lib.rs"), project.resolve("src/lib.rs"));
+    command("cargo", "build").env("CARGO_TARGET_DIR", "target").output();
+    Path user =
+        Files.writeString(
+            project.resolve("User.java"),
+            """
+            import dev.jynx.*;
+
+            public class User {
+              public static void main(String[] arguments) {
+                TypeMap.loadPlugin(java.nio.file.Path.of("target/debug/libmy_types.so"));
+                try (Python py = Python.start()) {
+                  Object third = com.example.types.Fraction.of(1, 3);
+                  System.out.println(py.eval("lambda x: 1 - x").call(third).toJava());
+                }
+              }
+            }
+            """);
+    Path jar = TestEnvironment.jar();
+    try (Stream<Path> halves = Files.list(example.resolve("src/main/java/com/example/types"))) {
+      command(jdk("javac"), "-cp", jar, "-d", "classes", user, halves.toList()).output();
+    }
+
+    assertContains(Files.readString(project.resolve("Cargo.lock")), "git+file://");
+    assertEquals(
+        "Fraction[numerator=2, denominator=3]",
+        command(jdk("java"), "-cp", jar + ":classes", "User").output());
+  }
+
   /** It has what is committed, and builds one core. */
   @Test
   void aFreshCloneRunsTheDemoAndServesAGradleProject() throws Exception {

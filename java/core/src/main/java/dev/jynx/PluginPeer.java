@@ -1,0 +1,86 @@
+package dev.jynx;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of a plugin's class for objects that stay in Python, which its entry names as {@code
+ * jy_class} or {@code jy_subclass}. A subclass needs a constructor that takes a {@link Token}.
+ *
+ * <p>The peer of a partly mirrored type reads the {@code truncate_trailing} bytes after the object
+ * header in place, without the GIL. An offset must be a multiple of the field's size.
+ */
+public abstract class PluginPeer extends PyObject {
+  private final MirroredFields fields;
+  private final int mirroredBytes;
+
+  /** Stands for a Python object while its peer is being constructed. It serves once. */
+  public static final class Token {
+    private final Peer peer;
+    private final int mirroredBytes;
+    private boolean isSpent;
+    private @Nullable PluginPeer owner;
+
+    Token(Peer peer, int mirroredBytes) {
+      this.peer = peer;
+      this.mirroredBytes = mirroredBytes;
+    }
+
+    private synchronized Peer spend() {
+      if (isSpent) {
+        throw new IllegalStateException("This token has been used.");
+      }
+      isSpent = true;
+      return peer;
+    }
+
+    /** After a constructor has failed, nothing that it made or kept may reach the object. */
+    synchronized void revoke() {
+      isSpent = true;
+      if (owner != null) {
+        owner.close();
+      }
+    }
+  }
+
+  /** Takes over the object that Jynx gave the token for. */
+  @SuppressWarnings("this-escape") // Neither holder calls this peer while it is constructed.
+  protected PluginPeer(Token token) {
+    super(token.spend());
+    fields = new MirroredFields(this, token.peer);
+    mirroredBytes = token.mirroredBytes;
+    token.owner = this;
+  }
+
+  /** Reads the 64-bit integer, such as a {@code Py_ssize_t}, at this offset after the header. */
+  protected final long mirroredLong(int offset) {
+    return read(offset, Long.BYTES);
+  }
+
+  /** Reads the 32-bit integer at this offset after the header. */
+  protected final int mirroredInt(int offset) {
+    return (int) read(offset, Integer.BYTES);
+  }
+
+  /** Reads the {@code double} at this offset after the header. */
+  protected final double mirroredDouble(int offset) {
+    return Double.longBitsToDouble(mirroredLong(offset));
+  }
+
+  /** An object is allocated in whole words, and Jynx only runs on little-endian machines. */
+  private long read(int offset, int size) {
+    Objects.checkFromIndexSize(offset, size, mirroredBytes);
+    if (offset % size != 0) {
+      throw new IllegalArgumentException(
+          "The offset " + offset + " is no multiple of " + size + ".");
+    }
+    int inWord = offset % Long.BYTES;
+    return fields.read(offset - inWord) >>> (inWord * Byte.SIZE);
+  }
+
+  @Override
+  public final void close() {
+    fields.close();
+    super.close();
+  }
+}
