@@ -14,7 +14,7 @@ def check_string(target: Any) -> None:
 
 
 def check_iteration(numbers: Any) -> None:
-    assert not isinstance(numbers, list | tuple), "this is a copy, not the live Java list"
+    assert type(numbers) not in (list, tuple), "this is a copy, not the live Java list"
     assert [float(number) for number in numbers] == [i * 0.5 for i in range(1000)]
 
 

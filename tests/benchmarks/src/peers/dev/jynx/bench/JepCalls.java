@@ -2,6 +2,7 @@ package dev.jynx.bench;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import jep.Interpreter;
 import jep.NDArray;
 import jep.SharedInterpreter;
@@ -9,7 +10,7 @@ import jep.python.PyCallable;
 import jep.python.PyObject;
 
 /** The workloads through Jep, which takes a lone Map for keywords unless it is in an array. */
-final class JepCalls implements Calls {
+final class JepCalls implements Functions {
   private final Interpreter jep = start();
   private final PyCallable noop = callable("noop");
   private final PyCallable add = callable("add");
@@ -128,5 +129,16 @@ final class JepCalls implements Calls {
   @Override
   public double arraySum(double[] numbers) {
     return (Double) arraySum.call(new NDArray<>(numbers));
+  }
+
+  @Override
+  public Function function(String name) {
+    return callable(name)::call;
+  }
+
+  @Override
+  public LongFunction<AutoCloseable> handles(String name) {
+    PyCallable function = callable(name);
+    return number -> function.callAs(PyObject.class, number);
   }
 }

@@ -2,6 +2,7 @@ package dev.jynx.bench;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.jpy.PyDictWrapper;
 import org.jpy.PyInputMode;
 import org.jpy.PyLib;
@@ -12,7 +13,7 @@ import org.jpy.PyObject;
  * The workloads through jpy, each by its typed or its untyped call, whichever is faster. It gives
  * Java collections no Python protocol, so a map is put into a dict first.
  */
-final class JpyCalls implements Calls {
+final class JpyCalls implements Functions {
   private static final String NO_LISTS = "Python cannot iterate a Java List";
   private static final Class<?>[] NO_TYPES = {};
   private static final Object[] NO_ARGUMENTS = {};
@@ -155,5 +156,19 @@ final class JpyCalls implements Calls {
   @Override
   public double arraySum(double[] numbers) {
     return main.call(Double.class, "array_sum", double[].class, numbers);
+  }
+
+  @Override
+  public Function function(String name) {
+    return arguments -> {
+      try (PyObject result = main.call(name, arguments)) {
+        return result == null ? null : result.getObjectValue();
+      }
+    };
+  }
+
+  @Override
+  public LongFunction<AutoCloseable> handles(String name) {
+    return number -> main.call(name, number);
   }
 }

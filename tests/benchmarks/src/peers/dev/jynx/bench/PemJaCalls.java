@@ -1,7 +1,9 @@
 package dev.jynx.bench;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import pemja.core.PythonInterpreter;
 import pemja.core.PythonInterpreterConfig;
 import pemja.core.object.PyObject;
@@ -10,7 +12,7 @@ import pemja.core.object.PyObject;
  * The workloads through PemJa, which calls by name and caches the last function. It takes a lone
  * Map for keywords unless it is in an array.
  */
-final class PemJaCalls implements Calls {
+final class PemJaCalls implements Functions {
   private final PythonInterpreter pemja = start();
   private final PyObject counter = (PyObject) pemja.get("counter");
 
@@ -113,5 +115,20 @@ final class PemJaCalls implements Calls {
   @Override
   public double arraySum(double[] numbers) {
     return (Double) pemja.invoke("array_sum", (Object) numbers);
+  }
+
+  @Override
+  public Function function(String name) {
+    return arguments -> pemja.invoke(name, arguments);
+  }
+
+  @Override
+  public LongFunction<AutoCloseable> handles(String name) {
+    return number -> (PyObject) pemja.invoke(name, number);
+  }
+
+  @Override
+  public boolean converts(Class<?> type) {
+    return type == BigDecimal.class;
   }
 }

@@ -9,7 +9,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /**
  * The process that runs JMH on one {@link ArrayWork}. Arguments: WORK COUNT EFFORT [PROFILER...].
@@ -26,24 +25,19 @@ public class ArrayMeasurement {
 
   public static void main(String[] args) throws RunnerException {
     Measurement.report(
-        new OptionsBuilder()
+        Measurement.options(Effort.valueOf(args[2]), List.of(args).subList(3, args.length))
             .include(ArrayMeasurement.class.getName())
             .param("work", args[0])
             .param("count", args[1])
             .forks(1)
             .jvmArgsAppend(
-                "--add-opens=java.base/java.nio=ALL-UNNAMED", "-XX:MaxDirectMemorySize=2g"),
-        Effort.valueOf(args[2]),
-        List.of(args).subList(3, args.length));
+                "--add-opens=java.base/java.nio=ALL-UNNAMED", "-XX:MaxDirectMemorySize=2g"));
   }
 
   @Setup
   public void startAndCheck() {
     operation = ArrayWork.valueOf(work).prepare(Python.start(), count);
-    double answer = move();
-    if (answer != ArrayWork.LAST) {
-      throw new AssertionError("wrong answer: " + answer + " instead of " + ArrayWork.LAST);
-    }
+    Measurement.expect(ArrayWork.LAST, move());
   }
 
   @Benchmark

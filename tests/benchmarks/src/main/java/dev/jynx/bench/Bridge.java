@@ -8,7 +8,10 @@ enum Bridge {
   JEP("Jep", "jep", "4.3.2"),
   JPY("jpy", "jpy", "2.2.0"),
   PEMJA("PemJa", "pemja", "0.6.3"),
-  JPYPE("JPype", "jpype1", "1.8.1");
+  JPYPE("JPype", "jpype1", "1.8.1"),
+  PY4J("Py4J", "py4j", "0.10.9.9"),
+  /** From Maven Central, in the version that the build's catalog names. */
+  GRAALPY("GraalPy", "", System.getProperty("bench.graalpy.version", ""));
 
   final String title;
   private final String pypiName;
@@ -33,9 +36,16 @@ enum Bridge {
     return (title + " " + version).strip();
   }
 
-  /** JPype does not embed Python. */
-  boolean takesPartIn(Row row) {
-    return this != JPYPE || row.kind == Row.Kind.PYTHON_CALLS_JAVA;
+  /** The others are slow to measure, and count for no ratio. */
+  boolean isCPythonInProcess() {
+    return this != PY4J && this != GRAALPY;
+  }
+
+  boolean takesPartIn(Work work) {
+    if (work instanceof Input input && !(isCPythonInProcess() && input.suits(this))) {
+      return false;
+    }
+    return this != JPYPE || work.pythonCallsJava(); // JPype does not embed Python.
   }
 
   /** The simple name of its {@link Calls}, which for a peer is compiled only at run time. */

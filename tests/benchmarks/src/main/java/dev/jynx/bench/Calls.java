@@ -70,7 +70,7 @@ public interface Calls extends Namespace {
   static long sumOfEntries(Map<?, ?> words) {
     long sum = 0;
     for (Map.Entry<?, ?> word : words.entrySet()) {
-      sum += ((String) word.getKey()).length() + (Long) word.getValue();
+      sum += ((String) word.getKey()).length() + ((Number) word.getValue()).longValue();
     }
     return sum;
   }

@@ -1,6 +1,8 @@
 package dev.jynx.bench;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalDouble;
 
 /** What came of one measurement. */
@@ -23,5 +25,10 @@ sealed interface Cell {
     return this instanceof Time time && other instanceof Time divisor
         ? OptionalDouble.of(time.nanoseconds() / divisor.nanoseconds())
         : OptionalDouble.empty();
+  }
+
+  /** Nanoseconds for each column, and a blank where there is no cell. */
+  static <K> List<String> texts(List<K> columns, Map<K, Cell> cells) {
+    return columns.stream().map(cells::get).map(cell -> cell == null ? "" : cell.text(1)).toList();
   }
 }

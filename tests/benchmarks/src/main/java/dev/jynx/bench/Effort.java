@@ -4,7 +4,9 @@ package dev.jynx.bench;
 enum Effort {
   /** Shows that the rows work, and little more. */
   QUICK(2, 3, 100),
-  /** Keeps the whole table within seven minutes on two cores. */
+  /** For the two wide tables. */
+  BRIEF(5, 3, 200),
+  /** Keeps the main table within seven minutes on two cores. */
   NORMAL(4, 5, 300),
   LONG(5, 11, 1000);
 
@@ -16,5 +18,9 @@ enum Effort {
     this.warmUps = warmUps;
     this.iterations = iterations;
     this.iterationMillis = iterationMillis;
+  }
+
+  Effort briefer() {
+    return this == NORMAL ? BRIEF : this;
   }
 }

@@ -19,13 +19,15 @@ record Installation(List<Path> classPath, List<String> jvmArguments, Map<String,
   static Installation of(Bridge bridge) throws Command.Failure, IOException, InterruptedException {
     if (bridge == Bridge.JYNX) {
       return new Installation(
-          Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-              .map(Path::of)
-              .toList(),
+          paths("java.class.path"), List.of(), Map.of("PYTHONPATH", Workspace.PYTHON_SOURCES));
+    }
+    Path home = Workspace.PEERS.resolve(bridge.id() + "-" + bridge.version);
+    if (bridge == Bridge.GRAALPY) {
+      return new Installation(
+          withAdapter(bridge, home, paths("bench.graalpy.path")),
           List.of(),
           Map.of("PYTHONPATH", Workspace.PYTHON_SOURCES));
     }
-    Path home = Workspace.PEERS.resolve(bridge.id() + "-" + bridge.version);
     Path packages = home.resolve("packages");
     Path complete = home.resolve("complete");
     if (!Files.exists(complete)) {
@@ -56,6 +58,11 @@ record Installation(List<Path> classPath, List<String> jvmArguments, Map<String,
         }
         yield embedding(bridge, home, Workspace.PEMJA_JAR);
       }
+      case PY4J ->
+          new Installation(
+              withAdapter(bridge, home, List.of(find(packages.resolve("share/py4j"), "py4j*.jar"))),
+              List.of(),
+              Map.of("PYTHONPATH", pythonPath(home)));
       default ->
           new Installation(List.of(HARNESS), List.of(), Map.of("PYTHONPATH", pythonPath(home)));
     };
@@ -65,17 +72,28 @@ record Installation(List<Path> classPath, List<String> jvmArguments, Map<String,
   private static Installation embedding(
       Bridge bridge, Path home, Path library, String... jvmArguments)
       throws Command.Failure, IOException, InterruptedException {
-    Path adapter = home.resolve("adapter");
-    new Command(JAVAC, "--release", 17, "-Xlint:all", "-Werror", "-d", adapter)
-        .with(List.of("-cp", Command.pathList(List.of(HARNESS, library))))
-        .with(List.of(Workspace.ADAPTER_SOURCES.resolve(bridge.adapterName() + ".java")))
-        .run(bridge.id() + "-adapter");
     String path =
         Command.pathList(List.of(Workspace.PYTHON.resolveSibling(""), System.getenv("PATH")));
     return new Installation(
-        List.of(HARNESS, adapter, library),
+        withAdapter(bridge, home, List.of(library)),
         List.of(jvmArguments),
         Map.of("LD_PRELOAD", Workspace.LIBPYTHON, "PATH", path, "PYTHONPATH", pythonPath(home)));
+  }
+
+  /** Compiles a peer's adapter, and returns the whole class path. */
+  private static List<Path> withAdapter(Bridge bridge, Path home, List<Path> libraries)
+      throws Command.Failure, IOException, InterruptedException {
+    Path adapter = Files.createDirectories(home.resolve("adapter"));
+    List<Path> classPath = Stream.concat(Stream.of(HARNESS, adapter), libraries.stream()).toList();
+    new Command(JAVAC, "--release", 17, "-Xlint:all", "-Werror", "-proc:none", "-d", adapter)
+        .with(List.of("-cp", Command.pathList(classPath)))
+        .with(List.of(Workspace.ADAPTER_SOURCES.resolve(bridge.adapterName() + ".java")))
+        .run(bridge.id() + "-adapter");
+    return classPath;
+  }
+
+  private static List<Path> paths(String property) {
+    return Stream.of(System.getProperty(property).split(File.pathSeparator)).map(Path::of).toList();
   }
 
   private static String pythonPath(Path home) {

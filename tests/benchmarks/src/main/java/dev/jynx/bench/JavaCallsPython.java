@@ -1,9 +1,10 @@
 package dev.jynx.bench;
 
+import static dev.jynx.bench.Measurement.expect;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -13,8 +14,8 @@ import org.openjdk.jmh.annotations.State;
 /** The rows in which Java calls Python. Collections are mutable, so Jynx has to watch them. */
 @State(Scope.Thread)
 public class JavaCallsPython {
-  private static final String TEXT = "the quick brown fox jumps over a";
-  private static final String UPPER_TEXT = "THE QUICK BROWN FOX JUMPS OVER A";
+  static final String TEXT = "the quick brown fox jumps over a";
+  static final String UPPER_TEXT = "THE QUICK BROWN FOX JUMPS OVER A";
 
   // Not final, so that the JIT cannot fold them into the call.
   private long left = 1_000_000;
@@ -24,7 +25,9 @@ public class JavaCallsPython {
   private String shortText = TEXT;
   private String longText = TEXT.repeat(32);
 
-  private final int size = Measurement.row().elements() * Measurement.scale();
+  private final Job job = Measurement.job();
+  private final Row row = (Row) job.work();
+  private final int size = row.elements() * job.scale();
   private final List<Double> list = Callee.numbers(size);
   private final Map<String, Long> map = new HashMap<>();
   private final Map<String, Object> fields =
@@ -37,13 +40,12 @@ public class JavaCallsPython {
     for (long i = 0; i < size; i++) {
       map.put("key" + i, i);
     }
-    calls = Measurement.isTyped() ? new TypedCalls() : Measurement.bridge().start();
-    if (Measurement.scale() > 1) {
+    calls = job.via().start(job.bridge());
+    if (job.scale() > 1) {
       calls.exec("FLOATS[:] = [i * 0.5 for i in range(" + size + ")]");
       calls.exec("WORDS.update({f'key{i}': i for i in range(" + size + ")})");
     }
     long sumOfIndexes = size * (size - 1L) / 2;
-    Row row = Measurement.row();
     switch (row) {
       case NOOP -> noop();
       case ADD -> expect(1_000_234L, add());
@@ -62,12 +64,6 @@ public class JavaCallsPython {
       case RAISE -> expect(true, raise().toString().contains("ValueError"));
       case ARRAY1M -> expect(249_999_750_000.0, array1m());
       default -> throw new IllegalArgumentException(row + " has no check");
-    }
-  }
-
-  private static void expect(Object expected, Object actual) {
-    if (!Objects.deepEquals(expected, actual)) {
-      throw new AssertionError("wrong answer: " + actual + " instead of " + expected);
     }
   }
 

@@ -5,9 +5,11 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 
 /** The workloads through Jynx. Results are left to the collector, as most callers leave them. */
-class JynxCalls implements Calls {
+class JynxCalls implements Functions {
   private final Python py = start();
   private final PyObject noop = py.get("noop");
   private final PyObject add = py.get("add");
@@ -122,5 +124,28 @@ class JynxCalls implements Calls {
   @Override
   public double arraySum(double[] numbers) {
     return arraySum.call(Py.copy(numbers)).asDouble();
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Only many_types gets None, and it expects that.
+  public Function function(String name) {
+    PyObject function = py.get(name);
+    return arguments -> function.call(arguments).toJava();
+  }
+
+  @Override
+  public LongFunction<AutoCloseable> handles(String name) {
+    PyObject function = py.get(name);
+    return function::call;
+  }
+
+  @Override
+  public boolean converts(Class<?> type) {
+    return true;
+  }
+
+  @Override
+  public LongUnaryOperator operator(String name) {
+    return py.get(name).as(LongUnaryOperator.class);
   }
 }

@@ -34,12 +34,16 @@ final class Runs {
     if (cell == null) {
       cell = attempt(bridge, name, timing);
     }
-    System.err.printf("%-20s %-5s %13s%n", name, bridge.title, cell.text(1));
+    System.err.printf("%-20s %-7s %13s%n", name, bridge.title, cell.text(1));
     if (cell instanceof Cell.Missing missing) {
       notes.add("- %s, %s: %s".formatted(bridge.title, missing.label(), missing.reason()));
       jynxFailed |= bridge == Bridge.JYNX;
     }
     return cell;
+  }
+
+  Cell measure(String name, Job job) throws InterruptedException {
+    return measure(job.bridge(), name, stopwatch -> stopwatch.time(job));
   }
 
   /** Why each missing figure is missing, as Markdown. */

@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** Whether Jynx's time for an element holds as a collection grows. */
 final class SizeTable {
   private static final List<Integer> SCALES = List.of(1, 10, 1000);
+  private static final List<Row> ROWS =
+      Stream.of(Row.values()).filter(row -> row.elements() > 0).toList();
   private static final Target TARGET = Target.atMost(2);
 
   private SizeTable() {}
@@ -22,14 +25,15 @@ final class SizeTable {
             "Nanoseconds an element in Jynx. Ratio is the slower of the larger sizes over the"
                 + " first.",
             SCALES.stream().map(scale -> String.format(Locale.ROOT, "%,d× size", scale)).toList());
-    for (Row row : options.rows().stream().filter(row -> row.elements() > 0).toList()) {
+    for (Row row : options.chosen(ROWS)) {
       List<Cell> cells = new ArrayList<>();
       for (int scale : SCALES) {
+        Job job = new Job(Bridge.JYNX, row, scale, Via.CALL, options.effort());
         cells.add(
             runs.measure(
                 Bridge.JYNX,
                 row.id() + "-x" + scale,
-                stopwatch -> stopwatch.timeCrossing(row, scale) / (row.elements() * scale)));
+                stopwatch -> stopwatch.time(job) / (row.elements() * scale)));
       }
       grid.add(
           row.id(), cells.stream().map(cell -> cell.text(1)).toList(), TARGET.judge(growth(cells)));

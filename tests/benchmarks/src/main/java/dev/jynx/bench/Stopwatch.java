@@ -11,11 +11,12 @@ import java.util.regex.Pattern;
 record Stopwatch(Bridge bridge, Installation installation, Options options, String name) {
   private static final Pattern RESULT = Pattern.compile(Measurement.RESULT + "(\\S+)");
 
-  /** Times a row, with its collection at {@code scale} times the usual size. */
-  double timeCrossing(Row row, int scale)
-      throws Command.Failure, IOException, InterruptedException {
+  double time(Job job) throws Command.Failure, IOException, InterruptedException {
     List<Object> classPath = new ArrayList<>(installation.classPath());
     classPath.add(System.getProperty("java.class.path")); // JMH
+    if (job.via() == Via.JYTHON) {
+      classPath.add(System.getProperty("bench.jython.path"));
+    }
     Command command =
         bridge == Bridge.JPYPE
             ? new Command(
@@ -24,8 +25,7 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
                 Workspace.JAVA_HOME.resolve("lib/server/libjvm.so"),
                 Command.pathList(classPath))
             : java(classPath, Measurement.class);
-    return time(
-        command.with(List.of(bridge, row, scale, options.effort())).with(options.profilers()));
+    return time(command.with(List.of(job.encode())).with(options.profilers()));
   }
 
   double timeStartUp() throws Command.Failure, IOException, InterruptedException {
@@ -47,6 +47,7 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
   Command java(List<?> classPath, Class<?> main) {
     return new Command(Workspace.JAVA_HOME.resolve("bin/java"), "-cp", Command.pathList(classPath))
         .with(List.of("--enable-native-access=ALL-UNNAMED", "-Djynx.python=" + Workspace.PYTHON))
+        .with(List.of("-Dbench.sources=" + Workspace.SOURCES))
         // Some bridges leave a thread running, which JMH would wait half a minute for.
         .with(List.of("-Djmh.shutdownTimeout=0"))
         .with(installation.jvmArguments())

@@ -1,33 +1,33 @@
 package dev.jynx.bench;
 
 import dev.jynx.PyKeyword;
+import dev.jynx.PyObject;
 import dev.jynx.Python;
-import java.util.Arrays;
-import org.openjdk.jmh.runner.RunnerException;
+import java.util.List;
 
-/** Jynx's workloads, with the plain calls made through an interface. */
-public final class TypedCalls extends JynxCalls {
+/** The rows of the table of interfaces, through Java interfaces. */
+final class TypedCalls extends JynxCalls {
   interface Workloads {
     void noop();
 
     long add(long a, long b);
 
-    double twice(double x);
-
     String upper(String text);
 
     double scale(double x, @PyKeyword("by") double by);
+
+    double total(List<Double> numbers);
+
+    List<Double> floats();
   }
 
-  private final Workloads typed = Python.start().importModule("workloads").as(Workloads.class);
-
-  TypedCalls() {}
-
-  /** Arguments: whether to use this class, then those of {@link Measurement}. */
-  public static void main(String[] args) throws RunnerException {
-    System.setProperty(Measurement.TYPED, args[0]);
-    Measurement.main(Arrays.copyOfRange(args, 1, args.length));
+  interface Counter {
+    long bump(long by);
   }
+
+  private final PyObject module = Python.start().importModule("workloads");
+  private final Workloads typed = module.as(Workloads.class);
+  private final Counter counter = module.getAttr("counter").as(Counter.class);
 
   @Override
   public void noop() {
@@ -40,11 +40,6 @@ public final class TypedCalls extends JynxCalls {
   }
 
   @Override
-  public double twice(double x) {
-    return typed.twice(x);
-  }
-
-  @Override
   public String upper(String text) {
     return typed.upper(text);
   }
@@ -52,5 +47,20 @@ public final class TypedCalls extends JynxCalls {
   @Override
   public double scale(double x, double by) {
     return typed.scale(x, by);
+  }
+
+  @Override
+  public long bump(long by) {
+    return counter.bump(by);
+  }
+
+  @Override
+  public double total(List<Double> numbers) {
+    return typed.total(numbers);
+  }
+
+  @Override
+  public double sumOfFloats() {
+    return Calls.sumOfElements(typed.floats());
   }
 }

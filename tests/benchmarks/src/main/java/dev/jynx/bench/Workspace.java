@@ -11,9 +11,10 @@ final class Workspace {
   static final String PYTHON_ABI = System.getProperty("bench.python.abi");
   static final Path LIBPYTHON = path("bench.libpython");
   static final Path JAVA_HOME = path("java.home");
-  static final Path PYTHON_SOURCES = path("bench.sources").resolve("python");
-  static final Path ADAPTER_SOURCES = path("bench.sources").resolve("src/peers/dev/jynx/bench");
-  static final Path LAUNCHER_SOURCE = path("bench.sources").resolve("src/c/libpython_alone.c");
+  static final Path SOURCES = path("bench.sources");
+  static final Path PYTHON_SOURCES = SOURCES.resolve("python");
+  static final Path ADAPTER_SOURCES = SOURCES.resolve("src/peers/dev/jynx/bench");
+  static final Path LAUNCHER_SOURCE = SOURCES.resolve("src/c/libpython_alone.c");
 
   /** Not a file if the build could not download it. */
   static final Path PEMJA_JAR = path("bench.pemja.jar");
@@ -21,6 +22,7 @@ final class Workspace {
   static final Path PEERS = path("bench.work").resolve("peers");
   static final Path LOGS = path("bench.work").resolve("logs");
   static final Path REPORT = path("bench.work").resolve("report.md");
+  static final Path CHART = path("bench.work").resolve("ratios.svg");
 
   private Workspace() {}
 
