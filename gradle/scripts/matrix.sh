@@ -11,6 +11,7 @@ stages() {
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
+  "$1" spark "a standalone Spark cluster that loses an executor" gradle :spark:longTest
   "$1" rust-host "a Rust program that starts the JVM" gradle rustHostTest
 }
 
