@@ -5,9 +5,11 @@ API is reached through py4j, which carries no rows.
 """
 
 import json
+import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +18,6 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 PARTITIONS = 4
-WARM_UP_SHARE = 10
 ORDER = "id, concat('item-', id % 997) item, id % 9 quantity, id % 5000 cents"
 
 
@@ -66,9 +67,10 @@ def ways(spark: SparkSession, work: Workload) -> dict[str, Callable[[DataFrame],
         function = sql.udf(of_rows, work.result, useArrow=arrow)
         return data.select("id", function(*work.columns).alias("result"))
 
-    return {
+    # Once is enough to show what a crossing for each row costs.
+    unbatched = {"jynx_unbatched": lambda data: jynx_udf(data, 1)}
+    return (unbatched if work.function == "numeric" else {}) | {
         "jynx": jynx_udf,
-        "jynx_unbatched": lambda data: jynx_udf(data, 1),
         "pickled": lambda data: pyspark_udf(data, arrow=False),
         "arrow": lambda data: pyspark_udf(data, arrow=True),
         "jynx_frames": jynx_frames,
@@ -76,34 +78,67 @@ def ways(spark: SparkSession, work: Workload) -> dict[str, Callable[[DataFrame],
     }
 
 
-def run(results: DataFrame) -> tuple[float, list[int]]:
-    """The seconds, and a digest that ties each result to its row."""
+def cpu_seconds(process: int) -> float:
+    """What a process and its descendants have used."""
+    try:
+        fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return 0
+    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    return own + sum(map(cpu_seconds, children(process)))
+
+
+def children(process: int) -> Iterator[int]:
+    for listing in Path(f"/proc/{process}/task").glob("*/children"):
+        # A thread may end meanwhile.
+        with suppress(OSError):
+            yield from map(int, listing.read_text().split())
+
+
+def run(results: DataFrame) -> dict[str, object]:
+    """The times, and a digest that ties each result to its row."""
     digest = results.selectExpr("count(result)", "bit_xor(xxhash64(id, result))")
-    start = time.perf_counter()
+    # The parent is the driver's JVM, from which the executors and PySpark's workers descend.
+    cpu, start = cpu_seconds(os.getppid()), time.perf_counter()
     row = digest.collect()[0]
-    return time.perf_counter() - start, list(row)
+    wall = time.perf_counter() - start
+    return {"wall": wall, "cpu": cpu_seconds(os.getppid()) - cpu, "digest": list(row)}
 
 
-def main(rows: int, rounds: int, output: Path) -> None:
+def alone(spark: SparkSession, work: Workload, data: DataFrame) -> list[float]:
+    """What the function itself takes in Jynx's Python, and in PySpark's."""
+    jynx = spark._jvm.dev.jynx
+    reference = jynx.function.PythonFunction.of("spark_workloads", "alone")
+    jynx.spark.JynxSpark.udf(spark._jsparkSession, reference, "double").register("alone")
+    arguments = [sql.lit(work.function), *work.columns]
+    row = spark.createDataFrame(data.tail(1), data.schema)
+    calls = [
+        sql.call_function("alone", *arguments),
+        sql.udf(spark_workloads.alone, "double", useArrow=False)(*arguments),
+    ]
+    return [row.select(call).collect()[0][0] for call in calls]
+
+
+def main(rows: int, seconds: float, names: list[str], output: Path) -> None:
     spark = SparkSession.builder.getOrCreate()
     spark.sparkContext.setLogLevel("ERROR")
     report = {}
-    for name, work in WORKLOADS.items():
+    for name in names:
+        work = WORKLOADS[name]
         columns = [f"{expression} as {column}" for column, expression in work.columns.items()]
         data = spark.range(0, rows, 1, PARTITIONS).selectExpr("id", *columns).cache()
         data.count()
         chosen = ways(spark, work)
-        for way in chosen.values():
-            run(way(data.where(f"id % {WARM_UP_SHARE} = 0")))
         runs = {way: [] for way in chosen}
-        for _ in range(rounds):
+        end = time.monotonic() + seconds
+        while len(runs["jynx"]) < 2 or time.monotonic() < end:
             for way, apply in chosen.items():
                 runs[way].append(run(apply(data)))
-        report[name] = runs
+        report[name] = {"runs": runs, "alone": alone(spark, work, data)}
         data.unpersist(blocking=True)
     output.write_text(json.dumps(report))
     spark.stop()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))
+    main(int(sys.argv[1]), float(sys.argv[2]), sys.argv[3].split(","), Path(sys.argv[4]))

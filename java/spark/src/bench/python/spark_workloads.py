@@ -1,6 +1,7 @@
 """The functions that both Jynx and PySpark run: one of a row, and one of frames."""
 
 import json
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -33,3 +34,14 @@ def parse(document: str) -> int:
 def parse_frames(frames: Frames) -> Frames:
     for frame in frames:
         yield frame[["id"]].assign(result=frame.document.map(parse))
+
+
+def alone(name: str, *arguments: object) -> float:
+    """The nanoseconds that a function of a row takes in this process, with no bridge."""
+    function, calls, times = globals()[name], range(10_000), []
+    for _ in range(10):
+        start = time.thread_time_ns()
+        for _ in calls:
+            function(*arguments)
+        times.append(time.thread_time_ns() - start)
+    return min(times) / len(calls)

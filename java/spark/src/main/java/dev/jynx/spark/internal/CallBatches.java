@@ -5,16 +5,17 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
@@ -54,8 +55,8 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
     private final int maxRows;
     private final Caller[] callers;
     private final boolean keepsColumns;
-    private final List<InternalRow> kept = new ArrayList<>();
-    private final GenericInternalRow results;
+    private final RowBuffer kept;
+    private final SpecificInternalRow results;
     private final JoinedRow joined = new JoinedRow();
     private final UnsafeProjection projection;
     private int limit = 1;
@@ -66,7 +67,11 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
       this.source = source;
       maxRows = batches.maxRows;
       callers = batches.calls.stream().map(call -> new Caller(call, input)).toArray(Caller[]::new);
-      results = new GenericInternalRow(callers.length);
+      results =
+          new SpecificInternalRow(
+              Scala.<DataType>seq(
+                  batches.calls.stream().map(call -> call.udf.resultType()).toList()));
+      kept = new RowBuffer(input.size());
       int leading = output.size() - callers.length;
       keepsColumns = leading > 0;
       List<Expression> columns = new ArrayList<>();
@@ -89,7 +94,7 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
         callBatch();
       }
       for (int i = 0; i < callers.length; i++) {
-        results.update(i, callers[i].values[position]);
+        callers[i].values.copy(position, results, i);
       }
       InternalRow row = keepsColumns ? joined.apply(results, kept.get(position)) : results;
       position++;
@@ -107,7 +112,7 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
           caller.add(row);
         }
         if (keepsColumns) {
-          kept.add(row.copy());
+          kept.add(row);
         }
       }
       if (count == 0) {
@@ -130,8 +135,11 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
     private final TaskFunction function;
     private final int[] ordinals;
     private final ArgumentColumn[] columns;
-    private final Results results;
-    @Nullable Object[] values = {};
+    private final Function<PyObject, ResultColumn> reader;
+    ResultColumn values =
+        (position, row, ordinal) -> {
+          throw new NoSuchElementException();
+        };
 
     Caller(Call call, StructType input) {
       function = call.udf.open();
@@ -140,10 +148,10 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
           call.ordinals.stream()
               .map(i -> ArgumentColumn.of(input.apply(i).dataType()))
               .toArray(ArgumentColumn[]::new);
-      results = Results.of(call.udf.resultType());
+      reader = ResultColumn.reader(call.udf.resultType());
     }
 
-    void add(InternalRow row) {
+    void add(UnsafeRow row) {
       try {
         for (int i = 0; i < columns.length; i++) {
           columns[i].add(row, ordinals[i]);
@@ -162,7 +170,7 @@ record CallBatches(List<Call> calls, int maxRows) implements Operation {
         arguments[2 + i] = columns[i].take();
       }
       try (PyObject list = Results.helpers().invoke("call_each", arguments)) {
-        values = results.readAll(list);
+        values = reader.apply(list);
       } catch (RuntimeException e) {
         throw function.explain(e);
       }

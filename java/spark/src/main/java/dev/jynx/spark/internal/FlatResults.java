@@ -3,14 +3,13 @@ package dev.jynx.spark.internal;
 import dev.jynx.PyObject;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.IntervalUtils;
@@ -138,15 +137,17 @@ class FlatResults<T> implements Results {
         }
         bytes = joined.as(byte[].class);
       }
-      List<UTF8String> texts = new ArrayList<>();
+      // String.indexOf is vectorised, and a loop over the bytes is not.
+      String scanned = new String(bytes, StandardCharsets.ISO_8859_1);
+      @Nullable Object[] texts = new Object[Math.toIntExact(values.len())];
       int start = 0;
-      for (int i = 0; i < bytes.length; i++) {
-        if (bytes[i] == 0) {
-          texts.add(UTF8String.fromBytes(bytes, start, i - start));
-          start = i + 1;
-        }
+      for (int i = 0; i < texts.length; i++) {
+        int end = scanned.indexOf(0, start);
+        texts[i] = UTF8String.fromBytes(bytes, start, end - start);
+        start = end + 1;
       }
-      return texts.toArray();
+      // Bytes are left over if a string has a NUL of its own.
+      return start == bytes.length ? texts : super.readAll(values);
     }
   }
 }

@@ -6,12 +6,13 @@ from typing import Any
 NULL = -1
 """The length of a value that is None."""
 
-Texts = tuple[bytes, Sequence[int], bool]
+Column = list[Any] | memoryview | tuple[bytes, Sequence[int], bool]
+"""Values, numbers, or the arguments of `_texts`."""
 
 
-def call_each(function: Callable[..., Any], count: int, *given: list[Any] | Texts) -> list[Any]:
+def call_each(function: Callable[..., Any], count: int, *given: Column) -> list[Any]:
     # Not map(), which would take a StopIteration from the function for the end of the rows.
-    columns = [_texts(*column) if isinstance(column, tuple) else column for column in given]
+    columns = [_values(column) for column in given]
     if not columns:
         return [function() for _ in range(count)]
     if len(columns) == 1:
@@ -19,6 +20,12 @@ def call_each(function: Callable[..., Any], count: int, *given: list[Any] | Text
     if len(columns) == 2:
         return [function(first, second) for first, second in zip(*columns, strict=True)]
     return [function(*row) for row in zip(*columns, strict=True)]
+
+
+def _values(column: Column) -> list[Any]:
+    if isinstance(column, memoryview):
+        return column.tolist()
+    return _texts(*column) if isinstance(column, tuple) else column
 
 
 def _texts(data: bytes, lengths: Sequence[int], has_nulls: bool) -> list[Any]:
@@ -42,10 +49,9 @@ def _texts(data: bytes, lengths: Sequence[int], has_nulls: bool) -> list[Any]:
 def join_texts(values: list[Any]) -> bytes | None:
     """UTF-8 with a NUL after each string, or None if the values must go one by one."""
     try:
-        data = "\0".join([*values, ""]).encode()
+        return "\0".join(values).encode() + b"\0"
     except (TypeError, UnicodeEncodeError):
         return None
-    return data if data.count(0) == len(values) else None
 
 
 def alone(value: Any) -> list[Any]:

@@ -138,6 +138,14 @@ class ValuesTest extends SparkTestBase {
     assertFails(message, () -> ids(1).select(udf("x: 1", "int").apply(expr(value))).collect());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"int", "bigint", "double", "string"})
+  void batchesWithAndWithoutNullsAlternate(String type) {
+    Dataset<Row> data =
+        ids(40).selectExpr("cast(if(id in (2, 20), null, id - 9) as %s) x".formatted(type));
+    assertSameRows(data, data.select(udf("x: x", type).apply(col("x")).as("x")));
+  }
+
   @Test
   void aFunctionMayChangeItsArguments() {
     var popped = udf("xs: xs.pop() + len(xs)", "bigint").apply(expr("array(1, id)"));
