@@ -1,6 +1,6 @@
 """The Python process of Py4J, which listens on loopback and ends when its input closes.
 
-It reads Java's port and the shared secret from standard input, and prints its own port.
+It reads the shared secret, prints its own port, and then reads Java's.
 """
 
 import sys
@@ -19,7 +19,6 @@ class Remote:
     def __init__(self) -> None:
         self.variables: dict[str, Any] = {}
         self.bump = workloads.counter.bump
-        self.total_values = workloads.total_values
 
     def __getattr__(self, name: str) -> Any:
         return getattr(workloads, name)
@@ -49,11 +48,12 @@ class Remote:
         return workloads.array_sum(np.frombuffer(data))
 
 
-java_port, secret = input().split()
+secret = input()
 gateway = ClientServer(
-    JavaParameters("127.0.0.1", int(java_port), auth_token=secret),
+    JavaParameters("127.0.0.1", 0, auth_token=secret),
     PythonParameters("127.0.0.1", 0, True, True, auth_token=secret),
     Remote(),
 )
 print(gateway.get_callback_server().get_listening_port(), flush=True)
+gateway.java_parameters.port = int(input())
 sys.stdin.read()

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import py4j.ClientServer;
-import py4j.Py4JJavaServer;
 
 /** The workloads through Py4J, with Python in a child process. Arrays cross as bytes. */
 final class Py4JCalls implements Calls {
@@ -59,29 +58,22 @@ final class Py4JCalls implements Calls {
   Py4JCalls() throws IOException {
     InetAddress loopback = InetAddress.getByName("127.0.0.1");
     String secret = UUID.randomUUID().toString();
-    Py4JJavaServer server =
-        new ClientServer.ClientServerBuilder()
-            .javaAddress(loopback)
-            .javaPort(0)
-            .pythonPort(0)
-            .authToken(secret)
-            .autoStartJavaServer(false)
-            .build()
-            .getJavaServer();
-    server.start(true);
     process =
         new ProcessBuilder(System.getProperty("jynx.python"), "-m", "py4j_server")
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
-    new PrintStream(process.getOutputStream(), true, UTF_8)
-        .println(server.getListeningPort() + " " + secret);
-    server.resetCallbackClient(loopback, Integer.parseInt(process.inputReader().readLine()));
-    python =
-        (Remote)
-            server
-                .getGateway()
-                .getCallbackClient()
-                .getPythonServerEntryPoint(server.getGateway(), new Class<?>[] {Remote.class});
+    PrintStream input = new PrintStream(process.getOutputStream(), true, UTF_8);
+    input.println(secret);
+    ClientServer server =
+        new ClientServer.ClientServerBuilder()
+            .javaAddress(loopback)
+            .javaPort(0)
+            .pythonAddress(loopback)
+            .pythonPort(Integer.parseInt(process.inputReader().readLine()))
+            .authToken(secret)
+            .build();
+    input.println(server.getJavaServer().getListeningPort());
+    python = (Remote) server.getPythonServerEntryPoint(new Class<?>[] {Remote.class});
     python.exec(PRELUDE);
   }
 
