@@ -46,11 +46,11 @@ impl Activity {
             if let Some(locals) = &self.locals {
                 self.swap_locals(py, locals, Locals::enter);
             }
-            self.advance(py);
+            self.advance();
         }
         let result = action();
         if outermost {
-            if self.advance(py) {
+            if self.end(py) {
                 thread::discard_interrupt(py);
             }
             if let Some(locals) = &self.locals {
@@ -60,12 +60,17 @@ impl Activity {
         result
     }
 
-    /// Starts or ends a call, and returns whether it was interrupted.
-    #[inline]
-    fn advance(&self, py: Python<'_>) -> bool {
+    #[inline(always)]
+    fn advance(&self) {
+        let next = self.serial.load(Ordering::Relaxed).wrapping_add(1);
+        self.serial.store(next, Ordering::Relaxed);
+    }
+
+    /// Returns whether the call was interrupted. No interrupt can come after this.
+    #[inline(always)]
+    fn end(&self, py: Python<'_>) -> bool {
         self.call.with(py, |call| {
-            let next = self.serial.load(Ordering::Relaxed).wrapping_add(1);
-            self.serial.store(next, Ordering::Relaxed);
+            self.advance();
             mem::take(&mut call.interrupted)
         })
     }

@@ -9,7 +9,14 @@ use jynx_typemap::{Frame, FrameError};
 use crate::activity::Activity;
 use crate::java::Host;
 
+#[repr(C)]
 pub struct Context {
+    /// The header, the target and the span of a call into Java, which reads them at this address.
+    pub question: Cell<[i64; 3]>,
+    /// A virtual thread could move to another carrier if a call returned to it half-way.
+    pub is_virtual: bool,
+    /// Why the last call has no reply.
+    pub unanswered: Cell<FrameError>,
     pub frame: Frame,
     pub host: &'static Host,
     pub activity: Activity,
@@ -31,6 +38,9 @@ impl Context {
     /// Returns the address that Java knows the context by. It owns one reference.
     pub fn open(host: &'static Host, is_virtual: bool) -> Result<i64, FrameError> {
         let context = Arc::new(Self {
+            question: Cell::default(),
+            is_virtual,
+            unanswered: Cell::new(FrameError::Malformed),
             frame: Frame::new()?,
             host,
             activity: Activity::new(is_virtual),
@@ -57,12 +67,16 @@ impl Context {
     /// the thread's outermost call. `action` must not unwind.
     #[inline(always)]
     pub fn calling<R>(&self, action: impl FnOnce(bool) -> R) -> R {
-        CALLING.with(|calling| {
-            let outer = calling.replace(self);
-            let result = action(outer.is_null());
-            calling.set(outer);
-            result
-        })
+        let outer = CALLING.replace(self);
+        let result = action(outer.is_null());
+        CALLING.set(outer);
+        result
+    }
+
+    /// Whether the innermost call from Java on this thread is this context's.
+    #[inline(always)]
+    pub fn is_calling(&self) -> bool {
+        ptr::eq(CALLING.get(), self)
     }
 
     /// The host whose call this thread is running, if it is running one.
@@ -72,7 +86,7 @@ impl Context {
     }
 
     /// Runs `action` with this thread's context for `host`. `open` asks Java for its address.
-    #[inline]
+    #[inline(always)]
     pub fn with<R, E>(
         host: &'static Host,
         open: impl FnOnce() -> Result<i64, E>,

@@ -3,12 +3,13 @@
 //! A failure inside an operation travels in its reply. Only one that leaves no way to reply is
 //! thrown through JNI. No panic gets past these functions.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::catch_unwind;
 use std::ptr;
 
 use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, jobject};
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
+use pyo3::Python;
 
 use crate::buffers::natives;
 use crate::context::Context;
@@ -37,7 +38,9 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
         c"grow" c"(JII)I" => grow,
         c"trim" c"(J)I" => trim,
-        c"call" c"(JIIIII)J" => call,
+        c"call" c"(JIJJ)J" => call,
+        c"answer" c"(JZ)J" => answer,
+        c"throwUnanswered" c"(J)V" => throw_unanswered,
         c"copyArray" c"(Ljava/lang/Object;JJ)V" => natives::copy_array,
         c"fillArray" c"(Ljava/lang/Object;IIJJI)I" => natives::fill_array,
         c"showItem" c"(JI)Ljava/lang/String;" => natives::show_item,
@@ -139,47 +142,77 @@ unsafe extern "system" fn trim(_: Env, _: jclass, context: jlong) -> jint {
     }
 }
 
-/// Runs the request at `start..end`, and writes the reply above it. Returns the frame's count of
-/// moves and the reply's end.
+/// In place of a reply's end, which is never zero: the context says why there is no reply.
+const UNANSWERED: u64 = 0;
+
+struct Operations;
+
+impl thread::Server for Operations {
+    #[inline(always)]
+    unsafe fn serve(py: Python<'_>, [context, code, counts, span]: thread::Request) -> u64 {
+        let halves = |word: u64| ((word >> 32) as usize, word as u32 as usize);
+        let ((operands, keywords), (start, end)) = (halves(counts), halves(span));
+        let request = Request {
+            code: code as u32,
+            operands,
+            keywords,
+            message: start..end,
+        };
+        // SAFETY: Java's frame keeps its context open.
+        let context = unsafe { Context::at(context as i64) };
+        let served = context.calling(
+            #[inline(always)]
+            |outermost| {
+                (context.activity).record(
+                    py,
+                    outermost,
+                    #[inline(always)]
+                    || ops::serve(py, context, &request),
+                )
+            },
+        );
+        match served {
+            Ok(()) => u64::from(context.frame.moves()) << 32 | context.frame.top() as u64,
+            Err(reason) => {
+                context.unanswered.set(reason);
+                UNANSWERED
+            }
+        }
+    }
+}
+
+/// Runs the request in the span, and writes the reply above it. Returns the frame's count of moves,
+/// and the reply's end or the mark of a question.
 unsafe extern "system" fn call(
     env: Env,
     _: jclass,
     context: jlong,
     code: jint,
-    operands: jint,
-    keywords: jint,
-    start: jint,
-    end: jint,
+    counts: jlong,
+    span: jlong,
 ) -> jlong {
-    // SAFETY: Java's frame keeps its context open.
-    let context = unsafe { Context::at(context) };
-    let request = Request {
-        code: code as u32,
-        operands: operands as usize,
-        keywords: keywords as usize,
-        message: start as usize..end as usize,
-    };
-    // Attaching can run finalisers, and their calls into Java must go above the request.
-    // SAFETY: Java's top is above every message in use.
-    let _ = unsafe { context.frame.receive(start as usize, end as usize) };
-    let (mut reply_end, mut failure) = (0, None);
-    // SAFETY: a context exists only once CPython runs, and every panic is caught.
-    let entered = context.calling(|outermost| unsafe {
-        thread::enter(|py| {
-            context.activity.record(py, outermost, || {
-                match catch_unwind(AssertUnwindSafe(|| ops::serve(py, context, &request))) {
-                    Ok(Ok(end)) => reply_end = end,
-                    other => failure = Some(other),
-                }
-            });
-        })
-    });
-    match (entered, failure) {
-        (Err(error), _) => throw(env, &format!("This thread cannot enter Python: {error}")),
-        (_, Some(Ok(Err(error)))) => throw_frame_error(env, error),
-        (_, Some(Err(panic))) => throw(env, &describe_panic(&*panic)),
-        _ => jlong::from(context.frame.moves()) << 32 | reply_end as jlong,
+    let request = [context, code.into(), counts, span].map(jlong::cast_unsigned);
+    // SAFETY: Java's frame keeps its context open, and its top is above every message in use. A
+    // context exists only once CPython runs, and the server catches panics.
+    unsafe {
+        // Attaching can run finalisers, and their calls into Java must go above the request.
+        let _ = Context::at(context).frame.receive(0, span as u32 as usize);
+        match thread::call::<Operations>(&request) {
+            Ok(outcome) => outcome.cast_signed(),
+            Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),
+        }
     }
+}
+
+/// Goes on with a call that has put a question. Returns as `call` does.
+unsafe extern "system" fn answer(_: Env, _: jclass, word: jlong, threw: jboolean) -> jlong {
+    // SAFETY: Java answers each question once, on its thread.
+    unsafe { thread::answer((!threw).then_some(word)) }.cast_signed()
+}
+
+unsafe extern "system" fn throw_unanswered(env: Env, _: jclass, context: jlong) {
+    // SAFETY: Java's frame keeps its context open.
+    throw_frame_error(env, unsafe { Context::at(context) }.unanswered.get())
 }
 
 unsafe extern "system" fn monitor(env: Env, _: jclass, object: jobject, enter: jboolean) {

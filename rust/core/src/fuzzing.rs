@@ -65,7 +65,8 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
         keywords: 0,
         message: 0..frame.top(),
     };
-    let end = context.calling(|_| ops::serve(py, context, &request))?;
+    (context.calling(|_| ops::serve(py, context, &request))).map_err(|_| Error::malformed())?;
+    let end = frame.top();
     // SAFETY: nothing is written after the reply.
     let (_, mut handed) = split_trailer(unsafe { frame.receive(request.message.end, end) }?)?;
     while let Ok(handle) = handed.get() {

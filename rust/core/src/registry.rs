@@ -145,6 +145,7 @@ impl Registry {
             1 => action(&BUILTINS[1]),
             2 => action(&BUILTINS[2]),
             3 => action(&BUILTINS[3]),
+            4 => action(&BUILTINS[4]),
             _ => action(self.entry(index)?),
         }
     }

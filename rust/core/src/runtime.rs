@@ -8,6 +8,7 @@ use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use crate::crossing::Keys;
 use crate::handles::Handles;
 use crate::java::{Classes, Epoch, Hosts, Stubs};
 use crate::plugins::Plugins;
@@ -20,6 +21,7 @@ pub struct Runtime {
     pub handles: Locked<Handles>,
     /// Interned strings, by the numbers that Java knows them by.
     pub names: Locked<Vec<Py<PyString>>>,
+    pub keys: Locked<Keys>,
     pub hosts: Hosts,
     pub stubs: Locked<Stubs>,
     pub classes: Locked<Classes>,
@@ -35,6 +37,7 @@ pub static RUNTIME: Runtime = Runtime {
     plugins: Plugins::new(),
     handles: Locked::new(Handles::new()),
     names: Locked::new(Vec::new()),
+    keys: Locked::new(Keys::new()),
     hosts: Hosts::new(),
     stubs: Locked::new(Stubs::new()),
     classes: Locked::new(Classes::new()),

@@ -13,6 +13,16 @@ macro_rules! shared_enums {
             impl $name {
                 #[allow(dead_code, reason = "some enums only travel towards Java")]
                 pub const ALL: &[Self] = &[$(Self::$member,)+];
+
+                #[inline(always)]
+                #[allow(dead_code, reason = "some enums only travel towards Java")]
+                pub fn numbered(number: u8) -> Option<Self> {
+                    // Comparisons compile to nothing, where indexing `ALL` would be a load.
+                    $(if number == Self::$member as u8 {
+                        return Some(Self::$member);
+                    })+
+                    None
+                }
             }
         )+
 
@@ -43,9 +53,9 @@ shared_enums! {
         Convert,
         /// object
         EntryOf,
-        /// iterable, limit, whether to give keys and values
+        /// iterable, limit, whether to give keys and values, how many items of a list were taken
         Iterate,
-        /// iterator, limit, whether it gives keys and values
+        /// iterator, and the rest as for `Iterate`
         Next,
         /// object, a kind of element. Absent unless its items are numbers of one kind.
         Pack,
@@ -75,8 +85,6 @@ shared_enums! {
 
     /// What Python asks of Java. Each has a number as its target, and operands.
     Upcall {
-        /// Returns the address of this thread's context, and uses no frame.
-        OpenContext,
         /// a graph's address and bytes, whether to collect. Gives the exposed nodes that died.
         Weaken,
         /// handle
@@ -196,6 +204,17 @@ shared_enums! {
         Longs,
         /// In the object's own buffer, and not in the frame.
         Shared,
+        /// Not packed: each is a value with its tag.
+        Tagged,
+    }
+
+    /// Where the items after a batch are.
+    Rest {
+        Nowhere,
+        /// After `Op::Iterate`, the iterator follows.
+        InIterator,
+        /// An exact list is read by position, as its own iterator would read it.
+        InList,
     }
 
     /// What to do between a heap array and Python's copy of it.

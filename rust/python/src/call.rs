@@ -9,6 +9,7 @@ use crate::Object;
 /// The names of the last arguments, which are passed by keyword.
 pub type Keywords<'a, 'py> = Option<&'a Bound<'py, PyTuple>>;
 
+#[inline(always)]
 fn positional(arguments: usize, keywords: Keywords<'_, '_>) -> usize {
     let named = keywords.map_or(0, |names| names.len());
     arguments
@@ -17,7 +18,7 @@ fn positional(arguments: usize, keywords: Keywords<'_, '_>) -> usize {
 }
 
 /// Calls `operands[0]` with the other operands.
-#[inline]
+#[inline(always)]
 pub fn function<'py>(
     operands: &mut [Object<'py>],
     keywords: Keywords<'_, 'py>,
@@ -29,15 +30,19 @@ pub fn function<'py>(
     // front of the arguments, which it restores.
     unsafe {
         let arguments = operands.as_mut_ptr().add(1).cast();
-        Bound::from_owned_ptr_or_err(
-            py,
-            ffi::PyObject_Vectorcall(callable, arguments, count, names),
-        )
+        // As in CPython's own loop, a Python function needs no check that it kept the protocol.
+        let own = (ffi::PyFunction_Check(callable) != 0)
+            .then(|| (*callable.cast::<ffi::PyFunctionObject>()).vectorcall);
+        let result = match own.flatten() {
+            Some(call) => call(callable, arguments, count, names),
+            None => ffi::PyObject_Vectorcall(callable, arguments, count, names),
+        };
+        Bound::from_owned_ptr_or_err(py, result)
     }
 }
 
 /// Calls the method `name` of `operands[0]` with the other operands.
-#[inline]
+#[inline(always)]
 pub fn method<'py>(
     name: &Object<'py>,
     operands: &mut [Object<'py>],
@@ -51,5 +56,17 @@ pub fn method<'py>(
         let arguments = operands.as_mut_ptr().cast();
         let result = ffi::PyObject_VectorcallMethod(name.as_ptr(), arguments, count, names);
         Bound::from_owned_ptr_or_err(name.py(), result)
+    }
+}
+
+/// As `Bound::getattr`, which is not inlined. CPython checks that the name is a string.
+#[inline(always)]
+pub fn attribute<'py>(object: &Object<'py>, name: &Object<'py>) -> PyResult<Object<'py>> {
+    // SAFETY: the function returns a new reference, or null.
+    unsafe {
+        Bound::from_owned_ptr_or_err(
+            object.py(),
+            ffi::PyObject_GetAttr(object.as_ptr(), name.as_ptr()),
+        )
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::{PyString, PyType};
 
 use crate::Object;
 
@@ -36,19 +37,38 @@ pub fn type_version(object: &Object<'_>) -> u32 {
 
 /// Has CPython give the object's type a version, if it has any left for that type.
 pub fn assign_type_version(object: &Object<'_>) {
-    unsafe extern "C" {
-        #[cfg(Py_3_12)]
-        fn PyUnstable_Type_AssignVersionTag(class: *mut ffi::PyTypeObject) -> std::ffi::c_int;
-        #[cfg(not(Py_3_12))]
-        fn _PyType_Lookup(class: *mut ffi::PyTypeObject, name: *mut ffi::PyObject) -> usize;
+    #[cfg(Py_3_12)]
+    {
+        unsafe extern "C" {
+            fn PyUnstable_Type_AssignVersionTag(class: *mut ffi::PyTypeObject) -> std::ffi::c_int;
+        }
+        // SAFETY: the thread is attached and the type is alive. The function does not raise.
+        unsafe { PyUnstable_Type_AssignVersionTag(object.get_type_ptr()) };
     }
-    let class = object.get_type_ptr();
-    // SAFETY: the thread is attached and the type is alive. Neither function raises.
+    #[cfg(not(Py_3_12))]
+    look_up(&object.get_type(), pyo3::intern!(object.py(), "__init__"));
+}
+
+/// What a class or its bases hold under a name. No descriptor and no metaclass is asked.
+#[inline]
+pub fn look_up<'py>(
+    class: &Bound<'py, PyType>,
+    name: &Bound<'py, PyString>,
+) -> Option<Object<'py>> {
+    unsafe extern "C" {
+        #[cfg_attr(Py_3_13, link_name = "_PyType_LookupRef")]
+        fn _PyType_Lookup(
+            class: *mut ffi::PyTypeObject,
+            name: *mut ffi::PyObject,
+        ) -> *mut ffi::PyObject;
+    }
+    // SAFETY: the function does not raise. It gives a new reference from 3.13 on, and lends one before.
     unsafe {
-        #[cfg(Py_3_12)]
-        PyUnstable_Type_AssignVersionTag(class);
-        #[cfg(not(Py_3_12))]
-        _PyType_Lookup(class, pyo3::intern!(object.py(), "__init__").as_ptr());
+        let found = _PyType_Lookup(class.as_type_ptr(), name.as_ptr());
+        match cfg!(Py_3_13) {
+            true => Bound::from_owned_ptr_or_opt(class.py(), found),
+            false => Bound::from_borrowed_ptr_or_opt(class.py(), found),
+        }
     }
 }
 

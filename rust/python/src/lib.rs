@@ -10,6 +10,7 @@ pub mod layout;
 pub mod locals;
 mod locked;
 pub mod number;
+mod resident;
 pub mod sequence;
 mod stack;
 pub mod startup;

@@ -20,7 +20,7 @@ impl<T> Locked<T> {
     }
 
     /// `action` must not run Python code, which dropping a reference can do.
-    #[inline]
+    #[inline(always)]
     pub fn with<R>(&self, _attached: Python<'_>, action: impl FnOnce(&mut T) -> R) -> R {
         #[cfg(not(Py_GIL_DISABLED))]
         let mut guard = self.0.borrow_mut();

@@ -7,7 +7,7 @@ use pyo3::{Bound, ffi};
 use crate::Object;
 
 /// A tuple of `length` items, each taken from `next`.
-#[inline]
+#[inline(always)]
 pub fn tuple_from_fn<'py, E: From<PyErr>>(
     py: Python<'py>,
     length: usize,

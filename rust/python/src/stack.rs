@@ -13,8 +13,8 @@ use std::ptr;
 pub const STACK_BYTES: usize = 256 << 20;
 /// Wider than any one C frame, so that an overflow faults and never lands in other memory.
 const GUARD_BYTES: usize = 1 << 20;
-/// Room for the frame and red zone of the switch itself.
-const SWITCH_BYTES: usize = 512;
+/// Room for the frames and the red zone of a switch itself.
+const SWITCH_BYTES: usize = 1024;
 
 pub struct SecondStack {
     mapping: *mut u8,
@@ -52,10 +52,28 @@ impl SecondStack {
         low..low + STACK_BYTES
     }
 
+    /// The guard counts, so that a stack that is nearly full is not taken for the other.
+    #[inline(always)]
+    fn is_on(&self, address: *mut u8) -> bool {
+        (self.mapping.addr()..self.bounds().end).contains(&address.addr())
+    }
+
     /// Where the stack that is not in use has got to.
-    #[inline]
-    pub fn other_top(&self) -> usize {
-        self.other_top.get().addr()
+    #[inline(always)]
+    pub fn other_top(&self) -> *mut u8 {
+        self.other_top.get()
+    }
+
+    /// For a switch that [`SecondStack::run`] does not make.
+    #[inline(always)]
+    pub fn set_other_top(&self, top: *mut u8) {
+        self.other_top.set(top);
+    }
+
+    /// Where the stack that is in use has room, while the caller has switched away from it.
+    #[inline(always)]
+    pub fn room_below() -> *mut u8 {
+        psm::stack_pointer().map_addr(|address| (address - SWITCH_BYTES) & !15)
     }
 
     /// Runs `action` on the second stack if `second`, else on the thread's own.
@@ -64,11 +82,10 @@ impl SecondStack {
     /// `action` must not unwind.
     #[inline(always)]
     pub unsafe fn run(&self, second: bool, action: &mut impl FnMut()) {
-        let here = psm::stack_pointer();
-        if self.bounds().contains(&here.addr()) == second {
+        let free = Self::room_below();
+        if self.is_on(free) == second {
             return run_here(action);
         }
-        let free = here.map_addr(|address| (address - SWITCH_BYTES) & !15);
         let there = self.other_top.replace(free);
         // SAFETY: `there` is aligned, and nothing on that stack lies below it. psm only adds the
         // size to the base to find the top, and keeps just a pointer on this stack.

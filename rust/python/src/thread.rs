@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::{PyResult, Python, ffi};
 
+pub use crate::resident::{Request, Server};
+use crate::resident::{Resident, State};
 pub use crate::stack::STACK_BYTES;
 use crate::stack::{self, SecondStack};
 
@@ -34,6 +36,7 @@ thread_local! {
 struct Thread {
     /// The state that this layer made. A thread that Python started has its own, and its own stack.
     state: Option<*mut ffi::PyThreadState>,
+    resident: Resident,
     stack: Option<SecondStack>,
     own_floor: usize,
     /// Whether a call into the host is waiting further up the stack.
@@ -46,6 +49,7 @@ impl Thread {
     fn new() -> io::Result<Self> {
         let mut thread = Self {
             state: None,
+            resident: Resident::default(),
             stack: None,
             own_floor: stack::own_floor(),
             has_left: Cell::new(false),
@@ -66,7 +70,7 @@ impl Thread {
     #[inline]
     fn has_room_for_host(&self) -> bool {
         let own_top = match &self.stack {
-            Some(stack) => stack.other_top(),
+            Some(stack) => stack.other_top().addr(),
             None => psm::stack_pointer().addr(),
         };
         own_top.wrapping_sub(self.own_floor) >= HOST_STACK_BYTES
@@ -89,9 +93,13 @@ impl Drop for Thread {
         CURRENT.set(std::ptr::null());
         if let Some(state) = self.state
             && !EXITING.load(Ordering::Acquire)
+            && self.resident.state.get() == State::Idle
         {
             // SAFETY: this undoes `new`, on the same thread, and C code does not unwind.
             unsafe {
+                if let Some(stack) = &self.stack {
+                    self.resident.end(stack);
+                }
                 self.on_stack(true, &mut || {
                     ffi::PyEval_RestoreThread(state);
                     if let Some(hook) = BEFORE_END.get() {
@@ -124,6 +132,53 @@ unsafe fn announce(stack: &SecondStack) -> bool {
     }
 }
 
+/// Has the server run a request. Returns its word, or a question that it puts with [`Exit::ask`].
+///
+/// # Safety
+/// As for [`enter`] and [`Server::serve`]. A process has only one server.
+#[inline(always)]
+pub unsafe fn call<S: Server>(request: &Request) -> io::Result<u64> {
+    // SAFETY: the reference is not kept past this call. An idle resident's state is detached.
+    unsafe {
+        match current() {
+            Some(Thread {
+                resident,
+                stack: Some(stack),
+                ..
+            }) if resident.state.get() == State::Idle => Ok(resident.call::<S>(stack, request)),
+            _ => call_elsewhere::<S>(request),
+        }
+    }
+}
+
+/// A thread's first call, a nested call, or one on a thread that Python started.
+#[inline(never)]
+unsafe fn call_elsewhere<S: Server>(request: &Request) -> io::Result<u64> {
+    let mut reply = 0;
+    // SAFETY: the caller's promises are passed on.
+    unsafe {
+        if current().is_none() {
+            adopt()?;
+            return call::<S>(request);
+        }
+        enter(|py| reply = S::serve(py, *request))?;
+    }
+    Ok(reply)
+}
+
+/// Goes on with the call that has put a question. Returns as [`call`] does.
+///
+/// # Safety
+/// This thread's question must be waiting, and every call made since must have ended.
+#[inline(always)]
+pub unsafe fn answer(answer: Option<i64>) -> u64 {
+    // SAFETY: the caller's promises. Only a thread that has a second stack puts questions.
+    unsafe {
+        let thread = current().unwrap_unchecked();
+        (thread.resident).answer(thread.stack.as_ref().unwrap_unchecked(), answer)
+    }
+}
+
 /// Runs `action` attached to the interpreter, on the stack that this thread keeps for Python.
 ///
 /// # Safety
@@ -135,8 +190,10 @@ pub unsafe fn enter(mut action: impl for<'py> FnMut(Python<'py>)) -> io::Result<
         Some(thread) => thread,
         None => adopt()?,
     };
+    let before = thread.resident.state.replace(State::Blocked);
     // SAFETY: the caller's promises are passed on.
     unsafe { thread.on_stack(true, &mut || Python::attach_unchecked(&mut action)) };
+    thread.resident.state.set(before);
     Ok(())
 }
 
@@ -169,22 +226,59 @@ pub(crate) fn staying_attached<R>(action: impl FnOnce() -> R) -> R {
     result
 }
 
-/// Runs `action` detached from the interpreter, on the thread's own stack.
+/// A closure for `Python::detach`.
+pub(crate) struct SameThread<F>(pub F);
+
+// SAFETY: `detach` asks for `Send` only to keep Python objects out, and runs on this thread.
+unsafe impl<F> Send for SameThread<F> {}
+
+impl<R, F: FnOnce() -> R> SameThread<F> {
+    #[inline(always)]
+    pub fn run(self) -> R {
+        self.0()
+    }
+}
+
+/// The two ways into the host, for a thread that has left Python.
+pub struct Exit<'a> {
+    thread: &'a Thread,
+    /// The stack of a resident that may return to the host.
+    asks_from: Option<&'a SecondStack>,
+}
+
+impl Exit<'_> {
+    /// Has [`call`] return the question, and gives what the host passes to [`answer`]. Nothing is
+    /// asked in a nested call, or where the host might have no stack left to answer with.
+    ///
+    /// # Safety
+    /// The host that made the call must answer, on this thread.
+    #[inline(always)]
+    pub unsafe fn ask(&self, question: u64) -> Option<Option<i64>> {
+        // SAFETY: `leave` has checked that this is the resident, and that nothing waits.
+        Some(unsafe { self.thread.resident.ask(self.asks_from?, question) })
+    }
+
+    /// Runs `action` on the thread's own stack.
+    ///
+    /// # Safety
+    /// `action` must not unwind.
+    #[inline(never)]
+    pub unsafe fn call<R>(&self, action: impl FnOnce() -> R) -> R {
+        let (mut action, mut result) = (Some(action), None);
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            (self.thread).on_stack(false, &mut || result = action.take().map(|action| action()))
+        };
+        result.expect("the action ran")
+    }
+}
+
+/// Runs `action` detached from the interpreter.
 ///
 /// # Safety
 /// `action` must neither unwind nor touch a Python object.
 #[inline(always)]
-pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> PyResult<R> {
-    struct SameThread<T>(T);
-    // SAFETY: `detach` asks for `Send` only to keep Python objects out, and runs on this thread.
-    unsafe impl<T> Send for SameThread<T> {}
-    impl<T: FnMut()> SameThread<T> {
-        #[inline(always)]
-        fn run(mut self) {
-            self.0();
-        }
-    }
-
+pub unsafe fn leave<R: Send>(py: Python<'_>, action: impl FnOnce(Exit<'_>) -> R) -> PyResult<R> {
     // SAFETY: the reference is not kept past this call.
     let thread = match unsafe { current() } {
         Some(thread) => thread,
@@ -197,22 +291,25 @@ pub unsafe fn leave<R>(py: Python<'_>, action: impl FnOnce() -> R) -> PyResult<R
         ));
     }
     let nested = thread.has_left.replace(true);
-    if nested && !thread.has_room_for_host() {
+    let has_room = thread.has_room_for_host();
+    if nested && !has_room {
         return Err(PyRecursionError::new_err(
             "calls between Java and Python fill this thread's stack",
         ));
     }
-    let (mut action, mut result) = (Some(action), None);
-    let mut run = || result = action.take().map(|action| action());
-    // SAFETY: the caller's promise is passed on.
-    let outside = SameThread(|| unsafe { thread.on_stack(false, &mut run) });
-    if thread.stays_attached.get() {
-        outside.run();
+    let may_ask = !nested && has_room && thread.resident.state.get() == State::Serving;
+    let asks_from = thread.stack.as_ref().filter(|_| may_ask);
+    let outside = SameThread(|| action(Exit { thread, asks_from }));
+    let result = if thread.stays_attached.get() {
+        outside.run()
     } else {
-        py.detach(|| outside.run());
-    }
+        py.detach(
+            #[inline(always)]
+            || outside.run(),
+        )
+    };
     thread.has_left.set(nested);
-    Ok(result.expect("the action ran"))
+    Ok(result)
 }
 
 /// This thread's identifier, as `threading.get_ident` gives it.

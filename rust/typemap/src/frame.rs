@@ -87,12 +87,12 @@ impl Frame {
     }
 
     /// Changes whenever [`Frame::memory`] does.
-    #[inline]
+    #[inline(always)]
     pub fn moves(&self) -> u32 {
         self.moves.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn top(&self) -> usize {
         self.top.get()
     }
@@ -101,7 +101,7 @@ impl Frame {
     ///
     /// # Safety
     /// While the message is in use, the top must not go below `end`, nor the frame be trimmed.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn receive(&self, start: usize, end: usize) -> Result<&[u8], FrameError> {
         let block = self.block.get();
         if start > end || end > block.capacity {
@@ -116,17 +116,17 @@ impl Frame {
     ///
     /// # Safety
     /// No received message that ends above `top` may still be in use.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn rewind(&self, top: usize) {
         self.top.set(top.min(self.top.get()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put<T: NoUninit>(&self, value: T) -> Result<(), FrameError> {
         self.put_bytes(bytemuck::bytes_of(&value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put_bytes(&self, bytes: &[u8]) -> Result<(), FrameError> {
         let target = self.claim(bytes.len())?;
         // SAFETY: `claim` gave that many bytes above every message in use.
@@ -135,14 +135,14 @@ impl Frame {
     }
 
     /// A count of bytes, and those bytes.
-    #[inline]
+    #[inline(always)]
     pub fn put_counted_bytes(&self, bytes: &[u8]) -> Result<(), FrameError> {
         self.put(bytes.len() as u32)?;
         self.put_bytes(bytes)
     }
 
     /// Pads to an even offset, where UTF-16 text can be viewed in place.
-    #[inline]
+    #[inline(always)]
     pub fn align_for_utf16(&self) -> Result<(), FrameError> {
         self.claim(self.top.get() % 2).map(drop)
     }
@@ -151,7 +151,7 @@ impl Frame {
     ///
     /// # Safety
     /// `offset` must lie in a message that is still being written.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn patch<T: NoUninit>(&self, offset: usize, value: T) {
         assert!(offset + size_of::<T>() <= self.top.get());
         // SAFETY: the bytes are below the top, so inside the block, and nothing reads them yet.
@@ -162,7 +162,7 @@ impl Frame {
     }
 
     /// Makes sure that `length` more bytes can be written.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&self, length: usize) -> Result<(), FrameError> {
         if length > self.block.get().capacity - self.top.get() {
             self.grow(length)?;
@@ -171,7 +171,7 @@ impl Frame {
     }
 
     /// Moves the top up by `length` bytes, and returns their address.
-    #[inline]
+    #[inline(always)]
     pub fn claim(&self, length: usize) -> Result<NonNull<u8>, FrameError> {
         let top = self.top.get();
         self.reserve(length)?;

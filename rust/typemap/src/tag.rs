@@ -24,10 +24,12 @@ pub enum Form {
     Detached,
     /// The number (`u32`) of an interned string.
     Name,
+    /// In place of the first item of a collection: every item is this entry's content, untagged.
+    Run,
 }
 
 impl Form {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Content,
         Self::Peer,
         Self::SubclassPeer,
@@ -35,6 +37,7 @@ impl Form {
         Self::Kept,
         Self::Detached,
         Self::Name,
+        Self::Run,
     ];
 }
 
@@ -67,6 +70,7 @@ impl Tag {
             4 => Form::Kept,
             5 => Form::Detached,
             6 => Form::Name,
+            7 => Form::Run,
             _ => return None,
         };
         Some(Self::new(index, form))

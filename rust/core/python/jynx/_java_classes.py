@@ -153,7 +153,7 @@ def _make(view: JavaObject, number: int) -> JavaClass:
         __java_view__=view,
         __java_name__=name,
         __java_kind__=kind,
-        __java_new__=staticmethod(constructors),
+        __java_new__=constructors,
         __java_class__=JavaMethod(view, 1, qualified),
     )
     natives = [_native.layout_of(entry), *([_native.JavaBuffer] if name in _EXPORTERS else [])]

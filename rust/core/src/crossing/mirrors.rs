@@ -122,8 +122,15 @@ impl Mirrors {
 
 impl<'py> Crossing<'py> {
     /// Reads the contents of the collections that have been mentioned, and of those in them.
-    #[inline]
+    #[inline(always)]
     pub fn fill_mirrors(&mut self) -> Result<()> {
+        if self.mirrors.filled < self.mirrors.len() {
+            self.fill_waiting()?;
+        }
+        Ok(())
+    }
+
+    fn fill_waiting(&mut self) -> Result<()> {
         while self.mirrors.filled < self.mirrors.len() {
             let number = self.mirrors.filled;
             let mut mirror = self.mirrors.get(number)?.copy(self.py);
@@ -287,20 +294,27 @@ fn origins(old: &[Object<'_>], new: &[Object<'_>], stride: usize) -> Vec<Option<
 }
 
 /// Explains a key that a mirror did not take. `added` is whether the mirror grew by it.
-#[inline]
+#[inline(always)]
 pub fn require_distinct(key: &Object<'_>, added: PyResult<bool>) -> Result<()> {
     match added {
         Ok(true) => Ok(()),
-        Ok(false) => Err(Error::conversion(format!(
+        refused => explain_key(key, refused.err()),
+    }
+}
+
+#[cold]
+fn explain_key(key: &Object<'_>, error: Option<PyErr>) -> Result<()> {
+    match error {
+        None => Err(Error::conversion(format!(
             "Two keys that differ in Java are equal in Python, as 1, 1L and true are: {}.",
             key.repr()?
         ))),
-        Err(error) if error.is_instance_of::<PyTypeError>(key.py()) => {
+        Some(error) if error.is_instance_of::<PyTypeError>(key.py()) => {
             Err(Error::conversion(format!(
                 "Python cannot hash a key ({}). Use Py.tuple for a key with several parts.",
                 error.value(key.py())
             )))
         }
-        Err(error) => Err(error.into()),
+        Some(error) => Err(error.into()),
     }
 }

@@ -6,13 +6,17 @@
 //! read, so an operation that fails half-way leaks nothing.
 
 mod failure;
+mod keys;
 mod mirrors;
 mod read;
 mod write;
 
+use std::mem::ManuallyDrop;
+
 use jynx_typemap::{Frame, FrameError, Reader, split_trailer};
 use smallvec::SmallVec;
 
+pub use self::keys::Keys;
 pub use self::mirrors::{Mirror, Mirrors, require_distinct};
 use crate::context::Context;
 use crate::java::Host;
@@ -36,6 +40,8 @@ pub struct Crossing<'py> {
     handed: SmallVec<[u64; 2]>,
     /// Stubs that the output mentions. They live until Java has read it.
     pinned: SmallVec<[Object<'py>; 2]>,
+    /// Whether a handle or a pin was ever added.
+    has_references: bool,
     depth: usize,
 }
 
@@ -44,6 +50,22 @@ pub struct Crossing<'py> {
 pub struct Mark {
     pub top: usize,
     handed: usize,
+}
+
+impl Mark {
+    /// The start of an output that begins at this offset.
+    #[inline]
+    pub fn first(top: usize) -> Self {
+        Self { top, handed: 0 }
+    }
+}
+
+/// Releases what the input handed over and was not read, and what an unsealed output would have.
+impl Drop for Crossing<'_> {
+    fn drop(&mut self) {
+        self.close_input();
+        self.take_back_handles(0);
+    }
 }
 
 impl<'py> Crossing<'py> {
@@ -58,6 +80,7 @@ impl<'py> Crossing<'py> {
             references: Reader::default(),
             handed: SmallVec::new(),
             pinned: SmallVec::new(),
+            has_references: false,
             depth: 0,
         }
     }
@@ -85,7 +108,12 @@ impl<'py> Crossing<'py> {
     pub fn retract(&mut self, mark: Mark) {
         // SAFETY: a mark is at or above the end of the input.
         unsafe { self.frame.rewind(mark.top) };
-        while self.handed.len() > mark.handed {
+        self.take_back_handles(mark.handed);
+    }
+
+    #[inline]
+    fn take_back_handles(&mut self, kept: usize) {
+        while self.handed.len() > kept {
             let handle = self.handed.pop().expect("the length was checked");
             RUNTIME
                 .handles
@@ -107,10 +135,21 @@ impl<'py> Crossing<'py> {
         if !self.handed.is_empty() {
             frame.put_bytes(bytemuck::cast_slice(&self.handed))?;
         }
-        let releases = self.host.write_releases(self.py, frame)?;
-        frame.put((self.handed.len() + releases) as u32)?;
+        self.end_trailer(self.handed.len())?;
         self.handed.clear();
         Ok(frame.top())
+    }
+
+    /// As [`Crossing::seal`], for one that [`Crossing::is_plain`] and so has nothing to drop.
+    #[inline(always)]
+    pub fn seal_plain(self) -> std::result::Result<(), FrameError> {
+        ManuallyDrop::new(self).end_trailer(0)
+    }
+
+    #[inline(always)]
+    fn end_trailer(&self, handles: usize) -> std::result::Result<(), FrameError> {
+        let releases = self.host.write_releases(self.py, self.frame)?;
+        self.frame.put((handles + releases) as u32)
     }
 
     /// Runs a conversion one level further in.
@@ -140,16 +179,14 @@ impl<'py> Crossing<'py> {
         }
     }
 
-    /// Whether there is nothing to write back, nothing pinned, and no memory to free.
-    #[inline]
+    /// Whether there is nothing to give back, to write back or to hand over.
+    #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.mirrors.is_unused()
-            && self.pinned.is_empty()
-            && !self.pinned.spilled()
-            && !self.handed.spilled()
+        self.references.is_empty() && self.mirrors.is_unused() && !self.has_references
     }
 
     pub fn pin(&mut self, stub: &Object<'py>) {
+        self.has_references = true;
         self.pinned.push(stub.clone());
     }
 
@@ -165,6 +202,7 @@ impl<'py> Crossing<'py> {
 
     #[inline]
     fn hand_over(&mut self, object: &Object<'py>) {
+        self.has_references = true;
         self.handed.push(
             RUNTIME
                 .handles

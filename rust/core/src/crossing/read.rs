@@ -1,7 +1,7 @@
 //! Values from Java.
 
 use jynx_python::sequence::tuple_from_fn;
-use jynx_typemap::{Form, Tag};
+use jynx_typemap::{Form, Tag, TmeIndex};
 use pyo3::types::PyTuple;
 
 use crate::prelude::*;
@@ -52,13 +52,67 @@ impl<'py> Crossing<'py> {
                 let number = self.input.get::<u32>()? as usize;
                 Ok(self.mirrors.get(number)?.object.bind(py).clone())
             }
-            Form::SubclassPeer | Form::Kept => Err(Error::malformed()),
+            Form::SubclassPeer | Form::Kept | Form::Run => Err(Error::malformed()),
         }
     }
 
     /// Reads a count, and that many values.
     pub fn read_items(&mut self) -> Result<Bound<'py, PyTuple>> {
+        self.read_counted(
+            #[inline(always)]
+            |crossing| crossing.read_inline(),
+        )
+    }
+
+    /// As [`Crossing::read_items`], for keys and values in turn.
+    pub fn read_pairs(&mut self) -> Result<Bound<'py, PyTuple>> {
+        let mut is_key = false;
+        self.read_counted(|crossing| {
+            is_key = !is_key;
+            if is_key {
+                crossing.read_key()
+            } else {
+                crossing.read_inline()
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn read_counted(
+        &mut self,
+        mut next: impl FnMut(&mut Self) -> Result<Object<'py>>,
+    ) -> Result<Bound<'py, PyTuple>> {
         let count = self.input.count()?;
-        self.nested(|crossing| tuple_from_fn(crossing.py, count, || crossing.read_inline()))
+        let mut ahead = self.input.clone();
+        self.nested(|crossing| {
+            if count > 0
+                && let Tag {
+                    index,
+                    form: Form::Run,
+                } = ahead.tag()?
+            {
+                crossing.input = ahead;
+                return crossing.read_run(index, count);
+            }
+            tuple_from_fn(crossing.py, count, || next(crossing))
+        })
+    }
+
+    fn read_run(&mut self, index: TmeIndex, count: usize) -> Result<Bound<'py, PyTuple>> {
+        RUNTIME.registry.with_entry(
+            index,
+            #[inline(always)]
+            |entry| {
+                let is_value = !entry.flags.contains(Flags::SYNC_ON_CHANGE);
+                let py_init =
+                    (entry.sync.py_init.filter(|_| is_value)).ok_or_else(Error::malformed)?;
+                tuple_from_fn(
+                    self.py,
+                    count,
+                    #[inline(always)]
+                    || py_init(self, Incoming::new(index)),
+                )
+            },
+        )
     }
 }

@@ -83,13 +83,18 @@ impl<'py> Crossing<'py> {
 
     /// Writes text, untagged: a count of characters if it is Latin-1, else that count's complement
     /// and UTF-16. False if Java will read two of its surrogates as one character.
-    #[inline]
+    #[inline(always)]
     pub fn write_text(&mut self, text: &Bound<'py, PyString>) -> Result<bool> {
         match code_points(text)? {
-            PyStringData::Ucs1(bytes) => {
-                self.frame.put_counted_bytes(bytes)?;
-                Ok(true)
-            }
+            PyStringData::Ucs1(bytes) => Ok(self.frame.put_counted_bytes(bytes).map(|()| true)?),
+            wide => self.write_wide(wide),
+        }
+    }
+
+    #[inline(never)]
+    fn write_wide(&mut self, text: PyStringData<'_>) -> Result<bool> {
+        match text {
+            PyStringData::Ucs1(_) => Err(Error::malformed()),
             PyStringData::Ucs2(units) => {
                 self.write_utf16(units)?;
                 Ok(!has_surrogate_pair(units))

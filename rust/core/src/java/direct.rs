@@ -28,20 +28,23 @@ pub(super) fn call<'py>(
     target: i64,
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
-    let direct = on_frame(py, host, |context| {
-        let start = context.frame.top();
-        let Some(kinds) = write_request(py, host, &context.frame, operands)? else {
-            return Ok(None);
-        };
-        let end = context.frame.top();
-        let header = Upcall::CallDirect as i64 | kinds << 8;
-        let span = (start as i64) << 32 | end as i64;
-        let request = [header, target, span, context.frame.moves().into()];
-        let cover = |word| cover_reply(&context.frame, word, start, end);
-        let word = transfer(py, host, request, cover)?;
-        RUNTIME.epoch.advance();
-        read_result(py, context, word, start, end).map(|result| Some(result.unbind()))
-    })?;
+    let direct = on_frame(
+        py,
+        host,
+        #[inline(always)]
+        |context| {
+            let start = context.frame.top();
+            let Some(kinds) = write_request(py, host, &context.frame, operands)? else {
+                return Ok(None);
+            };
+            let end = context.frame.top();
+            let header = Upcall::CallDirect as i64 | kinds << 8;
+            let cover = |word| cover_reply(&context.frame, word, start, end);
+            let word = transfer(py, context, header, target, start..end, cover)?;
+            RUNTIME.epoch.advance();
+            read_result(py, context, word, start, end).map(|result| Some(result.unbind()))
+        },
+    )?;
     match direct {
         Some(result) => Ok(result.into_bound(py)),
         None => upcall(py, host, Upcall::Call, target, operands),
@@ -127,7 +130,7 @@ fn read_result<'py>(
 ) -> Result<Object<'py>> {
     // SAFETY: the byte is copied at once.
     let kind = unsafe { context.frame.receive(start, end) }?[0];
-    Ok(match Word::ALL.get(usize::from(kind)) {
+    Ok(match Word::numbered(kind) {
         Some(Word::Long) => PyInt::new(py, word).into_any(),
         Some(Word::Double) => PyFloat::new(py, f64::from_bits(word as u64)).into_any(),
         Some(Word::Bool) => PyBool::new(py, word != 0).to_owned().into_any(),

@@ -13,7 +13,7 @@ const RELEASE: u64 = 1 << 63;
 
 pub struct Host {
     pub id: u32,
-    pub(super) upcall: StaticMethod<4>,
+    pub(super) upcall: StaticMethod<1>,
     /// What the next message tells Java that Python has dropped.
     released: Locked<Vec<u64>>,
 }
@@ -33,10 +33,11 @@ impl Host {
         frame: &Frame,
     ) -> std::result::Result<usize, FrameError> {
         self.released.with(py, |released| {
-            if !released.is_empty() {
-                frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
-                frame.put_bytes(bytemuck::cast_slice(released))?;
+            if released.is_empty() {
+                return Ok(0);
             }
+            frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
+            frame.put_bytes(bytemuck::cast_slice(released))?;
             Ok(released.drain(..).len())
         })
     }
@@ -49,7 +50,7 @@ impl Hosts {
         Self(Mutex::new(Vec::new()))
     }
 
-    pub fn add(&self, upcall: StaticMethod<4>) -> u32 {
+    pub fn add(&self, upcall: StaticMethod<1>) -> u32 {
         let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let id = hosts.len() as u32;
         hosts.push(Box::leak(Box::new(Host {

@@ -1,5 +1,6 @@
 //! Calls of Java's methods, constructors and fields. No Python code runs on the way.
 
+use jynx_python::layout;
 use jynx_python::vectorcall::{self, Callable, Slot};
 use pyo3::exceptions::PyTypeError;
 use pyo3::sync::PyOnceLock;
@@ -146,7 +147,8 @@ impl Callable for Constructor {
         arguments: &[Object<'py>],
         keywords: bool,
     ) -> PyResult<Object<'py>> {
-        let constructors = class.getattr(intern!(class.py(), "__java_new__"))?;
+        let name = intern!(class.py(), "__java_new__");
+        let constructors = layout::look_up(class.cast()?, name).ok_or_else(Error::malformed)?;
         JavaMethod::call(&constructors, arguments, keywords)
     }
 }

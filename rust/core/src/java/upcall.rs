@@ -1,7 +1,9 @@
 //! Calls into Java, on the same frame and in the same format as calls from it.
 
+use std::ops::Range;
+
 use jynx_jvm::UpcallError;
-use jynx_python::thread;
+use jynx_python::thread::{self, Exit};
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::types::{PyString, PyTuple};
 
@@ -10,6 +12,11 @@ use crate::context::Context;
 use crate::package;
 use crate::prelude::*;
 use crate::wire::{Status, Upcall};
+
+/// In place of a reply's end: Java is to serve the context's question.
+const QUESTION: u64 = u32::MAX as u64;
+/// In place of a question: Java is to give the address of this thread's context.
+const OPEN_CONTEXT: i64 = 0;
 
 /// Has Java run `op`, without the GIL. An exception that it throws is raised.
 pub fn upcall<'py>(
@@ -20,7 +27,14 @@ pub fn upcall<'py>(
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
     let result = on_frame(py, host, |context| {
-        exchange(&mut Crossing::new(py, context), op, target, operands).map(Bound::unbind)
+        exchange(
+            &mut Crossing::new(py, context),
+            context,
+            op,
+            target,
+            operands,
+        )
+        .map(Bound::unbind)
     });
     Ok(result?.into_bound(py))
 }
@@ -33,29 +47,37 @@ pub(super) fn on_frame<R>(
     action: impl FnOnce(&Context) -> Result<R>,
 ) -> Result<R> {
     let open = || open_context(py, host);
-    Context::with(host, open, |context| {
-        let (frame, moves) = (&context.frame, context.frame.moves());
-        let start = frame.top();
-        let result = action(context);
-        // SAFETY: the action has ended, and with it every use of a message above `start`.
-        unsafe {
-            frame.rewind(start);
-            if start == 0 && frame.moves() != moves {
-                frame.trim();
+    Context::with(
+        host,
+        open,
+        #[inline(always)]
+        |context| {
+            let (frame, moves) = (&context.frame, context.frame.moves());
+            let start = frame.top();
+            let result = action(context);
+            // SAFETY: the action has ended, and with it every use of a message above `start`.
+            unsafe {
+                frame.rewind(start);
+                if start == 0 && frame.moves() != moves {
+                    frame.trim();
+                }
             }
-        }
-        result
-    })
+            result
+        },
+    )
 }
 
 #[cold]
 fn open_context(py: Python<'_>, host: &Host) -> Result<i64> {
-    transfer(py, host, [Upcall::OpenContext as i64, 0, 0, 0], |_| {})
+    // SAFETY: the call does not unwind.
+    let opened = unsafe { thread::leave(py, |exit| call_java(&exit, host, OPEN_CONTEXT)) };
+    opened?.map_err(explain)
 }
 
 #[inline]
 fn exchange<'py>(
     crossing: &mut Crossing<'py>,
+    context: &Context,
     op: Upcall,
     target: i64,
     operands: &[Object<'py>],
@@ -69,18 +91,11 @@ fn exchange<'py>(
         .inspect_err(|_| crossing.retract(start))?;
 
     let header = op as i64 | (operands.len() as i64) << 8;
-    let span = (start.top as i64) << 32 | end as i64;
-    let moves = crossing.frame.moves().into();
     let frame = crossing.frame;
     // Attaching again can run finalisers, and their calls into Java must go above the reply.
     // SAFETY: the reply is above every other message in use.
     let cover = |reply_end| _ = unsafe { frame.receive(end, reply_end as usize) };
-    let reply_end = transfer(
-        crossing.py,
-        crossing.host,
-        [header, target, span, moves],
-        cover,
-    )?;
+    let reply_end = transfer(crossing.py, context, header, target, start.top..end, cover)?;
     receive_reply(crossing, end, reply_end as usize)
 }
 
@@ -124,25 +139,55 @@ fn raise(failure: Object<'_>) -> Result<Error> {
     Ok(PyErr::from_value(exception).into())
 }
 
+/// Has Java serve the message, and returns Java's word. `on_return` sees it first, still detached.
 #[inline(always)]
 pub(super) fn transfer(
     py: Python<'_>,
-    host: &Host,
-    arguments: [i64; 4],
+    context: &Context,
+    header: i64,
+    target: i64,
+    message: Range<usize>,
     on_return: impl FnOnce(i64),
 ) -> Result<i64> {
-    let is_calling = Context::calling_host().is_some_and(|calling| calling.id == host.id);
-    // SAFETY: `leave` runs the call on the thread's own stack, where a calling host has a method,
-    // and the call does not unwind.
+    let span = (message.start as i64) << 32 | message.end as i64;
+    context.question.set([header, target, span]);
+    let question = u64::from(context.frame.moves()) << 32 | QUESTION;
+    let will_answer = context.is_calling() && !context.is_virtual;
+    // SAFETY: Java answers the questions of its own call, and nothing here unwinds.
     let outcome = unsafe {
-        thread::leave(py, || {
-            host.upcall
-                .call(arguments, is_calling)
-                .inspect(|result| on_return(*result))
-        })
+        thread::leave(
+            py,
+            #[inline(always)]
+            |exit| {
+                let answer = match will_answer
+                    .then(
+                        #[inline(always)]
+                        || exit.ask(question),
+                    )
+                    .flatten()
+                {
+                    Some(answer) => answer.ok_or(UpcallError::Threw),
+                    None => call_java(&exit, context.host, question.cast_signed()),
+                };
+                answer.inspect(|word| on_return(*word))
+            },
+        )
     };
-    outcome?.map_err(|error| match error {
+    outcome?.map_err(explain)
+}
+
+/// The way for a thread that Java is not waiting on, or cannot return to.
+fn call_java(exit: &Exit<'_>, host: &Host, word: i64) -> std::result::Result<i64, UpcallError> {
+    let is_calling = Context::calling_host().is_some_and(|calling| calling.id == host.id);
+    // SAFETY: this runs on the thread's own stack, where a calling host has a method, and it does
+    // not unwind.
+    unsafe { exit.call(|| host.upcall.call([word], is_calling)) }
+}
+
+#[cold]
+fn explain(error: UpcallError) -> Error {
+    match error {
         UpcallError::Threw => PyRecursionError::new_err(error.to_string()).into(),
         _ => PyReferenceError::new_err(error.to_string()).into(),
-    })
+    }
 }

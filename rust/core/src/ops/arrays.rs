@@ -19,23 +19,36 @@ pub fn pack<'py>(
     object: &Object<'py>,
     element: &Object<'py>,
 ) -> Result<Status> {
-    let (start, element) = (crossing.mark(), Element::numbered(element.extract()?));
-    let packed = with_items(object, |items| match items.first() {
-        _ if matches!(element, Element::Boolean | Element::Char) => Ok(false),
-        Some(first) if first.is_exact_instance_of::<PyInt>() => {
-            let int = |item: &Object<'_>| small_int(item.cast_exact().ok()?);
-            pack_items(crossing, Packed::Longs, b"q", items, int)
-        }
-        _ => {
-            let float = |item: &Object<'_>| Some(item.cast_exact::<PyFloat>().ok()?.value());
-            pack_items(crossing, Packed::Doubles, b"d", items, float)
-        }
+    let element = Element::numbered(element.extract()?);
+    let takes_numbers = !matches!(element, Element::Boolean | Element::Char);
+    let packed = with_items(object, |items| {
+        Ok(takes_numbers && pack_numbers(crossing, items)?)
     });
-    if packed.unwrap_or_else(|| share_numbers(crossing, object, element))? {
-        return Ok(Status::Value);
+    let written = packed.unwrap_or_else(|| share_numbers(crossing, object, element))?;
+    Ok(if written {
+        Status::Value
+    } else {
+        Status::Absent
+    })
+}
+
+/// Writes the items side by side, if all are floats or all are small ints, and else nothing.
+pub fn pack_numbers(crossing: &mut Crossing<'_>, items: &[Object<'_>]) -> Result<bool> {
+    let start = crossing.mark();
+    let packed = if items
+        .first()
+        .is_some_and(Bound::is_exact_instance_of::<PyInt>)
+    {
+        let int = |item: &Object<'_>| small_int(item.cast_exact().ok()?);
+        pack_items(crossing, Packed::Longs, b"q", items, int)?
+    } else {
+        let float = |item: &Object<'_>| Some(item.cast_exact::<PyFloat>().ok()?.value());
+        pack_items(crossing, Packed::Doubles, b"d", items, float)?
+    };
+    if !packed {
+        crossing.retract(start);
     }
-    crossing.retract(start);
-    Ok(Status::Absent)
+    Ok(packed)
 }
 
 #[inline]

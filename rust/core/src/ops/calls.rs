@@ -1,4 +1,4 @@
-//! Calls of functions and methods.
+//! Calls of functions and methods, and reads of attributes.
 
 use jynx_python::call;
 use jynx_python::sequence::tuple_from_fn;
@@ -7,6 +7,11 @@ use pyo3::types::PyTuple;
 use crate::package;
 use crate::prelude::*;
 use crate::wire::Op;
+
+#[inline(always)]
+pub fn serves(op: Op) -> bool {
+    matches!(op, Op::Call | Op::Invoke | Op::CallInModule | Op::GetAttr)
+}
 
 /// The last `keywords` operands name as many arguments before them.
 #[inline(always)]
@@ -32,6 +37,7 @@ pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Resul
             let (name, operands) = operands.split_first_mut().ok_or_else(Error::malformed)?;
             call::method(name, operands, names)?
         }
+        (Op::GetAttr, [object, name]) => call::attribute(object, name)?,
         _ => return Err(Error::malformed()),
     })
 }

@@ -1,11 +1,13 @@
 //! Reading the items of containers.
 
+use jynx_python::sequence::with_items;
 use pyo3::intern;
-use pyo3::types::{PyDict, PyInt, PyIterator, PyString, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyIterator, PyList, PyString, PyTuple};
 
+use super::arrays::pack_numbers;
 use crate::package;
 use crate::prelude::*;
-use crate::wire::{Op, Status};
+use crate::wire::{Op, Packed, Rest, Status};
 
 /// A batch ends early once it is this large, so large items do not fill the frame.
 const BATCH_BYTES: usize = 1 << 19;
@@ -27,47 +29,93 @@ pub fn views(py: Python<'_>) -> PyResult<Object<'_>> {
     package::import(intern!(py, "jynx._views"))
 }
 
-/// Writes a count, that many values, and whether there may be more. A new iterator that may have
-/// more follows.
+/// Writes a batch of items, and where the rest are.
 pub fn fetch<'py>(
     crossing: &mut Crossing<'py>,
     op: Op,
     operands: &[Object<'py>],
     want: Want,
 ) -> Result<Status> {
-    let [source, limit, pairs] = operands else {
+    let [source, limit, pairs, taken] = operands else {
         return Err(Error::malformed());
     };
     let (limit, pairs) = (limit.extract::<usize>()?, pairs.is_truthy()?);
-    let mut iterator = match op {
+    if let (Ok(list), false) = (source.cast_exact(), pairs || want == Want::Object) {
+        let rest = fetch_from_list(crossing, list, taken.extract()?, limit, want)?;
+        crossing.frame.put(rest as u8)?;
+        return Ok(Status::Value);
+    }
+    let iterator = match op {
         Op::Iterate if pairs => entries(source)?.try_iter()?,
         Op::Iterate => source.try_iter()?,
         _ => source.cast::<PyIterator>()?.clone(),
     };
-
-    let start = crossing.mark();
-    crossing.frame.put(0_u32)?;
-    let (mut count, mut more) = (0, true);
-    while count < limit && crossing.frame.top() - start.top < BATCH_BYTES {
-        let Some(item) = iterator.next().transpose()? else {
-            more = false;
-            break;
-        };
-        if pairs {
-            let pair = item.cast::<PyTuple>()?.as_slice();
-            pair.iter()
-                .try_for_each(|half| crossing.write(half, want))?;
-        } else {
-            crossing.write_inline(&item, want)?;
-        }
-        count += 1;
-    }
-    crossing.patch(start, (count << usize::from(pairs)) as u32);
-    crossing.frame.put(u8::from(more))?;
+    let more = write_batch(crossing, iterator.clone(), limit, pairs, want)?;
+    crossing.frame.put(if more {
+        Rest::InIterator
+    } else {
+        Rest::Nowhere
+    } as u8)?;
     if more && op == Op::Iterate {
         crossing.write(&iterator, Want::Object)?;
     }
     Ok(Status::Value)
+}
+
+fn fetch_from_list<'py>(
+    crossing: &mut Crossing<'py>,
+    list: &Bound<'py, PyList>,
+    taken: usize,
+    limit: usize,
+    want: Want,
+) -> Result<Rest> {
+    let most = limit.min(BATCH_BYTES / size_of::<u64>());
+    let packed = with_items(list, |items| -> Result<_> {
+        let rest = items.get(taken..).unwrap_or_default();
+        let batch = &rest[..rest.len().min(most)];
+        Ok(pack_numbers(crossing, batch)?.then_some(batch.len() == most))
+    });
+    let more = match packed.transpose()?.flatten() {
+        Some(more) => more,
+        None => write_batch(
+            crossing,
+            list.iter().skip(taken).map(Ok),
+            limit,
+            false,
+            want,
+        )?,
+    };
+    Ok(if more { Rest::InList } else { Rest::Nowhere })
+}
+
+/// Writes a count and that many values. False if the items have ended.
+fn write_batch<'py>(
+    crossing: &mut Crossing<'py>,
+    mut items: impl Iterator<Item = PyResult<Object<'py>>>,
+    limit: usize,
+    pairs: bool,
+    want: Want,
+) -> Result<bool> {
+    crossing.frame.put(Packed::Tagged as i32)?;
+    let start = crossing.mark();
+    crossing.frame.put(0_u32)?;
+    let (mut count, mut more) = (0, true);
+    while count < limit && crossing.frame.top() - start.top < BATCH_BYTES {
+        let Some(item) = items.next().transpose()? else {
+            more = false;
+            break;
+        };
+        let values = match pairs {
+            true => item.cast::<PyTuple>()?.as_slice(),
+            false => std::slice::from_ref(&item),
+        };
+        for value in values {
+            crossing.write_inline(value, want)?;
+        }
+        count += 1;
+    }
+    crossing.patch(start, (count << usize::from(pairs)) as u32);
+    Ok(more)
 }
 
 pub fn entries<'py>(mapping: &Object<'py>) -> PyResult<Object<'py>> {

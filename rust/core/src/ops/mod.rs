@@ -7,9 +7,11 @@ mod items;
 mod links;
 mod plans;
 
+use std::any::Any;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use arrayvec::ArrayVec;
 use jynx_typemap::FrameError;
 use pyo3::types::PyString;
 use smallvec::SmallVec;
@@ -32,41 +34,59 @@ pub struct Request {
     pub message: Range<usize>,
 }
 
-type Operands<'py> = SmallVec<[Object<'py>; 8]>;
+/// This many operands need no allocation.
+const FEW_OPERANDS: usize = 8;
 
 /// Set in a reply's status byte when changes follow the result.
 const CHANGES_FOLLOW: u8 = 0x80;
 
-/// Runs a request, and returns the end of its reply.
+/// Runs a request. Its reply then ends at the frame's top.
 #[inline(always)]
-pub fn serve<'py>(
-    py: Python<'py>,
-    context: &'py Context,
+pub fn serve(
+    py: Python<'_>,
+    context: &Context,
     request: &Request,
-) -> std::result::Result<usize, FrameError> {
+) -> std::result::Result<(), FrameError> {
+    let served = catch_unwind(AssertUnwindSafe(|| run_and_reply(py, context, request)));
+    served.unwrap_or_else(|panic| reply_to_panic(py, context, request, panic))
+}
+
+#[inline(never)]
+fn run_and_reply(
+    py: Python<'_>,
+    context: &Context,
+    request: &Request,
+) -> std::result::Result<(), FrameError> {
     let mut crossing = Crossing::new(py, context);
     crossing.receive(request.message.start, request.message.end)?;
-    let start = crossing.mark();
     crossing.frame.put(Status::Value as u8)?;
-    let (mut status, mut error) = (Status::Failure, None);
-    let ran = catch_unwind(AssertUnwindSafe(
+    match writing_back(
+        py,
         #[inline(always)]
-        || match writing_back(py, || run(&mut crossing, request)) {
-            Ok(outcome) => status = outcome,
-            Err(failure) => error = Some(failure),
-        },
-    ));
-    crossing.close_input();
-    if status == Status::Value && crossing.is_plain() {
-        let end = crossing.seal().inspect_err(|_| crossing.retract(start));
-        // It owns nothing now, and finding that out again takes as long as a small call.
-        std::mem::forget((crossing, error, ran));
-        return end;
+        || run(&mut crossing, request),
+    ) {
+        Ok(Status::Value) if crossing.is_plain() => crossing.seal_plain(),
+        outcome => finish(&mut crossing, Mark::first(request.message.end), outcome),
     }
-    let error = error.or(ran.err().map(|panic| Error::from_panic(&*panic)));
-    finish(&mut crossing, start, error.map_or(Ok(status), Err))
-        .and_then(|()| crossing.seal())
-        .inspect_err(|_| crossing.retract(start))
+}
+
+/// Unwinding has dropped the crossing, and so released what either message handed over.
+#[cold]
+fn reply_to_panic(
+    py: Python<'_>,
+    context: &Context,
+    request: &Request,
+    panic: Box<dyn Any + Send>,
+) -> std::result::Result<(), FrameError> {
+    let start = Mark::first(request.message.end);
+    let reply = || {
+        finish(
+            &mut Crossing::new(py, context),
+            start,
+            Err(Error::from_panic(&*panic)),
+        )
+    };
+    catch_unwind(AssertUnwindSafe(reply)).unwrap_or(Err(FrameError::Malformed))
 }
 
 /// Completes a reply that is more than a value.
@@ -76,6 +96,7 @@ fn finish<'py>(
     start: Mark,
     outcome: Result<Status>,
 ) -> std::result::Result<(), FrameError> {
+    crossing.close_input();
     let fail = |crossing: &mut Crossing<'py>, error| {
         crossing.retract(start);
         crossing.frame.put(Status::Failure as u8)?;
@@ -94,47 +115,43 @@ fn finish<'py>(
         });
     replied
         .or_else(|error| fail(crossing, error).and_then(|_| crossing.hand_over_pins()))
-        .map_err(|_| FrameError::OutOfMemory)
+        .map_err(|_| FrameError::OutOfMemory)?;
+    crossing.seal().map(drop)
 }
 
 #[inline(always)]
-fn run<'py>(crossing: &mut Crossing<'py>, request: &Request) -> Result<Status> {
-    let [op, want, ..] = request.code.to_le_bytes().map(usize::from);
-    let (&op, &want) = Op::ALL
-        .get(op)
-        .zip(Want::ALL.get(want))
-        .ok_or_else(Error::malformed)?;
+fn run(crossing: &mut Crossing<'_>, request: &Request) -> Result<Status> {
+    let [op, want, ..] = request.code.to_le_bytes();
+    let op = Op::numbered(op).ok_or_else(Error::malformed)?;
+    let want = *(Want::ALL.get(usize::from(want))).ok_or_else(Error::malformed)?;
+    let mut operands = ArrayVec::<_, FEW_OPERANDS>::new();
+    if !calls::serves(op) || request.operands > FEW_OPERANDS {
+        return run_other(crossing, op, want, request);
+    }
+    for _ in 0..request.operands {
+        operands.push(crossing.read_inline()?);
+    }
+    crossing.fill_mirrors()?;
+    let result = calls::call(op, &mut operands, request.keywords)?;
+    crossing.write_inline(&result, want)?;
+    Ok(Status::Value)
+}
+
+/// Out of line, which keeps the code for the usual calls small.
+#[inline(never)]
+fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request) -> Result<Status> {
     match op {
         Op::Release => return release(crossing, request.operands),
         Op::Link | Op::Refresh | Op::Collect | Op::Prune => return links::run(crossing, op),
         _ => {}
     }
-    let mut operands = Operands::new();
+    let mut operands = SmallVec::<[_; FEW_OPERANDS]>::new();
     for _ in 0..request.operands {
-        operands.push(crossing.read_inline()?);
+        operands.push(crossing.read()?);
     }
     crossing.fill_mirrors()?;
-
-    let result = match (op, operands.as_mut_slice()) {
-        (Op::Call | Op::Invoke | Op::CallInModule, operands) => {
-            calls::call(op, operands, request.keywords)?
-        }
-        (Op::GetAttr, [object, name]) => object.getattr(name.cast::<PyString>()?)?,
-        (_, operands) => return run_other(crossing, op, operands, want),
-    };
-    crossing.write_inline(&result, want)?;
-    Ok(Status::Value)
-}
-
-/// Out of line, which keeps the code for calls small.
-#[inline(never)]
-fn run_other<'py>(
-    crossing: &mut Crossing<'py>,
-    op: Op,
-    operands: &[Object<'py>],
-    want: Want,
-) -> Result<Status> {
-    let result = match (op, operands) {
+    let result = match (op, &operands[..]) {
+        _ if calls::serves(op) => calls::call(op, &mut operands, request.keywords)?,
         (Op::GetItem, [object, key]) => object.get_item(key)?,
         (Op::Lookup, [mapping, key]) => match items::look_up(mapping, key)? {
             Some(value) => value,

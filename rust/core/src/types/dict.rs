@@ -23,7 +23,7 @@ fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object
 }
 
 fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
-    let items = crossing.read_items()?;
+    let items = crossing.read_pairs()?;
     let dict = mirror.object.bind(crossing.py).cast::<PyDict>()?;
     dict.clear();
     for (count, [key, value]) in (1..).zip(items.as_slice().as_chunks().0) {

@@ -15,6 +15,7 @@ type_map_entry!(STR for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
+#[inline(always)]
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
     let text = object.cast::<PyString>()?;
     let stored = code_points(text)?;
@@ -30,6 +31,7 @@ fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) 
     }
 }
 
+#[inline(always)]
 fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
     Ok(from_utf16(crossing.py, crossing.input.utf16()?)?)
 }

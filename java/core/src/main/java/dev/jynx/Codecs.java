@@ -25,7 +25,7 @@ final class Codecs {
 
   static TypeCodec of(@Nullable Object value) {
     // The compiler turns these into direct calls, and most values are of these classes.
-    if (value instanceof Long) {
+    if (value instanceof Long || value instanceof Integer) {
       return Usual.LONG;
     } else if (value instanceof Double) {
       return Usual.DOUBLE;
@@ -33,6 +33,17 @@ final class Codecs {
       return Usual.STRING;
     }
     return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
+  }
+
+  /** Reads an entry's content. As in {@link #of}, the usual entries get direct calls. */
+  static @Nullable Object read(int index, Decoder in) {
+    return switch (index) {
+      case TmeIndex.TME_INDEX_NONE -> null;
+      case TmeIndex.TME_INDEX_INT -> Usual.LONG.read(in);
+      case TmeIndex.TME_INDEX_FLOAT -> Usual.DOUBLE.read(in);
+      case TmeIndex.TME_INDEX_STR -> Usual.STRING.read(in);
+      default -> at(index).read(in);
+    };
   }
 
   private static final class Usual {

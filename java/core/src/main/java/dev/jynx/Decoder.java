@@ -28,8 +28,9 @@ final class Decoder {
   }
 
   @Nullable Object read(int tag) {
-    TypeCodec codec = Codecs.at(indexOf(tag));
-    return formOf(tag) == Form.CONTENT ? codec.read(this) : readPeer(codec, formOf(tag));
+    return formOf(tag) == Form.CONTENT
+        ? Codecs.read(indexOf(tag), this)
+        : readPeer(Codecs.at(indexOf(tag)), formOf(tag));
   }
 
   private PyObject readPeer(TypeCodec codec, int form) {
@@ -57,6 +58,27 @@ final class Decoder {
       items[i] = read();
     }
     return items;
+  }
+
+  /** Reads a count, and that many keys and values in turn. */
+  @Nullable Object[] readPairs() {
+    @Nullable Object[] items = new Object[getInt()];
+    for (int i = 0; i < items.length; i += 2) {
+      items[i] = readKey();
+      items[i + 1] = read();
+    }
+    return items;
+  }
+
+  private @Nullable Object readKey() {
+    int tag = getTag();
+    if (indexOf(tag) != TmeIndex.TME_INDEX_STR || formOf(tag) != Form.CONTENT) {
+      return read(tag);
+    }
+    int length = getInt();
+    return length >= 0 && length <= Keys.MAX_LENGTH
+        ? Keys.read(frame, skip(length), length)
+        : getText(length);
   }
 
   int getTag() {
@@ -102,11 +124,14 @@ final class Decoder {
 
   /** Reads a count of Latin-1 bytes, or the complement of a count of UTF-16 units, and the text. */
   String getText() {
-    int length = getInt();
-    if (length >= 0) {
-      return frame.latin1(skip(length), length);
+    return getText(getInt());
+  }
+
+  private String getText(int count) {
+    if (count >= 0) {
+      return frame.latin1(skip(count), count);
     }
-    length = ~length;
+    int length = ~count;
     position += position & 1;
     char[] chars = frame.chars(length);
     frame.memoryAsChars().get(skip(2 * length) / 2, chars, 0, length);

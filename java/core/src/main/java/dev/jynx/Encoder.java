@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one message for Python at the top of the thread's frame. */
 class Encoder {
+  private static final int SHORTEST_RUN = 8;
+
+  /** Up to here, a loop is faster than two bulk copies. */
+  private static final int SHORT_TEXT = 12;
+
   final Frame frame;
   private @Nullable Mirrors mirrors;
 
@@ -50,6 +56,13 @@ class Encoder {
       throw ConversionException.tooDeep();
     }
     putInt(items.length);
+    if (!writeRun(items)) {
+      writeEach(items);
+    }
+    depth--;
+  }
+
+  private void writeEach(@Nullable Object[] items) {
     Class<?> known = null;
     TypeCodec codec = Codecs.of(null);
     for (Object item : items) {
@@ -60,7 +73,27 @@ class Encoder {
       }
       codec.write(this, item);
     }
-    depth--;
+  }
+
+  /** Writes a collection's items under one tag, if all are numbers of one entry. Else nothing. */
+  final boolean writeRun(@Nullable Object[] items) {
+    if (items.length < SHORTEST_RUN || !(items[0] instanceof Number)) {
+      return false;
+    }
+    TypeCodec codec = Codecs.of(items[0]);
+    int start = frame.top;
+    putTag(codec.index, Form.RUN);
+    int at = frame.claim((int) Math.min(Integer.MAX_VALUE, (long) Long.BYTES * items.length));
+    ByteBuffer memory = frame.memory();
+    for (int i = 0; i < items.length; i++) {
+      long word = codec.wordOf(items[i]);
+      if (word == TypeCodec.NO_WORD) {
+        frame.top = start;
+        return false;
+      }
+      memory.putLong(at + i * Long.BYTES, word);
+    }
+    return true;
   }
 
   /** Writes a value whose collections Python gets as its own. */
@@ -233,6 +266,13 @@ class Encoder {
     putInt(length);
     int padding = frame.top & 1;
     int at = frame.claim((int) Math.min(Integer.MAX_VALUE, padding + 2L * length)) + padding;
+    if (length <= SHORT_TEXT) {
+      ByteBuffer memory = frame.memory();
+      for (int i = 0; i < length; i++) {
+        memory.putChar(at + 2 * i, text.charAt(i));
+      }
+      return;
+    }
     char[] chars = frame.chars(length);
     text.getChars(0, length, chars, 0);
     frame.memoryAsChars().put(at / 2, chars, 0, length);

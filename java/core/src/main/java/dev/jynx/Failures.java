@@ -24,8 +24,12 @@ final class Failures {
 
   private Failures() {}
 
-  /** Reads a Python exception and its causes. Returns a {@link RuntimeException} or an error. */
-  static Throwable read(Decoder decoder) {
+  /**
+   * Reads a Python exception and its causes. Returns a {@link RuntimeException} or an error.
+   *
+   * @param caller has Java's frames. Each costs as much as a call, so it is made above this class.
+   */
+  static Throwable read(Decoder decoder, Throwable caller) {
     List<Link> chain = new ArrayList<>(2);
     for (int kind; (kind = decoder.getByte()) != FailureKind.END; ) {
       chain.add(
@@ -48,10 +52,11 @@ final class Failures {
               ? java
               : withFrames(raised(link, decoder.namespace, cause), link.frames(), NO_FRAMES);
     }
-    return outermost(chain.get(0), decoder.namespace, cause);
+    return outermost(chain.get(0), decoder.namespace, cause, caller);
   }
 
-  private static Throwable outermost(Link link, Namespace namespace, @Nullable Throwable cause) {
+  private static Throwable outermost(
+      Link link, Namespace namespace, @Nullable Throwable cause, Throwable caller) {
     if (link.value() instanceof RuntimeException || link.value() instanceof Error) {
       return (Throwable) link.value();
     }
@@ -61,7 +66,7 @@ final class Failures {
           case FailureKind.CLOSED -> new IllegalStateException(link.text());
           default -> raised(link, namespace, link.value() instanceof Throwable java ? java : cause);
         };
-    return withFrames(failure, link.frames(), failure.getStackTrace());
+    return withFrames(failure, link.frames(), caller.getStackTrace());
   }
 
   private static PyException raised(Link link, Namespace namespace, @Nullable Throwable cause) {
@@ -85,7 +90,7 @@ final class Failures {
   private static Throwable withFrames(
       Throwable failure, StackTraceElement[] python, StackTraceElement[] java) {
     int first = 0;
-    while (first < java.length && isPlumbing(java[first].getClassName())) {
+    while (first < java.length && java[first].getClassName().equals(Request.class.getName())) {
       first++;
     }
     StackTraceElement[] all = Arrays.copyOf(python, python.length + java.length - first);
@@ -94,15 +99,11 @@ final class Failures {
     return failure;
   }
 
-  private static boolean isPlumbing(String className) {
-    return className.equals(Failures.class.getName()) || className.equals(Request.class.getName());
-  }
-
   /** Puts the Python frames that a Java exception has passed in place of the call into Python. */
   private static void insertFrames(Throwable java, StackTraceElement[] python) {
     List<StackTraceElement> all = new ArrayList<>(List.of(java.getStackTrace()));
     for (int i = 0; i < all.size(); i++) {
-      if (all.get(i).isNativeMethod()
+      if (all.get(i).getMethodName().equals("cross")
           && all.get(i).getClassName().equals(Natives.class.getName())) {
         // Its traceback still ends with the frames of earlier crossings, if Python kept it.
         List<StackTraceElement> added = new ArrayList<>(List.of(python));
@@ -113,6 +114,9 @@ final class Failures {
         }
         all.remove(i);
         all.addAll(i, added);
+        if (i > 0 && all.get(i - 1).isNativeMethod()) {
+          all.remove(i - 1);
+        }
         java.setStackTrace(all.toArray(NO_FRAMES));
         return;
       }

@@ -28,6 +28,11 @@ final class FloatCodec extends TypeCodec {
   }
 
   @Override
+  long wordOf(@Nullable Object value) {
+    return value instanceof Double number ? Double.doubleToRawLongBits(number) : NO_WORD;
+  }
+
+  @Override
   Class<?> staticType(Object value) {
     return double.class;
   }

@@ -3,7 +3,6 @@ package dev.jynx;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +19,10 @@ final class Frame {
 
   final Thread thread;
   final long context;
+
+  /** The header, the target and the span of the call that Python is making. */
+  final ByteBuffer question;
+
   private final char[] chars = new char[SCRATCH_LENGTH];
   private final byte[] bytes = new byte[SCRATCH_LENGTH];
   private ByteBuffer memory;
@@ -44,6 +47,7 @@ final class Frame {
   Frame(Thread thread, long context) {
     this.thread = thread;
     this.context = context;
+    question = Natives.viewMemory(context, 3 * Long.BYTES).order(ByteOrder.nativeOrder());
     memory = view();
     memoryAsChars = memory.asCharBuffer();
   }
@@ -60,10 +64,11 @@ final class Frame {
     return length <= SCRATCH_LENGTH ? chars : new char[length];
   }
 
+  @SuppressWarnings("deprecation") // It is right for Latin-1, and the others look up a charset.
   String latin1(int start, int length) {
     byte[] copy = length <= SCRATCH_LENGTH ? bytes : new byte[length];
     memory.get(start, copy, 0, length);
-    return new String(copy, 0, length, StandardCharsets.ISO_8859_1);
+    return new String(copy, 0, 0, length);
   }
 
   /** Moves the top up, and returns where it was. Call {@link #memory} afterwards. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code int} is {@link Long}, or {@link BigInteger} if it needs more bits. */
 final class IntCodec extends TypeCodec {
   /** Stands in for a number whose bytes follow. */
-  private static final long LARGE = Long.MIN_VALUE;
+  private static final long LARGE = NO_WORD;
 
   private static final List<Class<?>> TARGETS =
       List.of(
@@ -34,12 +34,22 @@ final class IntCodec extends TypeCodec {
 
   @Override
   void write(Encoder out, @Nullable Object value) {
-    Number number = (Number) Objects.requireNonNull(value);
-    long small = number instanceof Long boxed ? boxed : fits(number) ? number.longValue() : LARGE;
+    long small =
+        value instanceof BigInteger large && fits(large) ? large.longValue() : wordOf(value);
     out.putTagged(index, Form.CONTENT, small);
     if (small == LARGE) {
-      out.putBytes(large(number).toByteArray());
+      out.putBytes(large((Number) Objects.requireNonNull(value)).toByteArray());
     }
+  }
+
+  @Override
+  long wordOf(@Nullable Object value) {
+    if (value instanceof Long number) {
+      return number;
+    } else if (value instanceof Integer number) {
+      return number;
+    }
+    return value instanceof Short || value instanceof Byte ? ((Number) value).longValue() : NO_WORD;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.jynx;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -22,8 +22,13 @@ class Items {
 
   private final int want;
   private @Nullable PyObject iterator;
-  private @Nullable Object[] batch = NONE;
+
+  /** An {@code Object[]}, or a {@code double[]} or {@code long[]} whose items are boxed as read. */
+  private Object batch = NONE;
+
+  private int length;
   private int position;
+  private long taken;
   private boolean more = true;
   private int limit = FIRST_BATCH;
 
@@ -35,10 +40,13 @@ class Items {
 
   static List<@Nullable Object> all(PyObject source, boolean pairs, int want) {
     Items items = new Items(source, pairs, want);
-    List<@Nullable Object> all = new ArrayList<>();
+    ArrayList<@Nullable Object> all = new ArrayList<>();
     while (items.more) {
       items.fetch(Integer.MAX_VALUE);
-      Collections.addAll(all, items.batch);
+      all.ensureCapacity(all.size() + items.length);
+      for (int i = 0; i < items.length; i++) {
+        all.add(items.itemAt(i));
+      }
     }
     return all;
   }
@@ -56,10 +64,10 @@ class Items {
   }
 
   public boolean hasNext() {
-    if (position == batch.length && more) {
+    if (position == length && more) {
       fetch(nextLimit());
     }
-    return position < batch.length;
+    return position < length;
   }
 
   int nextLimit() {
@@ -69,10 +77,19 @@ class Items {
   }
 
   final @Nullable Object nextItem() {
-    if (!hasNext()) {
+    if (position == length && !hasNext()) {
       throw new NoSuchElementException();
     }
-    return batch[position++];
+    return itemAt(position++);
+  }
+
+  private @Nullable Object itemAt(int index) {
+    if (batch instanceof double[] doubles) {
+      return doubles[index];
+    } else if (batch instanceof long[] longs) {
+      return longs[index];
+    }
+    return ((@Nullable Object[]) batch)[index];
   }
 
   /** Has another Python iterator take over after this batch. */
@@ -84,12 +101,16 @@ class Items {
   void fetch(int count) {
     PyObject current = iterator;
     try (Request request = Request.in(source.namespace)) {
-      request.add(current != null ? current : source).add(count).add(pairs);
+      request.add(current != null ? current : source).add(count).add(pairs).add(taken);
       Decoder reply = request.send(current != null ? Op.NEXT : Op.ITERATE, want);
-      batch = readBatch(reply);
+      int packed = reply.getInt();
+      batch = packed == Packed.TAGGED ? readBatch(reply) : PrimitiveArrays.unpack(reply, packed);
+      length = Array.getLength(batch);
       position = 0;
-      more = reply.getByte() != 0;
-      if (more && current == null) {
+      taken += length;
+      int rest = reply.getByte();
+      more = rest != Rest.NOWHERE;
+      if (rest == Rest.IN_ITERATOR && current == null) {
         iterator = reply.readObject();
       }
       request.finish();
@@ -100,7 +121,7 @@ class Items {
   }
 
   @Nullable Object[] readBatch(Decoder reply) {
-    return reply.readItems();
+    return pairs ? reply.readPairs() : reply.readItems();
   }
 
   private void closeIterator() {

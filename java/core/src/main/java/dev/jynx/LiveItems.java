@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Type;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -63,8 +64,8 @@ final class LiveItems {
     List<@Nullable Object> list = asList(sequence);
     boolean isPython = sequence.getClass().getClassLoader() instanceof Subclass;
     int count = Math.max(0, Math.min(isPython && !all ? 1 : limit, list.size() - start));
-    if (!(list instanceof RandomAccess) && count > 0) {
-      return new ArrayList<>(list.subList(start, start + count));
+    if (count > 0 && (list.getClass() == ArrayList.class || !(list instanceof RandomAccess))) {
+      return Arrays.asList(list.subList(start, start + count).toArray());
     }
     List<@Nullable Object> items = new ArrayList<>(count);
     try {

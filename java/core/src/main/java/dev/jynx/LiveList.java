@@ -256,7 +256,7 @@ final class LiveList extends AbstractList<@Nullable Object> {
     @Override
     public @Nullable Object next() {
       requireUnchanged();
-      if (!hasNext()) {
+      if (edits != editsAtStart && !hasNext()) {
         throw new NoSuchElementException();
       }
       Object item = edits == editsAtStart ? nextItem() : get(next);

@@ -4,8 +4,14 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The core's entry points, and its one way back into Java. */
+/** The core's entry points, and its ways back into Java. */
 final class Natives {
+  /** What {@link #cross} gives if the core took the request, and had no room to reply. */
+  static final long UNANSWERED = 0;
+
+  /** In place of a reply's end: Python calls Java, as {@link Frame#question} says. */
+  private static final int QUESTION = -1;
+
   private Natives() {}
 
   /** Starts CPython unless it runs. Returns null, or why it did not start. */
@@ -26,8 +32,33 @@ final class Natives {
   /** Gives back the memory of large messages, and returns how often the frame has moved. */
   static native int trim(long context);
 
-  /** Returns how often the frame has moved in the high half, and the reply's end in the low. */
-  static native long call(long context, int code, int operands, int keywords, int start, int end);
+  /**
+   * Runs the request at {@code start..end}, and serves Python's calls into Java meanwhile. Returns
+   * how often the frame has moved in the high half, and the reply's end in the low.
+   */
+  static long cross(Frame frame, int code, int operands, int keywords, int start, int end) {
+    long outcome =
+        call(frame.context, code, (long) operands << 32 | keywords, (long) start << 32 | end);
+    // Python waits on its own stack, so nothing may leave this loop but the core's last word.
+    while ((int) outcome == QUESTION) {
+      long word = 0;
+      boolean threw = false;
+      try {
+        word = Upcalls.serve(frame, (int) (outcome >> 32));
+      } catch (Throwable noStackOrHeapLeft) {
+        threw = true;
+      }
+      outcome = answer(word, threw);
+    }
+    return outcome;
+  }
+
+  private static native long call(long context, int code, long counts, long span);
+
+  private static native long answer(long word, boolean threw);
+
+  /** Throws the reason why the last call gave {@link #UNANSWERED}. */
+  static native void throwUnanswered(long context);
 
   static native void copyArray(Object primitives, long address, long bytes);
 
@@ -77,8 +108,11 @@ final class Natives {
 
   static native @Nullable String nextLogLine();
 
-  /** Called by the core. Returns the reply's end. */
-  static long upcall(long header, long target, long span, long moves) {
-    return Upcalls.serve(header, target, span, (int) moves);
+  /** Called by the core where it cannot return a question, and to learn a thread's context. */
+  static long upcall(long question) {
+    Frame frame = Frames.current();
+    return (int) question == QUESTION
+        ? Upcalls.serve(frame, (int) (question >> 32))
+        : frame.context;
   }
 }

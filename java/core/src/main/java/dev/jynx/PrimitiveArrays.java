@@ -79,6 +79,13 @@ final class PrimitiveArrays {
     }
   }
 
+  /** Reads packed numbers as the {@code double[]} or {@code long[]} that they are. */
+  static Object unpack(Decoder in, int packed) {
+    int format = in.getInt();
+    Element element = packed == Packed.DOUBLES ? Element.DOUBLE : Element.LONG;
+    return unpack(in.viewBytes(), packed, format, element);
+  }
+
   /** Reads the numbers of a list or a tuple from the frame. */
   private static Object unpack(ByteBuffer data, int packed, int format, Element element) {
     int count = data.remaining() / Long.BYTES;

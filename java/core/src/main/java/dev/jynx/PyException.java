@@ -28,6 +28,12 @@ public class PyException extends RuntimeException {
     this.typeName = typeName;
   }
 
+  /** It does nothing during construction, since the trace is set then with Python's frames. */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return typeName == null ? this : super.fillInStackTrace();
+  }
+
   /** Returns the name of the exception's class, such as {@code "ValueError"}. */
   public String typeName() {
     return typeName;

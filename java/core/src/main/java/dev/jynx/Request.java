@@ -138,15 +138,18 @@ final class Request extends Encoder implements AutoCloseable {
   Decoder send(int op, int want) {
     writeMirrors();
     int end = seal();
-    long outcome = Natives.call(frame.context, op | want << 8, operands, keywords, start, end);
+    long outcome = Natives.cross(frame, op | want << 8, operands, keywords, start, end);
     delivered();
+    if (outcome == Natives.UNANSWERED) {
+      Natives.throwUnanswered(frame.context);
+    }
     frame.follow((int) (outcome >> 32));
     frame.top = (int) outcome;
     Decoder decoder = new Decoder(frame, namespace, end, frame.top);
     reply = decoder;
     status = decoder.getByte();
     if ((status & ~CHANGES_FOLLOW) == Status.FAILURE) {
-      throw fail(decoder);
+      throw fail(Failures.read(decoder, new Throwable()));
     }
     return decoder;
   }
@@ -155,8 +158,7 @@ final class Request extends Encoder implements AutoCloseable {
     return (status & ~CHANGES_FOLLOW) == Status.ABSENT;
   }
 
-  private RuntimeException fail(Decoder decoder) {
-    Throwable failure = Failures.read(decoder);
+  private RuntimeException fail(Throwable failure) {
     try {
       finish();
     } catch (RuntimeException alsoFailed) {

@@ -49,9 +49,12 @@ final class Results {
   }
 
   static void writeTuple(Encoder out, List<? extends @Nullable Object> items) {
-    out.putTagged(TmeIndex.TME_INDEX_TUPLE, Form.CONTENT, items.size());
-    for (Object item : items) {
-      write(out, item);
+    @Nullable Object[] all = items.toArray();
+    out.putTagged(TmeIndex.TME_INDEX_TUPLE, Form.CONTENT, all.length);
+    if (!out.writeRun(all)) {
+      for (Object item : all) {
+        write(out, item);
+      }
     }
   }
 

@@ -19,6 +19,9 @@ class TypeCodec {
   /** A {@link #score} above any that an entry gives. */
   static final int LAST_RESORT = 100;
 
+  /** A value that happens to have this word is written the long way. */
+  static final long NO_WORD = Long.MIN_VALUE;
+
   /** The entry's index. {@link Codecs} sets it, so one class can serve several entries. */
   int index;
 
@@ -30,6 +33,11 @@ class TypeCodec {
   /** Writes a tag, and what {@code py_init} reads. The value is one of the entry's sources. */
   void write(Encoder out, @Nullable Object value) {
     throw new IllegalStateException("The entry " + index + " has no Java values.");
+  }
+
+  /** The eight bytes that are all the content of a box of this entry, or {@link #NO_WORD}. */
+  long wordOf(@Nullable Object value) {
+    return NO_WORD;
   }
 
   /** Makes the Java object for one that stays in Python. */

@@ -9,13 +9,12 @@ final class Upcalls {
 
   private Upcalls() {}
 
-  /** Reads the request in {@code span}, writes the reply above it, and returns its end or word. */
-  static long serve(long header, long target, long span, int moves) {
-    Frame frame = Frames.current();
+  /** Serves the frame's question, writes the reply above it, and returns its end or word. */
+  static long serve(Frame frame, int moves) {
+    long header = frame.question.getLong(0);
+    long target = frame.question.getLong(Long.BYTES);
+    long span = frame.question.getLong(2 * Long.BYTES);
     int op = (int) header & 0xff;
-    if (op == Upcall.OPEN_CONTEXT) {
-      return frame.context;
-    }
     int start = (int) (span >> 32);
     int end = (int) span;
     int outerTop = frame.top;

@@ -10,6 +10,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.tests.support.PythonTestBase;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** The core answers any bytes with a reply. These go in below the public API, as a bug's would. */
 class MalformedMessageTest extends PythonTestBase {
   private static final int CALL = 0;
-  private static final int CONTENT_FORMS = 7;
+  private static final int CONTENT_FORMS = 8;
 
   /** Calls a function that returns its argument, with these bytes as its arguments. */
   private PyObject callWith(byte[] message, int arguments, int keywords) throws Exception {
@@ -37,6 +38,11 @@ class MalformedMessageTest extends PythonTestBase {
       for (byte next : message) {
         method(type.getSuperclass(), "putByte", int.class).invoke(request, next);
       }
+      // Noise can spell a collection, and Java then expects to have mentioned one.
+      Class<?> mirrors = Class.forName("dev.jynx.Mirrors");
+      Constructor<?> none = mirrors.getDeclaredConstructor();
+      none.setAccessible(true);
+      method(type.getSuperclass(), "useMirrors", mirrors).invoke(request, none.newInstance());
       field(type, "operands").set(request, 1 + arguments);
       field(type, "keywords").set(request, keywords);
       return (PyObject) method(type, "object", int.class).invoke(request, CALL);
