@@ -163,7 +163,7 @@ shared_enums! {
         Int,
         Long,
         Double,
-        /// The offset and the length of Latin-1 text. As a result, the end of UTF-16 text.
+        /// The offset of text. As a result, its end.
         Text,
         /// A slot. As a result, its class's number is in the high half.
         Stub,

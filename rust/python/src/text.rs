@@ -62,10 +62,16 @@ fn from_any_utf16<'py>(py: Python<'py>, units: &[u16]) -> PyResult<Object<'py>> 
     if !surrogates {
         return from_code_points(py, units);
     }
-    let points: Vec<u32> = char::decode_utf16(units.iter().copied())
-        .map(|point| point.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from))
-        .collect();
-    from_code_points(py, &points)
+    // Filling a slice is several times as fast as collecting.
+    let (mut points, mut count) = (vec![0; units.len()], 0);
+    for (slot, point) in points
+        .iter_mut()
+        .zip(char::decode_utf16(units.iter().copied()))
+    {
+        *slot = point.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from);
+        count += 1;
+    }
+    from_code_points(py, &points[..count])
 }
 
 fn from_code_points<'py, T>(py: Python<'py>, points: &[T]) -> PyResult<Object<'py>> {

@@ -9,6 +9,7 @@ mod failure;
 mod keys;
 mod mirrors;
 mod read;
+mod text;
 mod write;
 
 use std::mem::ManuallyDrop;
@@ -18,6 +19,7 @@ use smallvec::SmallVec;
 
 pub use self::keys::Keys;
 pub use self::mirrors::{Mirror, Mirrors, require_distinct};
+pub use self::text::write_text;
 use crate::context::Context;
 use crate::java::Host;
 use crate::prelude::*;

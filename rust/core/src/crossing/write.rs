@@ -1,9 +1,9 @@
 //! Values for Java.
 
-use jynx_python::text::{PyStringData, code_points};
 use jynx_typemap::{Form, Tag};
 use pyo3::types::PyString;
 
+use super::write_text;
 use crate::prelude::*;
 use crate::registry::Found;
 use crate::runtime::RUNTIME;
@@ -81,50 +81,9 @@ impl<'py> Crossing<'py> {
         Ok(())
     }
 
-    /// Writes text, untagged: a count of characters if it is Latin-1, else that count's complement
-    /// and UTF-16. False if Java will read two of its surrogates as one character.
+    /// Writes text, untagged. See [`write_text`].
     #[inline(always)]
     pub fn write_text(&mut self, text: &Bound<'py, PyString>) -> Result<bool> {
-        match code_points(text)? {
-            PyStringData::Ucs1(bytes) => Ok(self.frame.put_counted_bytes(bytes).map(|()| true)?),
-            wide => self.write_wide(wide),
-        }
+        write_text(self.frame, text)
     }
-
-    #[inline(never)]
-    fn write_wide(&mut self, text: PyStringData<'_>) -> Result<bool> {
-        match text {
-            PyStringData::Ucs1(_) => Err(Error::malformed()),
-            PyStringData::Ucs2(units) => {
-                self.write_utf16(units)?;
-                Ok(!has_surrogate_pair(units))
-            }
-            PyStringData::Ucs4(points) => {
-                let mut units = Vec::with_capacity(points.len() + points.len() / 4);
-                for point in points {
-                    match char::from_u32(*point) {
-                        Some(character) => units.extend(&*character.encode_utf16(&mut [0; 2])),
-                        None => units.push(*point as u16),
-                    }
-                }
-                self.write_utf16(&units)?;
-                Ok(!has_surrogate_pair(points))
-            }
-        }
-    }
-
-    fn write_utf16(&mut self, units: &[u16]) -> Result<()> {
-        self.frame.put(!(units.len() as i32))?;
-        self.frame.align_for_utf16()?;
-        Ok(self.frame.put_bytes(bytemuck::cast_slice(units))?)
-    }
-}
-
-fn has_surrogate_pair<T: Copy + Into<u32>>(points: &[T]) -> bool {
-    let block = |point: &T| (*point).into() >> 10;
-    let pairs = points.iter().zip(points.iter().skip(1));
-    // No early exit, so that the loop is vectorised.
-    pairs.fold(false, |seen, (high, low)| {
-        seen | (block(high) == 0x36) & (block(low) == 0x37)
-    })
 }

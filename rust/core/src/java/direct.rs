@@ -5,14 +5,15 @@
 //! returns the result's word, and writes its kind over the start of the request.
 
 use jynx_python::number::small_int;
-use jynx_python::text::{PyStringData, code_points, from_utf16};
-use jynx_typemap::{Frame, FrameError, Reader};
+use jynx_python::text::from_utf16;
+use jynx_typemap::{Frame, Reader};
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
 
 use super::stubs::{find_link, plain_stub};
 use super::upcall::{on_frame, receive_reply, transfer};
 use super::{Host, upcall};
 use crate::context::Context;
+use crate::crossing::write_text;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::{Upcall, Word};
@@ -58,7 +59,7 @@ fn write_request(
     host: &Host,
     frame: &Frame,
     operands: &[Object<'_>],
-) -> std::result::Result<Option<i64>, FrameError> {
+) -> Result<Option<i64>> {
     if operands.len() > MAX_OPERANDS {
         return Ok(None);
     }
@@ -78,23 +79,15 @@ fn write_request(
 }
 
 #[inline(always)]
-fn word_of(
-    operand: &Object<'_>,
-    host: &Host,
-    frame: &Frame,
-) -> std::result::Result<Option<(Word, i64)>, FrameError> {
+fn word_of(operand: &Object<'_>, host: &Host, frame: &Frame) -> Result<Option<(Word, i64)>> {
     Ok(if let Ok(int) = operand.cast_exact::<PyInt>() {
         small_int(int).map(|number| match i32::try_from(number) {
             Ok(_) => (Word::Int, number),
             Err(_) => (Word::Long, number),
         })
     } else if let Ok(text) = operand.cast_exact::<PyString>() {
-        let Ok(PyStringData::Ucs1(bytes)) = code_points(text) else {
-            return Ok(None);
-        };
         let offset = frame.top() as i64;
-        frame.put_bytes(bytes)?;
-        Some((Word::Text, offset << 32 | bytes.len() as i64))
+        write_text(frame, text)?.then_some((Word::Text, offset))
     } else if let Ok(float) = operand.cast_exact::<PyFloat>() {
         Some((Word::Double, float.value().to_bits() as i64))
     } else if let Ok(flag) = operand.cast_exact::<PyBool>() {

@@ -3,7 +3,6 @@
 use jynx_python::text::{code_points, from_utf16};
 use pyo3::types::PyString;
 
-use crate::crossing::MAX_CARRIED_BYTES;
 use crate::prelude::*;
 
 type_map_entry!(STR for Core {
@@ -15,11 +14,15 @@ type_map_entry!(STR for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
+/// More than for other values. Java nearly always reads text, and a handle would keep its memory
+/// until the next collection.
+const MAX_CARRIED_TEXT: usize = 1 << 20;
+
 #[inline(always)]
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
     let text = object.cast::<PyString>()?;
     let stored = code_points(text)?;
-    if want == Want::Object && stored.as_bytes().len() > MAX_CARRIED_BYTES {
+    if want == Want::Object && stored.as_bytes().len() > MAX_CARRIED_TEXT {
         return Ok(false);
     }
     match crossing.write_text(text)? {

@@ -114,7 +114,9 @@ final class Containers {
   private static List<@Nullable Object> items(PyObject source, Type type) {
     List<@Nullable Object> items = Items.all(source, false, wantFor(type));
     for (int i = 0; i < items.size(); i++) {
-      items.set(i, convertAt(i, items.get(i), type));
+      if (!Conversions.isAlready(items.get(i), type)) {
+        items.set(i, convertAt(i, items.get(i), type));
+      }
     }
     return items;
   }

@@ -12,6 +12,9 @@ final class Conversions {
 
   /** The value is a {@link PyObject}, or what {@link PyObject#toJava} gives. */
   static @Nullable Object convert(@Nullable Object value, Type type) {
+    if (isAlready(value, type)) {
+      return value;
+    }
     Type target = Types.bound(type);
     Class<?> raw = Types.erase(target);
     Type optional = Optionals.contentType(target, raw);
@@ -52,6 +55,16 @@ final class Conversions {
       throw mismatch(content, target);
     }
     return converted;
+  }
+
+  /** The usual case, which needs no look at the type's structure. */
+  static boolean isAlready(@Nullable Object value, Type type) {
+    if (value instanceof Long) {
+      return type == long.class || type == Long.class;
+    } else if (value instanceof Double) {
+      return type == double.class || type == Double.class;
+    }
+    return value instanceof String && type == String.class;
   }
 
   private static Object builtin(Object source, Object content, Type target, Class<?> boxed) {

@@ -128,14 +128,7 @@ final class Decoder {
   }
 
   private String getText(int count) {
-    if (count >= 0) {
-      return frame.latin1(skip(count), count);
-    }
-    int length = ~count;
-    position += position & 1;
-    char[] chars = frame.chars(length);
-    frame.memoryAsChars().get(skip(2 * length) / 2, chars, 0, length);
-    return new String(chars, 0, length);
+    return frame.text(skip(count >= 0 ? count : (position & 1) + 2 * ~count), count);
   }
 
   private int skip(int length) {

@@ -273,8 +273,6 @@ class Encoder {
       }
       return;
     }
-    char[] chars = frame.chars(length);
-    text.getChars(0, length, chars, 0);
-    frame.memoryAsChars().put(at / 2, chars, 0, length);
+    frame.putChars(at, text);
   }
 }

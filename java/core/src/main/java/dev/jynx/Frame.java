@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
   private static final ByteBuffer NOWHERE = ByteBuffer.allocateDirect(0);
 
-  /** Short text is copied through reused arrays, and longer text through its own. */
+  /** Text is copied through reused arrays of this length. */
   private static final int SCRATCH_LENGTH = 2048;
 
   final Thread thread;
@@ -56,12 +56,24 @@ final class Frame {
     return memory;
   }
 
-  CharBuffer memoryAsChars() {
-    return memoryAsChars;
+  /** Copies text to an even offset, as UTF-16. */
+  void putChars(int start, String text) {
+    for (int from = 0; from < text.length(); from += SCRATCH_LENGTH) {
+      int count = Math.min(SCRATCH_LENGTH, text.length() - from);
+      text.getChars(from, from + count, chars, 0);
+      memoryAsChars.put(start / 2 + from, chars, 0, count);
+    }
   }
 
-  char[] chars(int length) {
-    return length <= SCRATCH_LENGTH ? chars : new char[length];
+  /** Reads so many Latin-1 bytes, or padding and as many UTF-16 units as the count's complement. */
+  String text(int start, int count) {
+    if (count >= 0) {
+      return latin1(start, count);
+    }
+    int length = ~count;
+    char[] copy = length <= SCRATCH_LENGTH ? chars : new char[length];
+    memoryAsChars.get((start + 1) / 2, copy, 0, length);
+    return new String(copy, 0, length);
   }
 
   @SuppressWarnings("deprecation") // It is right for Latin-1, and the others look up a charset.

@@ -54,8 +54,8 @@ final class Words {
   }
 
   static String readText(int position, Frame frame, int start) {
-    long word = readLong(position, frame, start);
-    return frame.latin1((int) (word >> 32), (int) word);
+    int at = readInt(position, frame, start);
+    return frame.text(at + Integer.BYTES, frame.memory().getInt(at));
   }
 
   static Object readStub(int position, Frame frame, int start) {

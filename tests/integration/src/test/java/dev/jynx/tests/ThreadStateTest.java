@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
@@ -112,6 +113,20 @@ class ThreadStateTest extends PythonTestBase {
     endless.cancel(true);
 
     assertPython("stopped.wait(30)");
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void aVirtualThreadThatSleepsInACallFromPythonComesBackToThatCall() throws Exception {
+    py.exec("from java.lang import Thread");
+    PyObject nap = py.eval("lambda n: [Thread.sleep(1), Thread.yield_(), n][-1]");
+    List<Callable<Long>> tasks =
+        IntStream.range(0, 100).<Callable<Long>>mapToObj(i -> () -> nap.call(i).asLong()).toList();
+
+    long expected = 0;
+    for (Future<Long> outcome : virtualThreads().invokeAll(tasks)) {
+      assertEquals(expected++, outcome.get());
+    }
   }
 
   /** With a GIL that is never handed over, whichever thread ran first would spin for good. */

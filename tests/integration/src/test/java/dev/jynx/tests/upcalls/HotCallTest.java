@@ -74,7 +74,7 @@ public class HotCallTest extends UpcallTestBase {
             (-2**31, 'int -2147483648'), (2**31, 'long 2147483648'), (-0.0, 'double -0.0'),
             (True, 'boolean true'), ('é\\0', 'text é\\0'), ('😀', 'text 😀'), (None, 'text null'),
             (StringBuilder('b'), 'text b'), (Target(), 'object'), (Integer(1), 'object'),
-            (2**63, 'object'), (jynx.cast(1, 'long'), 'long 1'),
+            ('ξένο', 'text ξένο'), (2**63, 'object'), (jynx.cast(1, 'long'), 'long 1'),
         ]
         for value, expected in cases + cases:
             for _ in OFTEN: assert Target.kind(value) == expected, (value, expected)
@@ -85,7 +85,7 @@ public class HotCallTest extends UpcallTestBase {
   void eachKindOfResultComesBackAsItWent() {
     py.exec(
         """
-        for value in None, True, -2**63, 7, 0.1, '', 'ÿ' * 5000, Target():
+        for value in None, True, -2**63, 7, 0.1, '', 'ÿ' * 5000, 'aξ' * 2500, '\\udc00', Target():
             for _ in OFTEN:
                 result = Target.same(value)
                 assert result == value and type(result) is type(value)
