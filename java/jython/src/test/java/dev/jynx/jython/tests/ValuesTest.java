@@ -125,6 +125,67 @@ class ValuesTest extends JythonTestBase {
   }
 
   @Test
+  void aLoopOverALiveListSeesEachChangeThatItsBodyMakes() {
+    run(
+        """
+        source = 'def change(items, at): items[at + 1] = -1; del items[at + 3]; items.append(at)'
+        exec source
+        m = py3(source)
+        def walk(items, change):
+            seen = []
+            for at, item in enumerate(items):
+                seen.append(item)
+                if at in (3, 8, 20, 70, 71, 5000): change(items, at)
+            return seen
+        expected = walk(range(10000), change)
+        for changer in change, m.change:
+            assert walk(cpython.builtins.list(xrange(10000)), changer) == expected
+        """);
+  }
+
+  @Test
+  void aLoopOverALiveListSeesWhatAThreadInCPythonChanges() {
+    run(
+        """
+        import os, tempfile, threading, time
+        m = py3('''
+        import os, time
+        def change(items, folder):
+            os.mkdir(folder + '/ready')
+            while not os.path.exists(folder + '/go'): time.sleep(0.005)
+            items[21] = -1
+            os.mkdir(folder + '/done')
+        ''')
+        def wait_for(path):
+            while not os.path.exists(path): time.sleep(0.005)
+        for Thread in cpython.threading.Thread, threading.Thread:
+            items, folder, seen = cpython.builtins.list(xrange(40)), tempfile.mkdtemp(), []
+            worker = Thread(target=m.change, args=(items, folder))
+            worker.start(); wait_for(folder + '/ready')
+            for item in items:
+                seen.append(item)
+                if item == 20: os.mkdir(folder + '/go'); wait_for(folder + '/done')
+            worker.join(); cpython.shutil.rmtree(folder)
+            assert seen[20:23] == [20, -1, 22]
+        """);
+  }
+
+  @Test
+  void aLoopFailsAtTheItemThatJythonCannotHoldAndReadsNoGeneratorAhead() {
+    run(
+        """
+        m = py3('items = ["a"] * 20 + [chr(0xd800)]; made = []\\n'
+                'numbers = (made.append(n) or n for n in range(99))')
+        seen = []
+        raises(ValueError, lambda: [seen.append(item) for item in m.items])
+        assert len(seen) == 20
+        for n in m.numbers:
+            if n == 20: break
+        assert len(m.made) == 21
+        """);
+  }
+
+  @Test
   void cpythonsCollectionsAreJythonsOwnAndLive() {
     run(
         """
