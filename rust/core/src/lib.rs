@@ -23,6 +23,7 @@ mod package;
 mod plugins;
 mod registry;
 mod runtime;
+mod script;
 mod types;
 mod wire;
 

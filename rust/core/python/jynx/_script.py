@@ -7,9 +7,8 @@ import threading
 from types import ModuleType
 from typing import Any, TextIO
 
+from jynx._native import differences
 from jynx._source import parse_any_text
-
-_ABSENT = object()
 
 
 class Script:
@@ -23,28 +22,37 @@ class Script:
         if isinstance(last, ast.Expr):
             del tree.body[-1]
             self._result = compile(ast.Expression(last.value), filename, "eval", dont_inherit=True)
-        self._statements = compile(tree, filename, "exec", dont_inherit=True)
+        self._statements = None
+        if tree.body:
+            self._statements = compile(tree, filename, "exec", dont_inherit=True)
 
     def run(self, names: dict[str, object]) -> object:
-        exec(self._statements, names)
+        if self._statements is not None:
+            exec(self._statements, names)
         return None if self._result is None else eval(self._result, names)
 
 
 class Scope:
     """The globals of one `Bindings`. Only Java refers to it, so it is collected with them."""
 
-    def __init__(self, owner: tuple[int, int]) -> None:
+    def __init__(self, owner: tuple[int, int], read_line: Any, missing: object) -> None:
         self.module = ModuleType("__main__")
         self._globals = vars(self.module)
         self._globals["__jynx__"] = owner
-        self._known_to_java: dict[str, object] = {}
+        self._read_line = read_line
+        self._missing = missing
+        # The globals when Java last knew. Java's lock on the scope guards both of these.
+        self._seen: dict[str, object] = self._globals.copy()
+        self._shared: set[str] = set()
 
     def bind(self, name: str, value: object) -> None:
-        self._globals[name] = self._known_to_java[name] = value
+        self._globals[name] = self._seen[name] = value
+        self._shared.add(name)
 
     def unbind(self, name: str) -> None:
         self._globals.pop(name, None)
-        self._known_to_java.pop(name, None)
+        self._seen.pop(name, None)
+        self._shared.discard(name)
 
     def compile(self, source: str, filename: str) -> Script:
         return Script(source, filename)
@@ -52,33 +60,43 @@ class Scope:
     def run(self, script: Script) -> object:
         return script.run(self._globals)
 
-    def callable_in(self, target: object, name: str) -> object:
+    def call(self, target: object, name: str, /, *arguments: object, **keywords: object) -> object:
         found = getattr(target, name, None)
-        return found if callable(found) else None
+        return found(*arguments, **keywords) if callable(found) else self._missing
 
     def same(self, value: object) -> object:
         return value
 
-    def enter(self, read_line: Any) -> None:
-        if not isinstance(sys.stdin, _Input):
+    def enter(self) -> int:
+        """Returns the depth to leave with."""
+        if type(sys.stdin) is not _Input:
             sys.stdin = _Input(sys.stdin)
-        _running.readers.append(read_line)
+        readers = _running.readers
+        readers.append(self._read_line)
+        return len(readers) - 1
 
-    def leave(self) -> None:
-        _running.readers.pop()
+    def stop_reading(self, depth: int) -> None:
+        del _running.readers[depth:]
 
-    def changes(self) -> tuple[dict[str, object], list[str]]:
-        """What was bound, and what was deleted, since Java last knew."""
-        before = self._known_to_java
-        now = self._known_to_java = {
-            name: value
-            for name, value in self._globals.copy().items()
-            if name in before or (name and not name.startswith("__"))
-        }
-        bound = {
-            name: value for name, value in now.items() if before.get(name, _ABSENT) is not value
-        }
-        return bound, [name for name in before if name not in now]
+    def leave(self, depth: int) -> tuple[object, ...] | None:
+        """Any changes since Java last knew: a count, those deleted names, then names and values."""
+        self.stop_reading(depth)
+        now = self._globals.copy()
+        names = differences(self._seen, now)
+        if not names:
+            return None
+        deleted: list[str] = []
+        bound: list[object] = []
+        for name in names:
+            if name not in now:
+                if name in self._shared:
+                    self._shared.remove(name)
+                    deleted.append(name)
+            elif name in self._shared or (name and not name.startswith("__")):
+                self._shared.add(name)
+                bound += name, now[name]
+        self._seen = now
+        return len(deleted), *deleted, *bound
 
 
 class _Running(threading.local):

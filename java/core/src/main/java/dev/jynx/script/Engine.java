@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 import javax.script.AbstractScriptEngine;
 import javax.script.Bindings;
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Engine extends AbstractScriptEngine implements Compilable, Invocable {
   private final ScriptEngineFactory factory;
   private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  private final Scripts recent = new Scripts();
 
   Engine(ScriptEngineFactory factory) {
     this.factory = factory;
@@ -40,7 +40,13 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
 
   @Override
   public @Nullable Object eval(String source, ScriptContext context) throws ScriptException {
-    return compile(source, context).eval(context);
+    Scripts.Source key = sourceIn(context, source);
+    PyObject script = recent.find(key);
+    if (script == null) {
+      script = compile(key, context);
+      recent.keep(key, script);
+    }
+    return evaluate(script, key.filename(), context);
   }
 
   @Override
@@ -50,27 +56,14 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
 
   @Override
   public CompiledScript compile(String source) throws ScriptException {
-    return compile(source, getContext());
-  }
-
-  @Override
-  public CompiledScript compile(Reader source) throws ScriptException {
-    return compile(readAll(source));
-  }
-
-  private CompiledScript compile(String source, ScriptContext origin) throws ScriptException {
-    Objects.requireNonNull(source, "script");
-    String filename = filenameIn(origin);
-    PyObject script;
-    try {
-      script = Scope.of(origin, classLoader).compile(source, filename);
-    } catch (RuntimeException e) {
-      throw ScriptErrors.describe(e, filename);
-    }
+    ScriptContext origin = getContext();
+    Scripts.Source key = sourceIn(origin, source);
+    PyObject script = compile(key, origin);
+    String filename = key.filename();
     return new CompiledScript() {
       @Override
       public @Nullable Object eval(ScriptContext context) throws ScriptException {
-        return run(context, filename, scope -> scope.run(script)).toJava();
+        return evaluate(script, filename, context);
       }
 
       @Override
@@ -78,6 +71,28 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
         return Engine.this;
       }
     };
+  }
+
+  @Override
+  public CompiledScript compile(Reader source) throws ScriptException {
+    return compile(readAll(source));
+  }
+
+  private PyObject compile(Scripts.Source source, ScriptContext origin) throws ScriptException {
+    try {
+      return Scope.of(origin, classLoader).compile(source.text(), source.filename());
+    } catch (RuntimeException e) {
+      throw ScriptErrors.describe(e, source.filename());
+    }
+  }
+
+  private static Scripts.Source sourceIn(ScriptContext context, String text) {
+    return new Scripts.Source(Objects.requireNonNull(text, "script"), filenameIn(context));
+  }
+
+  private @Nullable Object evaluate(PyObject script, String filename, ScriptContext context)
+      throws ScriptException {
+    return run(context, filename, scope -> scope.run(script));
   }
 
   @Override
@@ -99,15 +114,13 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
       throws ScriptException, NoSuchMethodException {
     Objects.requireNonNull(name, "name");
     @Nullable Object[] actual = arguments == null ? new Object[0] : arguments;
-    Optional<PyObject> result =
-        run(
-            getContext(),
-            filenameIn(getContext()),
-            scope -> scope.callableIn(target.apply(scope), name).map(found -> found.call(actual)));
-    if (result.isEmpty()) {
+    ScriptContext context = getContext();
+    Object result =
+        run(context, filenameIn(context), scope -> scope.call(target.apply(scope), name, actual));
+    if (result instanceof Scope.Missing) {
       throw new NoSuchMethodException("There is no function or method named " + name);
     }
-    return result.get().toJava();
+    return result;
   }
 
   @Override
@@ -122,17 +135,17 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
     return Implementation.of(type, target, Scope.of(getContext(), classLoader), getContext());
   }
 
-  private <T> T run(ScriptContext context, String filename, Function<Scope, T> action)
+  private @Nullable Object run(
+      ScriptContext context, String filename, Function<Scope, PyObject> action)
       throws ScriptException {
     Objects.requireNonNull(context, "context");
-    try {
-      Scope scope = Scope.of(context, classLoader);
-      try (Scope.Visit visit = scope.enter(context)) {
-        return action.apply(visit.scope());
-      }
+    PyObject result;
+    try (Scope.Visit visit = Scope.of(context, classLoader).enter(context)) {
+      result = action.apply(visit.scope());
     } catch (RuntimeException e) {
       throw ScriptErrors.describe(e, filename);
     }
+    return result.toJava();
   }
 
   private static void requireTarget(@Nullable Object target) {

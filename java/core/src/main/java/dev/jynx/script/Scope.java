@@ -1,15 +1,14 @@
 package dev.jynx.script;
 
+import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import javax.script.Bindings;
 import javax.script.ScriptContext;
@@ -30,15 +29,29 @@ final class Scope {
   private final Streams streams = new Streams();
   private final Python py;
   private final PyObject globals;
-
-  /** Each name's Java value when the two sides last agreed. */
-  private final Map<String, @Nullable Object> agreed = new HashMap<>();
-
-  /** Names that a script bound. A Java collection that it made must stay a Java object to it. */
-  private final Set<String> fromPython = new HashSet<>();
-
+  private final PyObject module;
+  private final Map<String, Variable> variables = new HashMap<>();
   private final Set<String> linked = new HashSet<>();
   private int visits;
+
+  /** Counts the readings of the bindings. */
+  private long reading;
+
+  /** What {@link #call} gives if there is nothing to call. */
+  static final class Missing {}
+
+  /** What the two sides last agreed on for a name. */
+  private static final class Variable {
+    /** Its Java value, or the variable itself if there is no agreement yet. */
+    @Nullable Object value = this;
+
+    /** False for a Java collection that a script made, which must stay a Java object to it. */
+    boolean needsLink;
+
+    long lastSeen;
+  }
+
+  private record Change(String name, Variable variable, @Nullable Object value) {}
 
   private Scope(Bindings bindings, @Nullable ClassLoader classLoader) {
     this.bindings = bindings;
@@ -48,7 +61,10 @@ final class Scope {
             .stderr(streams.writer(ScriptContext::getErrorWriter));
     py = (classLoader == null ? builder : builder.classLoader(classLoader)).start();
     CLEANER.register(this, py::close);
-    globals = py.importModule("jynx._script").invoke("Scope", py.get("__jynx__"));
+    globals =
+        py.importModule("jynx._script")
+            .invoke("Scope", py.get("__jynx__"), streams.lines(), Py.wrap(new Missing()));
+    module = globals.getAttr("module");
   }
 
   static Scope of(ScriptContext context, @Nullable ClassLoader classLoader) {
@@ -79,7 +95,7 @@ final class Scope {
 
   /** An object whose attributes are the globals. */
   PyObject module() {
-    return globals.getAttr("module");
+    return module;
   }
 
   /** The object as a handle of this scope's namespace, so that its calls print to the context. */
@@ -87,14 +103,22 @@ final class Scope {
     return globals.invoke("same", new Object[] {target});
   }
 
-  Optional<PyObject> callableIn(Object target, String name) {
-    return Optional.of(globals.invoke("callable_in", target, name)).filter(each -> !each.isNone());
+  /** Calls the target's attribute, or gives a {@link Missing}. */
+  PyObject call(Object target, String name, @Nullable Object[] arguments) {
+    // As for any call, a lone String[] is one argument.
+    @Nullable Object[] own =
+        arguments.getClass() == Object[].class ? arguments : new Object[] {arguments};
+    @Nullable Object[] all = new Object[2 + own.length];
+    all[0] = target;
+    all[1] = name;
+    System.arraycopy(own, 0, all, 2, own.length);
+    return globals.invoke("call", all);
   }
 
   /** Begins a visit. Visits may nest, and may overlap on several threads. */
   Visit enter(ScriptContext context) {
-    globals.invoke("enter", Streams.lines(context));
-    Visit visit = new Visit(this, streams.use(context));
+    long depth = globals.invoke("enter").asLong();
+    Visit visit = new Visit(this, depth, streams.use(context));
     try {
       carryIn(context);
     } catch (RuntimeException e) {
@@ -106,89 +130,125 @@ final class Scope {
   }
 
   /** A stretch of time in which Python code may use the globals. */
-  record Visit(Scope scope, @Nullable ScriptContext outer) implements AutoCloseable {
+  record Visit(Scope scope, long depth, @Nullable ScriptContext outer) implements AutoCloseable {
     @Override
     public void close() {
       scope.streams.restore(outer);
       try {
-        scope.carryOut();
-      } finally {
-        scope.globals.invoke("leave");
+        scope.carryOut(depth);
+      } catch (RuntimeException | Error e) {
+        // It may have failed before it reached Python.
+        scope.globals.invoke("stop_reading", depth);
+        throw e;
       }
     }
   }
 
   private synchronized void carryIn(ScriptContext context) {
     visits++;
-    Map<String, @Nullable Object> visible = visibleIn(context);
-    for (String name : List.copyOf(agreed.keySet())) {
-      if (!visible.containsKey(name)) {
-        globals.invoke("unbind", name);
-        agreed.remove(name);
+    long now = ++reading;
+    List<Change> changes = new ArrayList<>();
+    List<Integer> scopes = new ArrayList<>(context.getScopes());
+    // A lower scope hides a higher one.
+    scopes.sort(null);
+    int visible = 0;
+    for (int scope : scopes) {
+      Bindings each = context.getBindings(scope);
+      if (each != null) {
+        visible += findChanges(each, now, changes);
       }
     }
-    visible.forEach(this::bind);
+    if (visible < variables.size()) {
+      unbindUnseen(now);
+    }
+    for (Change change : changes) {
+      bind(change.name(), change.variable(), change.value());
+    }
   }
 
-  private void bind(String name, @Nullable Object value) {
+  /** Returns how many names these bindings add to the reading. */
+  @SuppressWarnings("ReferenceEquality")
+  private int findChanges(Bindings source, long now, List<Change> changes) {
+    int added = 0;
+    synchronized (source) {
+      for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
+        String name = entry.getKey();
+        Variable variable = variables.get(name);
+        if (variable == null && !KEY.equals(name)) {
+          variable = variableNamed(name);
+        }
+        if (variable != null && variable.lastSeen < now) {
+          variable.lastSeen = now;
+          added++;
+          Object value = entry.getValue();
+          if (variable.value != value || (variable.needsLink && !linked.contains(name))) {
+            changes.add(new Change(name, variable, value));
+          }
+        }
+      }
+    }
+    return added;
+  }
+
+  private Variable variableNamed(String name) {
+    return variables.computeIfAbsent(name, unused -> new Variable());
+  }
+
+  private void unbindUnseen(long now) {
+    for (String name : new ArrayList<>(variables.keySet())) {
+      if (variableNamed(name).lastSeen < now) {
+        globals.invoke("unbind", name);
+        variables.remove(name);
+      }
+    }
+  }
+
+  private void bind(String name, Variable variable, @Nullable Object value) {
     boolean needsLink =
         !(value instanceof PyObject)
             && (value instanceof List || value instanceof Map || value instanceof Set);
-    boolean isAgreed = agreed.containsKey(name) && agreed.get(name) == value;
-    if (isAgreed && (!needsLink || linked.contains(name) || fromPython.contains(name))) {
-      return;
-    }
     if (needsLink) {
       py.set(linkName(name), value);
       linked.add(name);
     }
     globals.invoke("bind", name, needsLink ? py.get(linkName(name)) : value);
-    agreed.put(name, value);
-    fromPython.remove(name);
+    variable.value = value;
+    variable.needsLink = needsLink;
   }
 
-  private synchronized void carryOut() {
-    try {
-      List<?> changes = (List<?>) globals.invoke("changes");
-      synchronized (bindings) {
-        for (Map.Entry<?, ?> bound : ((Map<?, ?>) changes.get(0)).entrySet()) {
-          String name = (String) bound.getKey();
-          Object value = bound.getValue();
-          bindings.put(name, value);
-          agreed.put(name, value);
-          fromPython.add(name);
-        }
-        for (Object deleted : (List<?>) changes.get(1)) {
-          bindings.remove(deleted);
-          agreed.remove(deleted);
-        }
+  private synchronized void carryOut(long depth) {
+    try (PyObject changes = globals.invoke("leave", depth)) {
+      if (changes instanceof List<?> items) {
+        store(items.toArray());
       }
     } finally {
-      if (--visits == 0) {
+      if (--visits == 0 && !linked.isEmpty()) {
         linked.forEach(name -> py.set(linkName(name), null));
         linked.clear();
       }
     }
   }
 
-  private static String linkName(String name) {
-    return "linked " + name;
-  }
-
-  /** A lower scope hides a higher one. */
-  private static Map<String, @Nullable Object> visibleIn(ScriptContext context) {
-    List<Integer> scopes = new ArrayList<>(context.getScopes());
-    scopes.sort(Comparator.reverseOrder());
-    Map<String, @Nullable Object> visible = new HashMap<>();
-    for (int scope : scopes) {
-      Bindings each = context.getBindings(scope);
-      if (each != null) {
-        synchronized (each) {
-          visible.putAll(each);
-        }
+  /** Takes a count, that many deleted names, and then names and their values in turn. */
+  private void store(Object[] changes) {
+    int firstBound = 1 + ((Long) changes[0]).intValue();
+    synchronized (bindings) {
+      for (int i = firstBound; i < changes.length; i += 2) {
+        String name = (String) changes[i];
+        bindings.put(name, changes[i + 1]);
+        Variable variable = variableNamed(name);
+        variable.value = changes[i + 1];
+        variable.needsLink = false;
+      }
+      for (int i = 1; i < firstBound; i++) {
+        String name = (String) changes[i];
+        bindings.remove(name);
+        variables.remove(name);
       }
     }
-    visible.remove(KEY);
-    return visible;
+  }
+
+  private static String linkName(String name) {
+    return "linked " + name;
   }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects a scope's standard streams to those of the context that it runs in. */
 final class Streams {
-  @SuppressWarnings("ThreadLocalUsage") // Each scope has its own, and restore empties it.
-  private final ThreadLocal<ScriptContext> running = new ThreadLocal<>();
+  @SuppressWarnings("ThreadLocalUsage") // Each scope has its own, and a visit ends by clearing it.
+  private final ThreadLocal<@Nullable ScriptContext> running = new ThreadLocal<>();
 
   /** For threads that a script started. Weak, because an open namespace holds its writers. */
   private volatile WeakReference<ScriptContext> latest = new WeakReference<>(null);
@@ -22,16 +22,14 @@ final class Streams {
   @Nullable ScriptContext use(ScriptContext context) {
     ScriptContext outer = running.get();
     running.set(context);
-    latest = new WeakReference<>(context);
+    if (!latest.refersTo(context)) {
+      latest = new WeakReference<>(context);
+    }
     return outer;
   }
 
   void restore(@Nullable ScriptContext outer) {
-    if (outer == null) {
-      running.remove();
-    } else {
-      running.set(outer);
-    }
+    running.set(outer);
   }
 
   /** A writer that asks for the context's each time, since a host may replace it. */
@@ -62,9 +60,10 @@ final class Streams {
   }
 
   /** Python's {@code readline(size)}. It reads nothing ahead, so the host's reader loses none. */
-  static IntFunction<String> lines(ScriptContext context) {
+  IntFunction<String> lines() {
     return size -> {
-      Reader reader = context.getReader();
+      ScriptContext context = running.get();
+      Reader reader = context == null ? null : context.getReader();
       try {
         return reader == null ? "" : readLine(reader, size < 0 ? Integer.MAX_VALUE : size);
       } catch (IOException e) {

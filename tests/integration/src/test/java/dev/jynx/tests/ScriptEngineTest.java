@@ -19,11 +19,13 @@ import java.io.StringWriter;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.script.Bindings;
 import javax.script.Compilable;
 import javax.script.CompiledScript;
@@ -72,6 +74,73 @@ class ScriptEngineTest {
     assertEquals(Integer.valueOf(10), engine.get("a"));
     engine.getBindings(ScriptContext.ENGINE_SCOPE).remove("b");
     assertEquals(false, engine.eval("'b' in globals()"));
+  }
+
+  @Test
+  void aNameThatIsReboundToAnEqualValueOrDeletedOutOfOrderComesOut() throws Exception {
+    engine.put("__given", 1);
+    engine.eval("a = b = c = d = 1; __own = 1");
+    engine.eval("del a; a = True; del c; d = 1.0; e = None; __given = 2; del __own");
+
+    Bindings bindings = engine.getBindings(ScriptContext.ENGINE_SCOPE);
+    assertEquals(
+        Set.of("dev.jynx.scope", "__given", "a", "b", "d", "e"), Set.copyOf(bindings.keySet()));
+    assertEquals(
+        List.of(true, 1L, 1.0, 2L), Stream.of("a", "b", "d", "__given").map(engine::get).toList());
+  }
+
+  @Test
+  void aHiddenGlobalShowsAgainAndAFailedBindingIsTriedAgain() throws Exception {
+    manager.put("x", "outer");
+    engine.put("x", null);
+    assertNull(engine.eval("x"));
+    engine.getBindings(ScriptContext.ENGINE_SCOPE).remove("x");
+    assertEquals("outer", engine.eval("x"));
+
+    engine.put("bad", Py.kw("no", "value"));
+    engine.put("x", "inner");
+    assertThrows(ScriptException.class, () -> engine.eval("x"));
+    assertThrows(ScriptException.class, () -> engine.eval("x"));
+    engine.getBindings(ScriptContext.ENGINE_SCOPE).remove("bad");
+    assertEquals("inner", engine.eval("x"));
+  }
+
+  @Test
+  void repeatedTextUsesTheBindingsAndTheFileNameOfEachCall() throws Exception {
+    for (String name : List.of("first.py", "second.py")) {
+      Bindings own = new SimpleBindings();
+      own.put(ScriptEngine.FILENAME, name);
+      own.put("n", name.length());
+
+      assertEquals((long) name.length(), engine.eval("n", own));
+      assertEquals(name, engine.eval("(lambda: 0).__code__.co_filename", own));
+    }
+  }
+
+  @Test
+  void recentScriptsStayCompiledWithinBounds() throws Exception {
+    String source = "seen.append(__import__('sys')._getframe().f_code); seen[-1] is seen[-2]";
+    engine.eval("seen = [None]");
+    assertEquals(List.of(false, true), List.of(engine.eval(source), engine.eval(source)));
+
+    for (int i = 0; i < 256; i++) {
+      engine.eval(Integer.toString(i));
+    }
+    assertEquals(List.of(false, true), List.of(engine.eval(source), engine.eval(source)));
+
+    engine.eval("#" + "a".repeat(600_000));
+    engine.eval("#" + "b".repeat(600_000));
+    assertEquals(false, engine.eval(source));
+  }
+
+  @Test
+  void anInvocationFindsTheCurrentFunctionAndPassesAnyKeyword() throws Exception {
+    engine.eval("def f(**given):\n  global f\n  f = len\n  return ' '.join(given)");
+
+    assertEquals("self name", invocable.invokeFunction("f", Py.kw("self", 1), Py.kw("name", 2)));
+    assertEquals(3L, invocable.invokeFunction("f", "abc"));
+    engine.getBindings(ScriptContext.ENGINE_SCOPE).remove("f");
+    assertThrows(NoSuchMethodException.class, () -> invocable.invokeFunction("f"));
   }
 
   @Test
