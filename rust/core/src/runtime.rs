@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use jynx_python::Locked;
+use jynx_python::floats::Floats;
 use jynx_python::locals::Locals;
 use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
@@ -22,6 +23,7 @@ pub struct Runtime {
     /// Interned strings, by the numbers that Java knows them by.
     pub names: Locked<Vec<Py<PyString>>>,
     pub keys: Locked<Keys>,
+    pub floats: Floats,
     pub hosts: Hosts,
     pub stubs: Locked<Stubs>,
     pub classes: Locked<Classes>,
@@ -38,6 +40,7 @@ pub static RUNTIME: Runtime = Runtime {
     handles: Locked::new(Handles::new()),
     names: Locked::new(Vec::new()),
     keys: Locked::new(Keys::new()),
+    floats: Floats::new(),
     hosts: Hosts::new(),
     stubs: Locked::new(Stubs::new()),
     classes: Locked::new(Classes::new()),

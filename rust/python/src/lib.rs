@@ -5,6 +5,7 @@
 pub mod buffer;
 pub mod call;
 pub mod exception;
+pub mod floats;
 pub mod heap;
 pub mod layout;
 pub mod locals;

@@ -6,6 +6,7 @@ use pyo3::types::PyTuple;
 
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
+use crate::types::TME_INDEX_FLOAT;
 
 impl<'py> Crossing<'py> {
     /// Reads one value. Collections in it stay empty until [`Crossing::fill_mirrors`].
@@ -99,6 +100,10 @@ impl<'py> Crossing<'py> {
     }
 
     fn read_run(&mut self, index: TmeIndex, count: usize) -> Result<Bound<'py, PyTuple>> {
+        if index == TME_INDEX_FLOAT {
+            let values = self.input.bytes(count * size_of::<f64>())?.as_chunks().0;
+            return Ok(RUNTIME.floats.tuple(self.py, values)?);
+        }
         RUNTIME.registry.with_entry(
             index,
             #[inline(always)]

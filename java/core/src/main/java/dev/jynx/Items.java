@@ -64,7 +64,9 @@ class Items {
   }
 
   public boolean hasNext() {
-    if (position == length && more) {
+    if (position < length) {
+      return true;
+    } else if (more) {
       fetch(nextLimit());
     }
     return position < length;
@@ -77,10 +79,15 @@ class Items {
   }
 
   final @Nullable Object nextItem() {
-    if (position == length && !hasNext()) {
+    if (position >= length && !hasNext()) {
       throw new NoSuchElementException();
     }
     return itemAt(position++);
+  }
+
+  /** How many items have been given out. */
+  final long passed() {
+    return taken - length + position;
   }
 
   private @Nullable Object itemAt(int index) {

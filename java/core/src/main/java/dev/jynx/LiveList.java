@@ -241,38 +241,50 @@ final class LiveList extends AbstractList<@Nullable Object> {
   private final class Batches extends Items implements Iterator<@Nullable Object> {
     private final int editsAtStart = edits;
     private int expectedModCount = modCount;
-    private int next;
-    private boolean mayRemove;
+
+    /** How far going by index has moved on from what was read ahead. */
+    private int offset;
+
+    /** The index at which there is nothing to remove. */
+    private int bare;
 
     Batches() {
       super(sequence, false, Want.VALUE);
     }
 
+    private int nextIndex() {
+      return (int) passed() + offset;
+    }
+
     @Override
     public boolean hasNext() {
-      return edits == editsAtStart ? super.hasNext() : next != size();
+      return edits == editsAtStart ? super.hasNext() : nextIndex() != size();
     }
 
     @Override
     public @Nullable Object next() {
       requireUnchanged();
-      if (edits != editsAtStart && !hasNext()) {
+      return edits == editsAtStart ? nextItem() : nextByIndex();
+    }
+
+    private @Nullable Object nextByIndex() {
+      if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      Object item = edits == editsAtStart ? nextItem() : get(next);
-      next++;
-      mayRemove = true;
+      Object item = get(nextIndex());
+      offset++;
       return item;
     }
 
     @Override
     public void remove() {
-      if (!mayRemove) {
+      if (nextIndex() == bare) {
         throw new IllegalStateException("There is no element to remove.");
       }
       requireUnchanged();
-      LiveList.this.remove(--next);
-      mayRemove = false;
+      LiveList.this.remove(nextIndex() - 1);
+      offset--;
+      bare = nextIndex();
       expectedModCount = modCount;
     }
 

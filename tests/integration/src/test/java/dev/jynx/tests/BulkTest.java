@@ -48,6 +48,26 @@ class BulkTest extends PythonTestBase {
   }
 
   @Test
+  void floatsThatPythonKeepsDoNotChangeWhenMoreArrive() {
+    py.exec("kept = []");
+    PyObject keepSome = py.eval("lambda step, *lists: kept.extend(x for xs in lists for x in xs[::step])");
+    List<Double> expected = new ArrayList<>();
+    for (int round = 0; round < 40; round++) {
+      int step = 1 + random.nextInt(500);
+      List<Double> first = random.doubles(8 + random.nextInt(20_000)).boxed().toList();
+      List<Double> second = random.doubles(8 + random.nextInt(100)).boxed().toList();
+      for (List<Double> numbers : List.of(first, second)) {
+        for (int i = 0; i < numbers.size(); i += step) {
+          expected.add(numbers.get(i));
+        }
+      }
+      keepSome.call(step, first, second);
+    }
+
+    assertEquals(expected, py.get("kept"));
+  }
+
+  @Test
   void boxesOfAnyWidthShareARunAndKeepTheirClasses() {
     List<Number> numbers = new ArrayList<>(List.of(1, 2L, (short) 3, (byte) -4, 5, 6, 7, 8));
 
