@@ -13,8 +13,8 @@ use corosensei::stack::{Stack, StackPointer};
 use corosensei::{Coroutine, Yielder};
 use pyo3::Python;
 
-use crate::stack::SecondStack;
-use crate::thread::SameThread;
+use super::leave::SameThread;
+use super::stack::SecondStack;
 
 /// What the host asks for. Only its [`Server`] knows what the words mean.
 pub type Request = [u64; 4];
