@@ -6,12 +6,12 @@ from types import CodeType, ModuleType
 _original_main = sys.modules["__main__"]
 
 
-def _registered_name(host: int, number: int) -> str:
+def registered_name(host: int, number: int) -> str:
     return f"__jynx_{host}_{number}__"
 
 
 def create(host: int, number: int, *path: str) -> ModuleType:
-    namespace = ModuleType(_registered_name(host, number))
+    namespace = ModuleType(registered_name(host, number))
     vars(namespace).update(__jynx__=(host, number), __builtins__=sys.modules["builtins"])
     sys.path[:0] = [entry for entry in path if entry not in sys.path]
     sys.modules[namespace.__name__] = namespace
@@ -20,7 +20,7 @@ def create(host: int, number: int, *path: str) -> ModuleType:
 
 def close(namespace: ModuleType, host: int, number: int) -> None:
     """The globals are left to the collector, because functions that Java holds still use them."""
-    sys.modules.pop(_registered_name(host, number), None)
+    sys.modules.pop(registered_name(host, number), None)
     if sys.modules.get("__main__") is namespace:
         sys.modules["__main__"] = _original_main
 

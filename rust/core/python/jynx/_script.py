@@ -7,6 +7,7 @@ import threading
 from types import ModuleType
 from typing import Any, TextIO
 
+from jynx._namespace import registered_name
 from jynx._native import differences
 from jynx._source import parse_any_text
 
@@ -39,6 +40,7 @@ class Scope:
         self.module = ModuleType("__main__")
         self._globals = vars(self.module)
         self._globals["__jynx__"] = owner
+        self._links = vars(sys.modules[registered_name(*owner)])
         self._read_line = read_line
         self._missing = missing
         # The globals when Java last knew. Java's lock on the scope guards both of these.
@@ -48,6 +50,13 @@ class Scope:
     def bind(self, name: str, value: object) -> None:
         self._globals[name] = self._seen[name] = value
         self._shared.add(name)
+
+    def bind_linked(self, name: str, link: str) -> None:
+        self.bind(name, self._links[link])
+
+    def unlink(self, *links: str) -> None:
+        for link in links:
+            self._links.pop(link, None)
 
     def unbind(self, name: str) -> None:
         self._globals.pop(name, None)

@@ -210,8 +210,10 @@ final class Scope {
     if (needsLink) {
       py.set(linkName(name), value);
       linked.add(name);
+      globals.invoke("bind_linked", name, linkName(name));
+    } else {
+      globals.invoke("bind", name, value);
     }
-    globals.invoke("bind", name, needsLink ? py.get(linkName(name)) : value);
     variable.value = value;
     variable.needsLink = needsLink;
   }
@@ -223,7 +225,7 @@ final class Scope {
       }
     } finally {
       if (--visits == 0 && !linked.isEmpty()) {
-        linked.forEach(name -> py.set(linkName(name), null));
+        globals.invoke("unlink", linked.stream().map(Scope::linkName).toArray());
         linked.clear();
       }
     }

@@ -178,6 +178,18 @@ class ScriptEngineTest {
   }
 
   @Test
+  void severalBoundCollectionsAreWrittenBackAndMadeAfreshForEachCall() throws Exception {
+    List<Object> first = new ArrayList<>();
+    List<Object> second = new ArrayList<>();
+    engine.put("first", first);
+    engine.put("second", second);
+    engine.eval("first.append(1); second.append(2); __kept = first");
+    engine.eval("__kept.append(3); second.append(4)");
+
+    assertEquals(List.of(List.of(1L), List.of(2L, 4L)), List.of(first, second));
+  }
+
+  @Test
   void wrappedCollectionsAndThoseThatAScriptMadeKeepTheirJavaMethods() throws Exception {
     List<String> names = new ArrayList<>();
     engine.put("names", Py.wrap(names));
