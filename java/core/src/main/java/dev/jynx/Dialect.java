@@ -1,7 +1,6 @@
 package dev.jynx;
 
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -147,14 +146,6 @@ public abstract class Dialect {
       result = Arrival.of(request.add(object).addName(name), Op.GET_ATTR);
     }
     return result.presentIn(this);
-  }
-
-  /**
-   * Runs operations that change nothing, or skips them if a thread is in Python. The result tells
-   * whether they ran and no Java thread has used Python since.
-   */
-  public final BooleanSupplier readInLull(Runnable reading) {
-    return Lull.beginWith(reading);
   }
 
   final DialectMirror mirrorCodec(int entry) {

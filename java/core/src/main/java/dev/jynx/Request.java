@@ -138,10 +138,8 @@ final class Request extends Encoder implements AutoCloseable {
   Decoder send(int op, int want) {
     writeMirrors();
     int end = seal();
-    Lull.end();
     long outcome = Natives.cross(frame, op | want << 8, operands, keywords, start, end);
     delivered();
-    Lull.end();
     if (outcome == Natives.UNANSWERED) {
       Natives.throwUnanswered(frame.context);
     }

@@ -17,23 +17,19 @@ final class LiveList extends AbstractList<PyObject> implements RandomAccess {
   private static final Helper SPLICE = Helper.own("peers", "splice");
 
   private final dev.jynx.PyObject list;
-  private final ReadAhead ahead;
 
   LiveList(dev.jynx.PyObject list) {
     this.list = list;
-    ahead = new ReadAhead(list);
   }
 
   @Override
   public int size() {
-    PyObject known = ahead.size();
-    return (known != null ? known : LENGTH.call(list)).asInt();
+    return LENGTH.call(list).asInt();
   }
 
   @Override
   public PyObject get(int index) {
-    PyObject known = ahead.get(index);
-    return known != null ? known : GET_ITEM.call(list, index);
+    return GET_ITEM.call(list, index);
   }
 
   @Override

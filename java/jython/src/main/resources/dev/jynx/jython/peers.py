@@ -1,6 +1,5 @@
 """What Jython's peers ask of CPython's objects, where no builtin does it in one call."""
 
-import _thread
 import operator
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,9 +12,6 @@ __all__ = ["equal"]
 
 # As in Java's `Classes`.
 _BASES = (BaseException, tuple, dict, set, float)
-
-# Reading one of these runs no code, and gives something that cannot change.
-_PLAIN = frozenset((int, float, str, bool, type(None)))
 
 
 def class_id(value: object) -> int:
@@ -120,15 +116,6 @@ def remove(mapping: dict[object, object], key: object) -> tuple[object, ...]:
     if earlier:
         del mapping[key]
     return earlier
-
-
-def plain_run(items: list[object], start: int, count: int) -> tuple[object, ...]:
-    """The length and then these items, or nothing unless it is safe to read them early."""
-    # Java cannot tell when a thread of Python's own changes the list.
-    if _thread._count():
-        return ()
-    run = items[start : start + count]
-    return (len(items), *run) if _PLAIN.issuperset(map(type, run)) else ()
 
 
 def replace_item(items: list[object], index: int, value: object) -> object:
