@@ -51,6 +51,9 @@ def submit(master: str, options: argparse.Namespace, scratch: Path) -> Report:
         "PYSPARK_PYTHON": sys.executable,
         "PYTHONDONTWRITEBYTECODE": "1",
     }
+    if "t" in sys.abiflags:
+        # Importing pandas 2 would turn the GIL back on.
+        variables["PYTHON_GIL"] = "0"
     log = Path("spark-bench.log").absolute()
     with log.open("w") as out:
         ended = subprocess.run(
@@ -98,10 +101,10 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
 
 
 def compare(results: Results, title: str, way: str, peers: dict[str, str], target: float) -> None:
-    """Jynx has the layout that its manual advises, and each peer the better of the two."""
+    """Each way counts with the layout that suits it better."""
     rows = []
     for function in results.functions:
-        ours, ours_cpu = (results.nanos(function, way, by, [SEPARATE]) for by in ("wall", "cpu"))
+        ours, ours_cpu = (results.nanos(function, way, by, MASTERS) for by in ("wall", "cpu"))
         theirs = [results.nanos(function, peer, "wall", MASTERS) for peer in peers]
         theirs_cpu = min(results.nanos(function, peer, "cpu", MASTERS) for peer in peers)
         ratio = min(theirs) / ours
@@ -134,7 +137,7 @@ def print_shares(results: Results) -> None:
     for function in results.functions:
         reports = results.reports.values()
         alone = [min(report[function]["alone"][i] for report in reports) for i in (0, 1)]
-        ours = results.nanos(function, "jynx", "cpu", [SEPARATE])
+        ours = results.nanos(function, "jynx", "cpu", MASTERS)
         theirs = min(results.nanos(function, way, "cpu", MASTERS) for way in ("pickled", "arrow"))
         rows.append([function, *(f"{nanos:,.0f}" for nanos in (ours, alone[0], theirs, alone[1]))])
     header = ["Function", "Jynx", "of it the function", "PySpark", "of it the function"]
