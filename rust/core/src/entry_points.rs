@@ -54,6 +54,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"hasOrphans" c"()Z" => has_orphans,
         c"markExiting" c"()V" => mark_exiting,
         c"exitAfterJvm" c"(J)V" => exit_after_jvm,
+        c"isFreeThreaded" c"()Z" => is_free_threaded,
         c"residentBytes" c"()J" => resident_bytes,
         c"returnFreeMemory" c"()V" => return_free_memory,
         c"forceCollection" c"()V" => force_collection,
@@ -246,6 +247,10 @@ extern "system" fn mark_exiting(_: Env, _: jclass) {
 
 extern "system" fn exit_after_jvm(_: Env, _: jclass, limit_millis: jlong) {
     crate::exit::run_after_jvm(std::time::Duration::from_millis(limit_millis as u64));
+}
+
+extern "system" fn is_free_threaded(_: Env, _: jclass) -> jboolean {
+    cfg!(Py_GIL_DISABLED)
 }
 
 extern "system" fn resident_bytes(_: Env, _: jclass) -> jlong {

@@ -25,6 +25,7 @@ final class Handle extends WeakReference<PyObject> {
     this.id = id;
     chunkOf(id).lazySet((int) id & CHUNK_MASK, this);
     NativePressure.noteHandle();
+    IdleOwners.noteHandle();
     Housekeeping.wake();
   }
 

@@ -98,6 +98,8 @@ final class Natives {
   /** Has Python's exit handlers run after the JVM has halted, unless a shutdown hook runs them. */
   static native void exitAfterJvm(long limitMillis);
 
+  static native boolean isFreeThreaded();
+
   static native long residentBytes();
 
   /** Gives the memory that {@code malloc} has free back to the system. */

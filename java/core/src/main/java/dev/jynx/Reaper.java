@@ -21,6 +21,7 @@ final class Reaper implements Runnable {
 
   private final NativePressure pressure = new NativePressure();
   private final CycleSchedule cycles = new CycleSchedule();
+  private final IdleOwners idleOwners = new IdleOwners();
   private long lastAsked = System.nanoTime();
 
   @Override
@@ -35,6 +36,7 @@ final class Reaper implements Runnable {
       release(List.of());
     }
     pressure.check();
+    idleOwners.check();
     cycles.check();
     Log.forward();
     Housekeeping.retireIfUnused();

@@ -50,6 +50,9 @@ final class Request extends Encoder implements AutoCloseable {
       for (; request.operands < count; request.operands++) {
         request.putLong(handles[request.operands]);
       }
+      if (count > 0 || Natives.hasOrphans()) {
+        IdleOwners.noteRelease();
+      }
       request.send(Op.RELEASE, Want.VALUE);
     }
   }

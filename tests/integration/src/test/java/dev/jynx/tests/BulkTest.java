@@ -50,7 +50,8 @@ class BulkTest extends PythonTestBase {
   @Test
   void floatsThatPythonKeepsDoNotChangeWhenMoreArrive() {
     py.exec("kept = []");
-    PyObject keepSome = py.eval("lambda step, *lists: kept.extend(x for xs in lists for x in xs[::step])");
+    PyObject keepSome =
+        py.eval("lambda step, *lists: kept.extend(x for xs in lists for x in xs[::step])");
     List<Double> expected = new ArrayList<>();
     for (int round = 0; round < 40; round++) {
       int step = 1 + random.nextInt(500);

@@ -74,6 +74,18 @@ class ThreadStateTest extends PythonTestBase {
   }
 
   @Test
+  void anObjectIsFreedThoughTheThreadThatMadeItStaysIdle() throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    try {
+      pool.submit(() -> py.eval("Mark(7)")).get().close();
+
+      Eventually.holds("freed", () -> py.eval("freed == [7]").asBoolean());
+    } finally {
+      pool.shutdown();
+    }
+  }
+
+  @Test
   @EnabledForJreRange(min = JRE.JAVA_21)
   void aThousandVirtualThreadsKeepTheirOwnAndLeaveNothing() throws Exception {
     ExecutorService virtual = virtualThreads();
