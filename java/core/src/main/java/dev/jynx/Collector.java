@@ -20,6 +20,9 @@ final class Collector {
         break;
       }
     }
+    if (Natives.isFreeThreaded()) {
+      collectPythonUntilSteady();
+    }
     Natives.returnFreeMemory();
   }
 
@@ -53,6 +56,19 @@ final class Collector {
     System.gc();
     if (!witness.refersTo(null)) {
       Natives.forceCollection();
+    }
+  }
+
+  /** Without a GIL, what one collection frees may leave more to {@link IdleOwners}. */
+  static void collectPythonUntilSteady() {
+    long before = Long.MAX_VALUE;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      long blocks = Namespace.NONE.call("sys", "getallocatedblocks").asLong();
+      if (blocks >= before) {
+        return;
+      }
+      before = blocks;
+      collectPython();
     }
   }
 

@@ -44,7 +44,7 @@ final class IdleOwners {
       lullStart = now;
     } else if (mayBeWaiting && now - lullStart > Math.max(LULL_NANOS, DUTY * lastDuration)) {
       mayBeWaiting = false;
-      Collector.collectPython();
+      Collector.collectPythonUntilSteady();
       lastDuration = System.nanoTime() - now;
     }
   }
