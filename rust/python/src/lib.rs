@@ -7,6 +7,7 @@ pub mod call;
 pub mod exception;
 pub mod floats;
 pub mod heap;
+pub mod iteration;
 pub mod layout;
 pub mod locals;
 mod locked;

@@ -4,10 +4,12 @@
 //! travel in the header, where Java can match them against a linked call in one comparison. Java
 //! returns the result's word, and writes its kind over the start of the request.
 
+use std::ops::Range;
+
 use jynx_python::number::small_int;
 use jynx_python::text::from_utf16;
 use jynx_typemap::{Frame, Reader};
-use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyString, PyType};
 
 use super::stubs::{find_link, plain_stub};
 use super::upcall::{on_frame, receive_reply, transfer};
@@ -22,12 +24,14 @@ use crate::wire::{Upcall, Word};
 const MAX_OPERANDS: usize = 12;
 
 /// Calls a member. The caller keeps the operands alive, so their stubs need no pins.
+/// `makes` is the type from the table of classes whose constructor this is.
 #[inline(always)]
 pub(super) fn call<'py>(
     py: Python<'py>,
     host: &'static Host,
     target: i64,
     operands: &[Object<'py>],
+    makes: Option<&Bound<'py, PyType>>,
 ) -> Result<Object<'py>> {
     let direct = on_frame(
         py,
@@ -43,7 +47,7 @@ pub(super) fn call<'py>(
             let cover = |word| cover_reply(&context.frame, word, start, end);
             let word = transfer(py, context, header, target, start..end, cover)?;
             RUNTIME.epoch.advance();
-            read_result(py, context, word, start, end).map(|result| Some(result.unbind()))
+            read_result(py, context, word, start..end, makes).map(|result| Some(result.unbind()))
         },
     )?;
     match direct {
@@ -118,8 +122,8 @@ fn read_result<'py>(
     py: Python<'py>,
     context: &Context,
     word: i64,
-    start: usize,
-    end: usize,
+    Range { start, end }: Range<usize>,
+    makes: Option<&Bound<'py, PyType>>,
 ) -> Result<Object<'py>> {
     // SAFETY: the byte is copied at once.
     let kind = unsafe { context.frame.receive(start, end) }?[0];
@@ -128,7 +132,12 @@ fn read_result<'py>(
         Some(Word::Double) => PyFloat::new(py, f64::from_bits(word as u64)).into_any(),
         Some(Word::Bool) => PyBool::new(py, word != 0).to_owned().into_any(),
         Some(Word::None) => py.None().into_bound(py),
-        Some(Word::Stub) => plain_stub(py, context.host, (word >> 32) as u32, word as u32)?,
+        Some(Word::Stub) => plain_stub(
+            py,
+            context.host,
+            makes.ok_or((word >> 32) as u32),
+            word as u32,
+        )?,
         Some(Word::Text) => {
             // SAFETY: an operation that making the string sets off starts above the text.
             let text = unsafe { context.frame.receive(end, word as usize) }?;

@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jynx_python::Locked;
+use jynx_python::iteration::{ReadsAhead, try_ready_first};
 use pyo3::types::{PyInt, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
@@ -56,12 +57,40 @@ struct Cursor {
 }
 
 #[pyclass(frozen, immutable_type, module = "jynx")]
-pub struct JavaItems {
+struct JavaItems {
     source: Py<PyAny>,
     cursor: Locked<Cursor>,
 }
 
+pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    native.add_class::<JavaItems>()?;
+    // SAFETY: the class is immutable, and no other thread runs Python yet.
+    unsafe { try_ready_first::<JavaItems>(&native.py().get_type::<JavaItems>()) };
+    Ok(())
+}
+
+impl ReadsAhead for JavaItems {
+    #[inline(always)]
+    fn ready<'py>(iterator: &Object<'py>) -> Option<Object<'py>> {
+        // SAFETY: only this class has the slot, and it has no subclasses.
+        let items = unsafe { iterator.cast_unchecked::<Self>() };
+        items.get().take_ready(iterator.py())
+    }
+}
+
 impl JavaItems {
+    #[inline(always)]
+    fn take_ready<'py>(&self, py: Python<'py>) -> Option<Object<'py>> {
+        self.cursor.with(py, |cursor| {
+            let batch = cursor.batch.as_ref()?.bind(py).as_slice();
+            let is_fresh = RUNTIME.epoch.is_still(cursor.epoch);
+            let item = batch.get(cursor.used).filter(|_| is_fresh)?.clone();
+            cursor.used += 1;
+            cursor.position += 1;
+            Some(item)
+        })
+    }
+
     #[cold]
     fn fetch<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
         let (position, used, ended, stale) = self.cursor.with(py, |cursor| {
@@ -118,15 +147,7 @@ impl JavaItems {
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
-        let ready = self.cursor.with(py, |cursor| {
-            let batch = cursor.batch.as_ref()?.bind(py).as_slice();
-            let is_fresh = RUNTIME.epoch.is_still(cursor.epoch);
-            let item = batch.get(cursor.used).filter(|_| is_fresh)?.clone();
-            cursor.used += 1;
-            cursor.position += 1;
-            Some(item)
-        });
-        ready.map_or_else(|| self.fetch(py), |item| Ok(Some(item)))
+        (self.take_ready(py)).map_or_else(|| self.fetch(py), |item| Ok(Some(item)))
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {

@@ -4,7 +4,7 @@ use jynx_python::layout;
 use jynx_python::vectorcall::{self, Callable, Slot};
 use pyo3::exceptions::PyTypeError;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::stubs::{is_linked, link_of};
@@ -45,12 +45,13 @@ impl JavaMethod {
         py: Python<'py>,
         arguments: &[Object<'py>],
         keywords: bool,
+        makes: Option<&Bound<'py, PyType>>,
     ) -> PyResult<Object<'py>> {
         if keywords {
             return Err(self.refuse_keywords());
         }
         let (host, target) = self.target.ok_or_else(Error::malformed)?;
-        Ok(direct::call(py, host, target, arguments)?)
+        Ok(direct::call(py, host, target, arguments, makes)?)
     }
 
     #[cold]
@@ -70,7 +71,7 @@ impl Callable for JavaMethod {
         keywords: bool,
     ) -> PyResult<Object<'py>> {
         let method = callee.cast_exact::<Self>()?.get();
-        method.run(callee.py(), arguments, keywords)
+        method.run(callee.py(), arguments, keywords, None)
     }
 }
 
@@ -147,9 +148,10 @@ impl Callable for Constructor {
         arguments: &[Object<'py>],
         keywords: bool,
     ) -> PyResult<Object<'py>> {
-        let name = intern!(class.py(), "__java_new__");
-        let constructors = layout::look_up(class.cast()?, name).ok_or_else(Error::malformed)?;
-        JavaMethod::call(&constructors, arguments, keywords)
+        let (py, class) = (class.py(), class.cast()?);
+        let found = layout::look_up(class, intern!(py, "__java_new__"));
+        let constructors = found.ok_or_else(Error::malformed)?;
+        (constructors.cast_exact::<JavaMethod>()?.get()).run(py, arguments, keywords, Some(class))
     }
 }
 

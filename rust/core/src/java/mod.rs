@@ -24,5 +24,5 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     layouts::install(native)?;
     classes::install(native)?;
     method::install(native)?;
-    native.add_class::<iterator::JavaItems>()
+    iterator::install(native)
 }

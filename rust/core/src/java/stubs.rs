@@ -7,6 +7,7 @@ use jynx_python::stub::{self, Address, Owner};
 use jynx_typemap::TmeIndex;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
+use pyo3::types::PyType;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Host, classes, layouts};
@@ -153,20 +154,21 @@ pub fn read_stub<'py>(
     publish(py, host, slot, made)
 }
 
-/// The stub for an object that was just received, and that has no mirrored bytes.
-#[inline]
+/// The stub for an object that was just received, and that has no mirrored bytes. Its class is a
+/// type from the table of classes, or a number in that table.
+#[inline(always)]
 pub(super) fn plain_stub<'py>(
     py: Python<'py>,
     host: &'static Host,
-    class: u32,
+    class: std::result::Result<&Bound<'py, PyType>, u32>,
     slot: u32,
 ) -> Result<Object<'py>> {
-    publish(
-        py,
-        host,
-        slot,
-        allocate(py, host, TME_INDEX_JAVA_OBJECT, class, slot),
-    )
+    let made = match class {
+        // SAFETY: the table only holds types that were admitted.
+        Ok(class) => unsafe { stub::allocate(class) }.map_err(Error::from),
+        Err(number) => allocate(py, host, TME_INDEX_JAVA_OBJECT, number, slot),
+    };
+    publish(py, host, slot, made)
 }
 
 /// Links a new stub, unless the object has one. Allocating can let another thread make it first.
