@@ -1,7 +1,7 @@
-//! Building tuples and reading lists in place.
+//! Building tuples, and reading lists and dicts in place.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 use pyo3::{Bound, ffi};
 
 use crate::Object;
@@ -48,4 +48,24 @@ pub fn with_items<'py, R>(
             })
         },
     ))
+}
+
+/// Whether the dict holds these very keys and values, in this order.
+pub fn holds_exactly(dict: &Bound<'_, PyDict>, pairs: &[[Object<'_>; 2]]) -> bool {
+    let (mut position, mut now) = (0, [std::ptr::null_mut(); 2]);
+    let mut is_next = |[key, value]: &[Object<'_>; 2]| {
+        // SAFETY: the dict is locked, and what it lends is only compared.
+        let found = unsafe {
+            ffi::PyDict_Next(
+                dict.as_ptr(),
+                &mut position,
+                &raw mut now[0],
+                &raw mut now[1],
+            )
+        };
+        found != 0 && now == [key.as_ptr(), value.as_ptr()]
+    };
+    pyo3::sync::critical_section::with_critical_section(dict, || {
+        dict.len() == pairs.len() && pairs.iter().all(&mut is_next)
+    })
 }

@@ -132,12 +132,7 @@ fn read_result<'py>(
         Some(Word::Double) => PyFloat::new(py, f64::from_bits(word as u64)).into_any(),
         Some(Word::Bool) => PyBool::new(py, word != 0).to_owned().into_any(),
         Some(Word::None) => py.None().into_bound(py),
-        Some(Word::Stub) => plain_stub(
-            py,
-            context.host,
-            makes.ok_or((word >> 32) as u32),
-            word as u32,
-        )?,
+        Some(Word::Stub) => plain_stub(py, context.host, (word >> 32) as u32, makes, word as u32)?,
         Some(Word::Text) => {
             // SAFETY: an operation that making the string sets off starts above the text.
             let text = unsafe { context.frame.receive(end, word as usize) }?;

@@ -154,19 +154,20 @@ pub fn read_stub<'py>(
     publish(py, host, slot, made)
 }
 
-/// The stub for an object that was just received, and that has no mirrored bytes. Its class is a
-/// type from the table of classes, or a number in that table.
+/// The stub for an object that was just received, and that has no mirrored bytes. `known` is its
+/// class's type, if the caller has that from the table of classes.
 #[inline(always)]
 pub(super) fn plain_stub<'py>(
     py: Python<'py>,
     host: &'static Host,
-    class: std::result::Result<&Bound<'py, PyType>, u32>,
+    class: u32,
+    known: Option<&Bound<'py, PyType>>,
     slot: u32,
 ) -> Result<Object<'py>> {
-    let made = match class {
+    let made = match known {
         // SAFETY: the table only holds types that were admitted.
-        Ok(class) => unsafe { stub::allocate(class) }.map_err(Error::from),
-        Err(number) => allocate(py, host, TME_INDEX_JAVA_OBJECT, number, slot),
+        Some(known) => unsafe { stub::allocate(known) }.map_err(Error::from),
+        None => allocate(py, host, TME_INDEX_JAVA_OBJECT, class, slot),
     };
     publish(py, host, slot, made)
 }

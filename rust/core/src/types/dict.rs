@@ -2,7 +2,7 @@
 //!
 //! A mirror's items are its keys and values in turn.
 
-use pyo3::sync::critical_section::with_critical_section;
+use jynx_python::sequence::holds_exactly;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::crossing::require_distinct;
@@ -35,22 +35,8 @@ fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
 
 fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let dict = mirror.object.bind(crossing.py).cast::<PyDict>()?;
-    let mut before = mirror
-        .snapshot
-        .bind(crossing.py)
-        .as_slice()
-        .as_chunks()
-        .0
-        .iter();
-    let same = with_critical_section(dict, || {
-        dict.len() == before.len()
-            && dict.iter().all(|now| {
-                before
-                    .next()
-                    .is_some_and(|[key, value]| now.0.is(key) && now.1.is(value))
-            })
-    });
-    Ok(!same)
+    let before = mirror.snapshot.bind(crossing.py).as_slice();
+    Ok(!holds_exactly(dict, before.as_chunks().0))
 }
 
 fn py2jy(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {

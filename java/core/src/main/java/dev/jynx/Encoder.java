@@ -263,11 +263,11 @@ class Encoder {
   /** Writes a count, padding to an even offset, and that many UTF-16 units. */
   final void putText(String text) {
     int length = text.length();
-    putInt(length);
     int padding = frame.top & 1;
-    int at = frame.claim((int) Math.min(Integer.MAX_VALUE, padding + 2L * length)) + padding;
+    int start = frame.claim((int) Math.min(Integer.MAX_VALUE, Integer.BYTES + padding + 2L * length));
+    int at = start + Integer.BYTES + padding;
+    ByteBuffer memory = frame.memory().putInt(start, length);
     if (length <= SHORT_TEXT) {
-      ByteBuffer memory = frame.memory();
       for (int i = 0; i < length; i++) {
         memory.putChar(at + 2 * i, text.charAt(i));
       }
