@@ -264,7 +264,8 @@ class Encoder {
   final void putText(String text) {
     int length = text.length();
     int padding = frame.top & 1;
-    int start = frame.claim((int) Math.min(Integer.MAX_VALUE, Integer.BYTES + padding + 2L * length));
+    int start =
+        frame.claim((int) Math.min(Integer.MAX_VALUE, Integer.BYTES + padding + 2L * length));
     int at = start + Integer.BYTES + padding;
     ByteBuffer memory = frame.memory().putInt(start, length);
     if (length <= SHORT_TEXT) {

@@ -49,6 +49,14 @@ class MemoryTest {
   }
 
   @Test
+  void javasOwnHeapGrowsWithoutAForcedCollection() throws Exception {
+    String log = ChildJvm.of(Allocate.class).options("-Xlog:gc", "-Xms1g", "-Xmn600m").output();
+
+    assertContains(log, "Pause Young");
+    assertFalse(log.contains("System.gc()"), log);
+  }
+
+  @Test
   void passesOnManyThreadsLeaveNoMemoryBehind() throws Exception {
     ChildJvm jvm = ChildJvm.of(Passes.class).options("-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch");
     long grownKilobytes = Long.parseLong(jvm.output());
@@ -134,6 +142,15 @@ class MemoryTest {
         wrap.call(new Object());
       }
       kept.close();
+    }
+  }
+
+  static final class Allocate {
+    public static void main(String[] arguments) {
+      PyObject floats = Python.start().eval("lambda kept=[0.5] * 10_000: kept");
+      for (int i = 0; i < 15_000; i++) {
+        floats.call().as(double[].class);
+      }
     }
   }
 
