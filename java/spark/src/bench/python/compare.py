@@ -151,7 +151,7 @@ def main() -> None:
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     parser.add_argument("--rows", type=int, default=3_000_000, help="rows in a run")
-    parser.add_argument("--seconds", type=float, default=25, help="time for a function's rounds")
+    parser.add_argument("--seconds", type=float, default=45, help="time for a function's rounds")
     parser.add_argument("--functions", nargs="+", choices=FUNCTIONS, default=FUNCTIONS)
     parser.add_argument("--jars", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()

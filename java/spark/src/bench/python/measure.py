@@ -18,6 +18,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 PARTITIONS = 4
+TURN_SECONDS = 2
+"""A way repeats for this long in each round, so a fast one is as warmed up as a slow one."""
 ORDER = "id, concat('item-', id % 997) item, id % 9 quantity, id % 5000 cents"
 
 
@@ -131,9 +133,13 @@ def main(rows: int, seconds: float, names: list[str], output: Path) -> None:
         chosen = ways(spark, work)
         runs = {way: [] for way in chosen}
         end = time.monotonic() + seconds
-        while len(runs["jynx"]) < 2 or time.monotonic() < end:
+        rounds = 0
+        while rounds < 2 or time.monotonic() < end:
             for way, apply in chosen.items():
-                runs[way].append(run(apply(data)))
+                turn_end = time.monotonic() + TURN_SECONDS
+                while time.monotonic() < turn_end:
+                    runs[way].append(run(apply(data)))
+            rounds += 1
         report[name] = {"runs": runs, "alone": alone(spark, work, data)}
         data.unpersist(blocking=True)
     output.write_text(json.dumps(report))

@@ -12,7 +12,7 @@ Column = list[Any] | memoryview | tuple[bytes, Sequence[int], bool]
 
 def call_each(function: Callable[..., Any], count: int, *given: Column) -> list[Any]:
     # Not map(), which would take a StopIteration from the function for the end of the rows.
-    columns = [_values(column) for column in given]
+    columns = [_texts(*column) if isinstance(column, tuple) else column for column in given]
     if not columns:
         return [function() for _ in range(count)]
     if len(columns) == 1:
@@ -20,12 +20,6 @@ def call_each(function: Callable[..., Any], count: int, *given: Column) -> list[
     if len(columns) == 2:
         return [function(first, second) for first, second in zip(*columns, strict=True)]
     return [function(*row) for row in zip(*columns, strict=True)]
-
-
-def _values(column: Column) -> list[Any]:
-    if isinstance(column, memoryview):
-        return column.tolist()
-    return _texts(*column) if isinstance(column, tuple) else column
 
 
 def _texts(data: bytes, lengths: Sequence[int], has_nulls: bool) -> list[Any]:
