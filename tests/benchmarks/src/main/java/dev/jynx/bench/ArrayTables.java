@@ -13,10 +13,7 @@ final class ArrayTables {
 
   private ArrayTables() {}
 
-  static String sharing(Options options, Runs runs) throws InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
+  static String sharing(Runs runs) throws InterruptedException {
     Grid grid =
         new Grid(
             "Nanoseconds to share memory and read its last number. Ratio is 1 GB over 1 KB.",
@@ -32,10 +29,7 @@ final class ArrayTables {
     return grid.toMarkdown();
   }
 
-  static String copying(Options options, Runs runs) throws InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
+  static String copying(Runs runs) throws InterruptedException {
     Grid grid =
         new Grid(
             "Microseconds to move a million doubles. Ratio is the time over that of clone().",

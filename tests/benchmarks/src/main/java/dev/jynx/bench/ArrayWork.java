@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.function.DoubleSupplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -19,7 +18,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 /**
  * The rows of the tables on arrays. Each moves doubles, and gives the last, which is {@link #LAST}.
  */
-enum ArrayWork {
+enum ArrayWork implements Named {
   DIRECT_BUFFER,
   NDARRAY,
   ARROW_BATCH,
@@ -32,10 +31,6 @@ enum ArrayWork {
   JAVA_CLONE;
 
   static final double LAST = 2.5;
-
-  String id() {
-    return name().toLowerCase(Locale.ROOT);
-  }
 
   /** Makes the data, which lasts as long as the process, and returns the operation to time. */
   DoubleSupplier prepare(Python py, int count) {

@@ -1,9 +1,7 @@
 package dev.jynx.bench;
 
-import java.util.Locale;
-
 /** A column of the table. */
-enum Bridge {
+enum Bridge implements Named {
   JYNX("Jynx", "", ""),
   JEP("Jep", "jep", "4.3.2"),
   JPY("jpy", "jpy", "2.2.0"),
@@ -21,11 +19,6 @@ enum Bridge {
     this.title = title;
     this.pypiName = pypiName;
     this.version = version;
-  }
-
-  /** Its name on the command line. */
-  String id() {
-    return name().toLowerCase(Locale.ROOT);
   }
 
   String requirement() {

@@ -2,7 +2,6 @@ package dev.jynx.bench;
 
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -16,9 +15,6 @@ final class InterfaceTable {
   private InterfaceTable() {}
 
   static String measure(Options options, Runs runs) throws InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
     Grid grid =
         new Grid(
             "Nanoseconds a call in Jynx. Ratio is the time through an interface over that of call.",
@@ -27,7 +23,7 @@ final class InterfaceTable {
       Map<Via, Cell> cells = new EnumMap<>(Via.class);
       for (Via via : Via.values()) {
         if (via.expresses(row)) {
-          String name = row.id() + "-" + via.name().toLowerCase(Locale.ROOT);
+          String name = row.id() + "-" + via.id();
           Job job = new Job(Bridge.JYNX, row, 1, via, options.effort().briefer());
           cells.put(via, runs.measure(name, job));
         }

@@ -7,7 +7,6 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -96,9 +95,7 @@ record Options(
         .orElseThrow(() -> new IllegalArgumentException("Unknown name: '" + name + "'"));
   }
 
-  private static String names(List<?> constants) {
-    return constants.stream()
-        .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
-        .collect(Collectors.joining(" "));
+  private static String names(List<? extends Named> constants) {
+    return constants.stream().map(Named::id).collect(Collectors.joining(" "));
   }
 }

@@ -14,9 +14,6 @@ final class PurePythonTable {
 
   /** The two take turns and each keeps its best time, because noise can exceed the margin. */
   static String measure(Options options, Runs runs) throws IOException, InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
     Cell jynx = new Cell.Time(Double.POSITIVE_INFINITY);
     Cell alone = jynx;
     for (int turn = 0; turn < options.effort().iterations; turn++) {

@@ -17,9 +17,6 @@ final class SizeTable {
   private SizeTable() {}
 
   static String measure(Options options, Runs runs) throws IOException, InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
     Grid grid =
         new Grid(
             "Nanoseconds an element in Jynx. Ratio is the slower of the larger sizes over the"

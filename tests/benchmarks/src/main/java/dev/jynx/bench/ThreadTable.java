@@ -9,9 +9,6 @@ final class ThreadTable {
   private ThreadTable() {}
 
   static String measure(Options options, Runs runs) throws InterruptedException {
-    if (!options.bridges().contains(Bridge.JYNX)) {
-      return "";
-    }
     if (!Workspace.PYTHON_ABI.endsWith("t")) {
       return "Two threads are measured only with a free-threaded Python, such as 3.14t.";
     }

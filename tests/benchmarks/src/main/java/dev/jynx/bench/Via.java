@@ -1,7 +1,7 @@
 package dev.jynx.bench;
 
 /** One of the ways to use Jynx. A peer has only the first. */
-enum Via {
+enum Via implements Named {
   CALL("call"),
   INTERFACE("interface"),
   EVAL("eval"),

@@ -1,18 +1,10 @@
 package dev.jynx.bench;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** A row that can be chosen by name and timed for several bridges. */
-sealed interface Work permits Row, Input {
-  String name();
-
-  /** Its name in a table and on the command line. */
-  default String id() {
-    return name().toLowerCase(Locale.ROOT);
-  }
-
+sealed interface Work extends Named permits Row, Input {
   default boolean pythonCallsJava() {
     return name().startsWith("PY_");
   }
