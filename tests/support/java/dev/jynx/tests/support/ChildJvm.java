@@ -2,20 +2,16 @@ package dev.jynx.tests.support;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /**
@@ -29,30 +25,16 @@ public final class ChildJvm {
   private static final Pattern JNI_COMPLAINT =
       Pattern.compile("in native method|WARNING: JNI|Warning: SIG|Warning: Calling other JNI");
 
-  /** Settings of the developer's shell that would change what a test sees. */
-  static final List<String> NOT_INHERITED =
-      List.of(
-          "JYNX_PYTHON",
-          "VIRTUAL_ENV",
-          "CONDA_PREFIX",
-          "PYTHONHOME",
-          "PYTHONPATH",
-          "PYTHONUNBUFFERED",
-          "LD_PRELOAD",
-          "JAVA_TOOL_OPTIONS");
-
   private final Class<?> main;
   private final List<String> arguments;
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
-  private final ProcessBuilder builder = new ProcessBuilder();
+  private final Subprocess process = new Subprocess().timeLimit(Duration.ofMinutes(1));
   private Path jar = TestEnvironment.jar();
-  private Duration timeLimit = Duration.ofSeconds(60);
 
   private ChildJvm(Class<?> main, String... arguments) {
     this.main = main;
     this.arguments = List.of(arguments);
-    builder.environment().keySet().removeAll(NOT_INHERITED);
     property("jynx.python", TestEnvironment.python());
   }
 
@@ -86,19 +68,19 @@ public final class ChildJvm {
 
   /** Sets an environment variable. */
   public ChildJvm env(String name, Object value) {
-    builder.environment().put(name, value.toString());
+    process.env(name, value);
     return this;
   }
 
   /** Removes an environment variable. */
   public ChildJvm withoutEnv(String name) {
-    builder.environment().remove(name);
+    process.withoutEnv(name);
     return this;
   }
 
   /** Sets the working directory. */
   public ChildJvm directory(Path directory) {
-    builder.directory(directory.toFile());
+    process.directory(directory);
     return this;
   }
 
@@ -110,52 +92,26 @@ public final class ChildJvm {
 
   /** Replaces the default limit of a minute. */
   public ChildJvm timeLimit(Duration limit) {
-    timeLimit = limit;
+    process.timeLimit(limit);
     return this;
   }
 
   /** Runs the JVM, asserts that it exits with status 0, and returns its output, stripped. */
   public String output() throws IOException, InterruptedException {
-    Result result = run();
-    assertEquals(0, result.exitCode(), result::toString);
-    return result.out().strip();
+    return run().output();
   }
 
   /** Runs the JVM to any exit status. Fails if it overruns or {@code -Xcheck:jni} complains. */
   public Result run() throws IOException, InterruptedException {
-    // Files, because a full pipe would block the child and a grandchild could hold one open.
-    Path out = Files.createTempFile("jynx-child", ".out");
-    Path err = Files.createTempFile("jynx-child", ".err");
-    try {
-      builder.command(command()).redirectOutput(out.toFile()).redirectError(err.toFile());
-      Process process = builder.start();
-      boolean ended = awaitOrKill(process);
-      Result result = new Result(process.waitFor(), read(out), read(err));
-      assertTrue(ended, () -> "Still running after " + timeLimit + "\n" + result);
-      assertFalse(JNI_COMPLAINT.matcher(result.out() + result.err()).find(), result::toString);
-      return result;
-    } finally {
-      Files.delete(out);
-      Files.delete(err);
-    }
-  }
-
-  private boolean awaitOrKill(Process process) throws IOException, InterruptedException {
-    try {
-      process.getOutputStream().close();
-      return process.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS);
-    } finally {
-      if (process.isAlive()) {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
-      }
-    }
+    Result result = process.command(command()).run();
+    assertFalse(JNI_COMPLAINT.matcher(result.out() + result.err()).find(), result::toString);
+    return result;
   }
 
   private List<String> command() {
     // A build that was started in the background ignores Ctrl-C, and so would its children.
     List<String> command = new ArrayList<>(List.of("/usr/bin/env", "--default-signal=INT"));
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Subprocess.jdk("java").toString());
     command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);
     properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
@@ -172,12 +128,14 @@ public final class ChildJvm {
     }
   }
 
-  private static String read(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
-  }
-
-  /** How the JVM ended, and what it printed. */
+  /** How a process ended, and what it printed. */
   public record Result(int exitCode, String out, String err) {
+    /** Asserts that the status is 0, and returns the output, stripped. */
+    String output() {
+      assertEquals(0, exitCode, this::toString);
+      return out.strip();
+    }
+
     @Override
     public String toString() {
       return "exit status " + exitCode + "\n--- stdout\n" + out + "\n--- stderr\n" + err;

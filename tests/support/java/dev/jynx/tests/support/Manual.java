@@ -1,6 +1,7 @@
 package dev.jynx.tests.support;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.Python;
@@ -28,6 +29,10 @@ import javax.tools.ToolProvider;
 public final class Manual {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(java|python)\n(.*?)^```$");
   private static final Pattern IMPORT = Pattern.compile("(?m)^import .*;$");
+
+  /** A block that follows a link to a source file is an excerpt of that file. */
+  private static final Pattern EXCERPT =
+      Pattern.compile("(?s)\\]\\((\\.\\./[^)]+)\\):\n\n```(?:rust|java no-run)\n(.*?)```");
 
   private static final String IMPORTS =
       Stream.of(
@@ -57,6 +62,29 @@ public final class Manual {
       """;
 
   private Manual() {}
+
+  /** The blocks with that mark, such as {@code sh}, of a page that is named from the root. */
+  public static List<String> blocks(String page, String mark) throws IOException {
+    String text = Files.readString(TestEnvironment.root().resolve(page));
+    Matcher block = Pattern.compile("(?ms)^```" + mark + "\n(.*?)^```$").matcher(text);
+    List<String> blocks = block.results().map(each -> each.group(1)).toList();
+    assertFalse(blocks.isEmpty(), page + " has no " + mark + " block");
+    return blocks;
+  }
+
+  /** Asserts that each excerpt is in the file that it names, and returns the rest of the page. */
+  public static String checkExcerpts(Path page) throws IOException {
+    Matcher excerpt = EXCERPT.matcher(Files.readString(page));
+    while (excerpt.find()) {
+      String source = Files.readString(page.resolveSibling(excerpt.group(1)));
+      Checks.assertContains(unindented(source), unindented(excerpt.group(2)));
+    }
+    return excerpt.replaceAll("");
+  }
+
+  private static String unindented(String source) {
+    return source.replaceAll("(?m)^ +", "");
+  }
 
   /** Whether the page has anything to run. */
   public static boolean hasExamples(Path page) throws IOException {

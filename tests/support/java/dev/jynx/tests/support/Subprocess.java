@@ -1,8 +1,8 @@
 package dev.jynx.tests.support;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,14 +14,24 @@ import java.util.stream.Stream;
 
 /** Runs any program as a user would from a shell. For a main class, see {@link ChildJvm}. */
 public final class Subprocess {
-  private final ProcessBuilder builder;
+  /** Settings of the developer's shell that would change what a test sees. */
+  private static final List<String> NOT_INHERITED =
+      List.of(
+          "JYNX_PYTHON",
+          "VIRTUAL_ENV",
+          "CONDA_PREFIX",
+          "PYTHONHOME",
+          "PYTHONPATH",
+          "PYTHONUNBUFFERED",
+          "LD_PRELOAD",
+          "JAVA_TOOL_OPTIONS");
+
+  private final ProcessBuilder builder = new ProcessBuilder();
   private String input = "";
   private Duration timeLimit = Duration.ofMinutes(2);
 
-  private Subprocess(Path directory, List<String> command) {
-    builder = new ProcessBuilder(command).directory(directory.toFile());
-    builder.environment().keySet().removeAll(ChildJvm.NOT_INHERITED);
-    env("LC_ALL", "C.UTF-8");
+  Subprocess() {
+    builder.environment().keySet().removeAll(NOT_INHERITED);
   }
 
   /** A command to run in {@code directory}. A word that is a list stands for its items. */
@@ -29,7 +39,14 @@ public final class Subprocess {
     Stream<?> flat =
         Stream.of(words)
             .flatMap(word -> word instanceof List<?> all ? all.stream() : Stream.of(word));
-    return new Subprocess(directory, flat.map(Object::toString).toList());
+    List<String> command = flat.map(Object::toString).toList();
+    return new Subprocess().directory(directory).command(command).env("LC_ALL", "C.UTF-8");
+  }
+
+  /** Lines for a shell, which stops at the first that fails. Its Java is that of the tests. */
+  public static Subprocess shell(Path directory, String lines) {
+    return in(directory, "sh", "-ec", lines)
+        .env("PATH", jdk("java").getParent() + File.pathSeparator + System.getenv("PATH"));
   }
 
   /** A program of the JDK that runs the tests. */
@@ -40,6 +57,21 @@ public final class Subprocess {
   /** Sets an environment variable. */
   public Subprocess env(String name, Object value) {
     builder.environment().put(name, value.toString());
+    return this;
+  }
+
+  Subprocess withoutEnv(String name) {
+    builder.environment().remove(name);
+    return this;
+  }
+
+  Subprocess directory(Path directory) {
+    builder.directory(directory.toFile());
+    return this;
+  }
+
+  Subprocess command(List<String> command) {
+    builder.command(command);
     return this;
   }
 
@@ -57,13 +89,12 @@ public final class Subprocess {
 
   /** Asserts that it exits with status 0, and returns its output, stripped. */
   public String output() throws IOException, InterruptedException {
-    ChildJvm.Result result = run();
-    assertEquals(0, result.exitCode(), result::toString);
-    return result.out().strip();
+    return run().output();
   }
 
   /** Runs it to any exit status. Bytes that are not UTF-8 come back as U+FFFD. */
   public ChildJvm.Result run() throws IOException, InterruptedException {
+    // Files, because a full pipe would block the child and a grandchild could hold one open.
     Path in = Files.writeString(Files.createTempFile("jynx-child", ".in"), input);
     Path out = Files.createTempFile("jynx-child", ".out");
     Path err = Files.createTempFile("jynx-child", ".err");

@@ -1,13 +1,9 @@
 package dev.jynx.tests.support;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -32,12 +28,7 @@ public final class TestEnvironment {
 
   /** Runs the test Python as an ordinary process, with no Jynx, and returns what it printed. */
   public static String plainPython(String... arguments) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(python().toString()));
-    command.addAll(List.of(arguments));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertEquals(0, process.waitFor(), output);
-    return output.strip();
+    return Subprocess.in(Path.of("."), python(), List.of(arguments)).output();
   }
 
   /** Creates an empty virtual environment in {@code directory} and returns its executable. */

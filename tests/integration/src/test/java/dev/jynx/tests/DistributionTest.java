@@ -5,6 +5,7 @@ import static dev.jynx.tests.support.Subprocess.jdk;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -12,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DistributionTest {
   private static final Path ROOT = TestEnvironment.root();
   private static final Path JAR = ROOT.resolve("build/dist/lib/jynx.jar");
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(30);
   private static final String MAIN = "dev.jynx.demo.SalesReport";
   private static final String SOURCE = "src/main/java/dev/jynx/demo/SalesReport.java";
 
@@ -59,31 +59,38 @@ class DistributionTest {
     return Subprocess.in(project, words)
         .env("JYNX_PYTHON", TestEnvironment.python())
         .env("XDG_CACHE_HOME", elsewhere)
-        .timeLimit(Duration.ofMinutes(30));
+        .timeLimit(TIME_LIMIT);
   }
 
   /** The manual's blocks in that language, for a Jynx in {@code checkout}. */
   private static List<String> manual(String page, String language, Path checkout)
       throws IOException {
-    String text = Files.readString(ROOT.resolve("docs").resolve(page));
-    Matcher block = Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$").matcher(text);
-    return block
-        .results()
-        .map(each -> each.group(1).replace("/path/to/jynx", checkout.toString()))
+    return Manual.blocks("docs/" + page, language).stream()
+        .map(block -> block.replace("/path/to/jynx", checkout.toString()))
         .toList();
   }
 
+  /** Runs a block of the manual beside what {@code ./dev dist} has already written. */
+  private String afterDist(String block) throws Exception {
+    Files.createSymbolicLink(project.resolve("build"), ROOT.resolve("build"));
+    return Subprocess.shell(project, block.replace("./dev dist\n", ""))
+        .env("JYNX_PYTHON", TestEnvironment.python())
+        .output();
+  }
+
+  private static String buildScript(Path checkout) throws IOException {
+    return manual("installation.md", "groovy", checkout).get(1).replace("com.example.Main", MAIN);
+  }
+
   /** The script takes whichever Gradle this machine has. */
-  private String gradleProject(Path checkout, String... tasks) throws Exception {
-    List<String> blocks = manual("installation.md", "groovy", checkout);
-    Files.writeString(
-        project.resolve("settings.gradle"), blocks.get(0) + "rootProject.name = 'app'");
-    Files.writeString(
-        project.resolve("build.gradle"), blocks.get(1).replace("com.example.Main", MAIN));
+  private String gradleProject(Path checkout, String build, String... tasks) throws Exception {
+    String settings = manual("installation.md", "groovy", checkout).get(0);
+    Files.writeString(project.resolve("settings.gradle"), settings + "rootProject.name = 'app'");
+    Files.writeString(project.resolve("build.gradle"), build);
     Path gradle = ROOT.resolve("gradle/scripts/gradle.sh");
     return Subprocess.in(project, gradle, "--no-daemon", "-p", project, List.of(tasks))
         .env("JYNX_PYTHON", TestEnvironment.python())
-        .timeLimit(Duration.ofMinutes(30))
+        .timeLimit(TIME_LIMIT)
         .output();
   }
 
@@ -98,7 +105,7 @@ class DistributionTest {
   @Test
   void theJarHasTheLoaderAndACoreForEachPython() throws Exception {
     assertContains(
-        command(jdk("java"), "-jar", JAR, "doctor").output(),
+        afterDist(manual("installation.md", "sh", ROOT).get(0)),
         "3.10, 3.11, 3.12, 3.13, 3.14, 3.14t, 3.15",
         "No problem found");
   }
@@ -133,18 +140,43 @@ class DistributionTest {
 
   @Test
   void aGradleProjectRunsItAndSoDoesItsDistribution() throws Exception {
-    assertContains(gradleProject(ROOT, "run", "installDist"), report());
+    assertContains(gradleProject(ROOT, buildScript(ROOT), "run", "installDist"), report());
 
     Path moved = Files.move(project.resolve("build/install/app"), elsewhere.resolve("app"));
     assertEquals(report(), Subprocess.in(elsewhere, moved.resolve("bin/app")).output());
   }
 
   @Test
-  void aMavenProjectRunsIt() throws Exception {
-    maven(manual("installation.md", "xml", ROOT).get(0), "compile", "dependency:copy-dependencies");
+  void theReadmesTwoLinesServeAnApplication() throws Exception {
+    String application =
+        """
+        apply plugin: 'application'
+        application.mainClass = '%s'
+        repositories { maven { url = uri('%s') } }
+        """
+            .formatted(MAIN, ROOT.resolve("build/dist/repo"));
+    String build = Manual.blocks("README.md", "groovy").get(0) + application;
+
+    assertContains(gradleProject(ROOT, build, "run"), report());
+  }
+
+  @Test
+  void jythonImportsNumpy() throws Exception {
+    Files.writeString(project.resolve("script.py"), "import numpy\nprint numpy.arange(3)");
+    String block = manual("jython.md", "sh", ROOT).get(0);
 
     assertEquals(
-        report(), command(jdk("java"), "-cp", "target/classes:target/dependency/*", MAIN).output());
+        "[0 1 2]", afterDist(block.replace("/path/to/venv/bin/python", "\"$JYNX_PYTHON\"")));
+  }
+
+  @Test
+  void aMavenProjectRunsIt() throws Exception {
+    maven(manual("installation.md", "xml", ROOT).get(0), "compile", "dependency:copy-dependencies");
+    String environment = manual("installation.md", "sh", ROOT).get(1);
+    String run = "java -cp 'target/classes:target/dependency/*' " + MAIN;
+
+    assertContains(
+        Subprocess.shell(project, environment + run).timeLimit(TIME_LIMIT).output(), report());
   }
 
   @Test
@@ -224,10 +256,10 @@ class DistributionTest {
     String log =
         Subprocess.in(clone, "./dev", "demo", "dist", "-Pcores=", "--no-daemon")
             .env("JYNX_PYTHON", TestEnvironment.python())
-            .timeLimit(Duration.ofMinutes(30))
+            .timeLimit(TIME_LIMIT)
             .output();
 
     assertContains(log, report());
-    assertContains(gradleProject(clone, "run"), report());
+    assertContains(gradleProject(clone, buildScript(clone), "run"), report());
   }
 }

@@ -1,6 +1,7 @@
 package dev.jynx.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.TestEnvironment;
@@ -47,6 +48,16 @@ class DocsTest {
   @MethodSource("pagesWithExamples")
   void theExamplesRun(String page, @TempDir Path scratch) throws Throwable {
     Manual.run(TestEnvironment.root().resolve(page), scratch);
+  }
+
+  /** The plugins' own tests run the rest of their page, which needs the example plugin. */
+  @ParameterizedTest
+  @MethodSource("pages")
+  void codeThatIsNotRunIsAnExcerptOfTheSources(String page) throws IOException {
+    String rest = Manual.checkExcerpts(TestEnvironment.root().resolve(page));
+
+    assertFalse(rest.contains("```rust"));
+    assertEquals(page.equals("docs/plugins.md"), rest.contains("```java no-run"));
   }
 
   @ParameterizedTest

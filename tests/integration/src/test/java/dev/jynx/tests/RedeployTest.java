@@ -7,8 +7,6 @@ import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.TestEnvironment;
 import java.lang.ref.WeakReference;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -39,14 +37,8 @@ class RedeployTest {
     }
 
     private static WeakReference<ClassLoader> deploy(Path jar) throws Exception {
-      URL[] path = {
-        Server.class.getProtectionDomain().getCodeSource().getLocation(), jar.toUri().toURL()
-      };
       // It stays open, as a server's does until Jynx's threads have retired.
-      ClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader());
-      ((Runnable) loader.loadClass(Application.class.getName()).getConstructor().newInstance())
-          .run();
-      return new WeakReference<>(loader);
+      return new WeakReference<>(Deployment.run(Application.class, jar));
     }
   }
 

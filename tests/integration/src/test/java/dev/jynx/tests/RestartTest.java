@@ -8,8 +8,6 @@ import dev.jynx.PythonStartException;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -48,14 +46,8 @@ class RestartTest {
   /** Runs {@link Application} on each jar in turn, as a server that redeploys it would. */
   static final class Redeploy {
     public static void main(String[] jars) throws Exception {
-      URL classes = Redeploy.class.getProtectionDomain().getCodeSource().getLocation();
       for (String jar : jars) {
-        URL[] path = {classes, Path.of(jar).toUri().toURL()};
-        try (URLClassLoader loader =
-            new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
-          ((Runnable) loader.loadClass(Application.class.getName()).getConstructor().newInstance())
-              .run();
-        }
+        Deployment.run(Application.class, Path.of(jar)).close();
         // The interpreter is chosen by now, so the setting must no longer matter.
         System.setProperty("jynx.python", "/no/such/python");
         System.gc();

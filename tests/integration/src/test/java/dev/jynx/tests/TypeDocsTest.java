@@ -1,8 +1,6 @@
 package dev.jynx.tests;
 
-import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
@@ -16,23 +14,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** The pages on types say what the registry and the sources do. */
+/** The table of types says what the registry does. */
 class TypeDocsTest {
   private static final Pattern ROW =
       Pattern.compile("(?m)^\\| (`[^|]+`) \\| `([^|`]+)` \\| ([a-z ]+) \\|");
 
-  /** A block that follows a link to a source file is an excerpt of that file. */
-  private static final Pattern EXCERPT =
-      Pattern.compile("(?s)(?:\\]\\(\\.\\./([^)]+)\\):\n\n)?```(?:rust|java no-run)\n(.*?)```");
-
-  private static String read(String file) throws IOException {
-    return Files.readString(TestEnvironment.root().resolve(file));
-  }
-
   @Test
   void theReferenceListsEachEntryWithItsClassAndPattern() throws IOException {
     List<String> documented = new ArrayList<>();
-    for (Matcher row = ROW.matcher(read("docs/types.md")); row.find(); ) {
+    String page = Files.readString(TestEnvironment.root().resolve("docs/types.md"));
+    for (Matcher row = ROW.matcher(page); row.find(); ) {
       for (String name : row.group(1).replace("`", "").split(", ")) {
         documented.add(String.join(" | ", name, row.group(2), row.group(3)));
       }
@@ -45,20 +36,5 @@ class TypeDocsTest {
   private static String describe(TypeMap.Entry entry) {
     String pattern = entry.pattern().name().toLowerCase(Locale.ROOT).replace('_', ' ');
     return String.join(" | ", entry.typeName(), entry.jyClass().getSimpleName(), pattern);
-  }
-
-  @Test
-  void eachWorkedExampleIsInTheFileThatItNames() throws IOException {
-    List<String> files = new ArrayList<>();
-    for (Matcher block = EXCERPT.matcher(read("docs/adding-a-type.md")); block.find(); ) {
-      assertTrue(block.group(1) != null, "No file is named for:\n" + block.group(2));
-      assertContains(unindented(read(block.group(1))), unindented(block.group(2)));
-      files.add(block.group(1));
-    }
-    assertContains(files.toString(), "wrapped.rs", "complex.rs", "class.rs");
-  }
-
-  private static String unindented(String source) {
-    return source.replaceAll("(?m)^ +", "");
   }
 }
