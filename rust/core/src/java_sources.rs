@@ -110,6 +110,7 @@ fn builtins() -> String {
         format!("  static final int COUNT = {};\n", BUILTINS.len()),
         format!("  static final int MAX_ENTRIES = {MAX_ENTRIES};\n"),
         format!("  static final int MAX_DEPTH = {MAX_DEPTH};\n"),
+        format!("  static final int QUESTION = {};\n", crate::wire::QUESTION),
         switch(
             "TypeMap.Entry entry(int index)",
             "TypeMap.added(index)",

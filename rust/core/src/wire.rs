@@ -1,5 +1,8 @@
 //! The numbers that Java and Rust agree on. Java's copies are generated from these lists.
 
+/// In place of a reply's end: Python calls Java, as the context's question says.
+pub const QUESTION: i32 = -1;
+
 /// Declares an enum whose members Java sees as the constants of a class of the same name.
 macro_rules! shared_enums {
     ($($(#[$doc:meta])* $name:ident { $($(#[$member_doc:meta])* $member:ident,)+ })+) => {

@@ -9,7 +9,9 @@ use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, jclass, jmethodID, jvalue
 
 use crate::{Env, jni};
 
+/// As wide as the word that it stands in for, so that a result is two whole registers.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum UpcallError {
     CannotAttach,
     /// The class loader that had this copy of Jynx has been collected.

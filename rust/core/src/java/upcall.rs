@@ -11,10 +11,8 @@ use super::Host;
 use crate::context::Context;
 use crate::package;
 use crate::prelude::*;
-use crate::wire::{Status, Upcall};
+use crate::wire::{QUESTION, Status, Upcall};
 
-/// In place of a reply's end: Java is to serve the context's question.
-const QUESTION: u64 = u32::MAX as u64;
 /// In place of a question: Java is to give the address of this thread's context.
 const OPEN_CONTEXT: i64 = 0;
 
@@ -27,14 +25,7 @@ pub fn upcall<'py>(
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
     let result = on_frame(py, host, |context| {
-        exchange(
-            &mut Crossing::new(py, context),
-            context,
-            op,
-            target,
-            operands,
-        )
-        .map(Bound::unbind)
+        exchange(py, context, op, target, operands).map(Bound::unbind)
     });
     Ok(result?.into_bound(py))
 }
@@ -76,12 +67,13 @@ fn open_context(py: Python<'_>, host: &Host) -> Result<i64> {
 
 #[inline]
 fn exchange<'py>(
-    crossing: &mut Crossing<'py>,
-    context: &Context,
+    py: Python<'py>,
+    context: &'py Context,
     op: Upcall,
     target: i64,
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
+    let crossing = &mut Crossing::new(py, context);
     let start = crossing.mark();
     let written = operands
         .iter()
@@ -95,7 +87,7 @@ fn exchange<'py>(
     // Attaching again can run finalisers, and their calls into Java must go above the reply.
     // SAFETY: the reply is above every other message in use.
     let cover = |reply_end| _ = unsafe { frame.receive(end, reply_end as usize) };
-    let reply_end = transfer(crossing.py, context, header, target, start.top..end, cover)?;
+    let reply_end = transfer(py, context, header, target, start.top..end, cover)?;
     receive_reply(crossing, end, reply_end as usize)
 }
 
@@ -151,7 +143,7 @@ pub(super) fn transfer(
 ) -> Result<i64> {
     let span = (message.start as i64) << 32 | message.end as i64;
     context.question.set([header, target, span]);
-    let question = u64::from(context.frame.moves()) << 32 | QUESTION;
+    let question = u64::from(context.frame.moves()) << 32 | u64::from(QUESTION.cast_unsigned());
     let will_answer = context.is_calling() && !context.is_virtual;
     // SAFETY: Java answers the questions of its own call, and nothing here unwinds.
     let outcome = unsafe {

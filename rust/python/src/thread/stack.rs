@@ -73,7 +73,7 @@ impl SecondStack {
     /// Where the stack that is in use has room, while the caller has switched away from it.
     #[inline(always)]
     pub fn room_below() -> *mut u8 {
-        psm::stack_pointer().map_addr(|address| (address - SWITCH_BYTES) & !15)
+        stack_pointer().map_addr(|address| (address - SWITCH_BYTES) & !15)
     }
 
     /// Runs `action` on the second stack if `second`, else on the thread's own.
@@ -92,6 +92,20 @@ impl SecondStack {
         unsafe { psm::on_stack(there, 0, action) };
         self.other_top.set(there);
     }
+}
+
+/// psm's is a call, and each crossing needs it twice.
+#[inline(always)]
+fn stack_pointer() -> *mut u8 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it only reads a register.
+    unsafe {
+        let pointer;
+        std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, preserves_flags));
+        pointer
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    psm::stack_pointer()
 }
 
 /// Out of line, so that the usual path has the only inlined copy of the action.

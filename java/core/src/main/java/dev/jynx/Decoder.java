@@ -49,12 +49,8 @@ final class Decoder {
 
   /** Reads a count, and that many values. */
   @Nullable Object[] readItems() {
-    return readItems(getInt());
-  }
-
-  @Nullable Object[] readItems(int count) {
-    @Nullable Object[] items = new Object[count];
-    for (int i = 0; i < count; i++) {
+    @Nullable Object[] items = new Object[getInt()];
+    for (int i = 0; i < items.length; i++) {
       items[i] = read();
     }
     return items;

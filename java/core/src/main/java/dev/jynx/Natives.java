@@ -9,9 +9,6 @@ final class Natives {
   /** What {@link #cross} gives if the core took the request, and had no room to reply. */
   static final long UNANSWERED = 0;
 
-  /** In place of a reply's end: Python calls Java, as {@link Frame#question} says. */
-  private static final int QUESTION = -1;
-
   private Natives() {}
 
   /** Starts CPython unless it runs. Returns null, or why it did not start. */
@@ -40,7 +37,7 @@ final class Natives {
     long outcome =
         call(frame.context, code, (long) operands << 32 | keywords, (long) start << 32 | end);
     // Python waits on its own stack, so nothing may leave this loop but the core's last word.
-    while ((int) outcome == QUESTION) {
+    while ((int) outcome == Builtins.QUESTION) {
       long word = 0;
       boolean threw = false;
       try {
@@ -113,7 +110,7 @@ final class Natives {
   /** Called by the core where it cannot return a question, and to learn a thread's context. */
   static long upcall(long question) {
     Frame frame = Frames.current();
-    return (int) question == QUESTION
+    return (int) question == Builtins.QUESTION
         ? Upcalls.serve(frame, (int) (question >> 32))
         : frame.context;
   }

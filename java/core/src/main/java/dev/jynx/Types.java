@@ -6,8 +6,6 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** Questions about Java's generic types. */
@@ -47,7 +45,10 @@ final class Types {
 
   /** The type that a wildcard or a variable stands for; any other type itself. */
   static Type bound(Type type) {
-    if (type instanceof WildcardType wildcard) {
+    if (type instanceof Class) {
+      // Most are, and a test for an interface is slow when it fails.
+      return type;
+    } else if (type instanceof WildcardType wildcard) {
       Type[] lower = wildcard.getLowerBounds();
       return bound(lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0]);
     }
@@ -66,24 +67,6 @@ final class Types {
 
   /** What {@code type} gives a type parameter of its supertype {@code owner}, or that's bound. */
   static Type argumentOf(Type type, Class<?> owner, int position) {
-    return bound(resolve(bound(type), owner, position));
-  }
-
-  private static Type resolve(Type type, Class<?> owner, int position) {
-    Class<?> raw = erase(type);
-    Type found = raw == owner ? owner.getTypeParameters()[position] : Object.class;
-    List<Type> supertypes = new ArrayList<>(List.of(raw.getGenericInterfaces()));
-    if (raw.getGenericSuperclass() != null) {
-      supertypes.add(raw.getGenericSuperclass());
-    }
-    for (Type supertype : supertypes) {
-      if (owner.isAssignableFrom(erase(supertype))) {
-        found = resolve(supertype, owner, position);
-      }
-    }
-    int parameter = List.of(raw.getTypeParameters()).indexOf(found);
-    return parameter >= 0 && type instanceof ParameterizedType generic
-        ? generic.getActualTypeArguments()[parameter]
-        : found;
+    return bound(Generics.within(bound(type), owner.getTypeParameters()[position]));
   }
 }
