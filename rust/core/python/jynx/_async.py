@@ -54,7 +54,7 @@ class Run:
     def __init__(self, awaitable: Awaitable[Any] | concurrent.futures.Future[Any]) -> None:
         if not is_awaitable(awaitable):
             hint = "; call it first" if inspect.iscoroutinefunction(awaitable) else ""
-            raise TypeError(f"a {type(awaitable).__name__} cannot be awaited{hint}")
+            raise TypeError(f"an object of type {type(awaitable).__name__} cannot be awaited{hint}")
         self._awaitable = awaitable
         self._began = False
         if isinstance(awaitable, asyncio.Future) and not awaitable.done():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import FunctionType, MethodType
 
 from jynx._java_classes import JavaClass
+from jynx._views import has_items
 
 # As in Java's `PythonArgument`.
 _ITEMS, _MAPPING, _CLASS = 1, 2, 4
@@ -16,9 +17,7 @@ def traits(value: object) -> int:
         return _CLASS | _arities(value) << _FIRST_ARITY
     if isinstance(value, Mapping):
         return _MAPPING
-    iterates = hasattr(type(value), "__iter__") or isinstance(value, memoryview)
-    has_items = iterates and not isinstance(value, str) and getattr(value, "ndim", 1) != 0
-    return has_items * _ITEMS | _arities(value) << _FIRST_ARITY
+    return has_items(value) * _ITEMS | _arities(value) << _FIRST_ARITY
 
 
 def _arities(value: object) -> int:

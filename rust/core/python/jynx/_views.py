@@ -19,6 +19,9 @@ def has_items(value: object) -> bool:
     # An array of no dimensions has the methods, and raises.
     if isinstance(value, str | Mapping) or getattr(value, "ndim", 1) == 0:
         return False
+    # A data frame iterates over its labels or its columns, and never over its rows.
+    if hasattr(type(value), "columns") and hasattr(type(value), "shape"):
+        return False
     return hasattr(type(value), "__iter__") or isinstance(value, memoryview)
 
 

@@ -79,7 +79,15 @@ final class BoundMethod {
       }
       return null;
     }
-    return value != null && value.getClass() == ready ? value : Conversions.convert(value, result);
+    return value != null && value.getClass() == ready ? value : convert(value);
+  }
+
+  private @Nullable Object convert(@Nullable Object value) {
+    try {
+      return Conversions.convert(value, result);
+    } catch (ConversionException e) {
+      throw e.inside(method.getName() + "()");
+    }
   }
 
   /** The caller of an asynchronous method looks for any failure in the future. */

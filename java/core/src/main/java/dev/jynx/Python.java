@@ -68,7 +68,7 @@ public final class Python implements AutoCloseable {
 
   /** Runs statements. */
   public void exec(String source) {
-    run("run", source, "exec").close();
+    run("run", Objects.requireNonNull(source, "source"), "exec").close();
   }
 
   /** Runs a script as {@code python} would, with this namespace as {@code __main__}. */
@@ -78,7 +78,7 @@ public final class Python implements AutoCloseable {
 
   /** Evaluates an expression. */
   public PyObject eval(String expression) {
-    return run("run", expression, "eval");
+    return run("run", Objects.requireNonNull(expression, "expression"), "eval");
   }
 
   /**
@@ -92,7 +92,7 @@ public final class Python implements AutoCloseable {
 
   /** Returns a global or a builtin, or throws Python's {@code NameError}. */
   public PyObject get(String name) {
-    return run("get", name);
+    return run("get", Objects.requireNonNull(name, "name"));
   }
 
   /** Imports a module, without binding it. A dotted name gives the innermost module. */
@@ -105,9 +105,7 @@ public final class Python implements AutoCloseable {
     requireOpen();
     Object[] arguments = new Object[1 + texts.length];
     arguments[0] = module;
-    for (int i = 0; i < texts.length; i++) {
-      arguments[1 + i] = Objects.requireNonNull(texts[i]);
-    }
+    System.arraycopy(texts, 0, arguments, 1, texts.length);
     return namespace.call(HELPERS, helper, arguments);
   }
 

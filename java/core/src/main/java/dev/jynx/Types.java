@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.Map;
+import java.util.Objects;
 
 /** Questions about Java's generic types. */
 final class Types {
@@ -56,7 +57,9 @@ final class Types {
       return Object.class;
     }
     // A variable's bound may name the variable, so only its class is followed.
-    return type instanceof TypeVariable<?> variable ? erase(variable.getBounds()[0]) : type;
+    return type instanceof TypeVariable<?> variable
+        ? erase(variable.getBounds()[0])
+        : Objects.requireNonNull(type, "type");
   }
 
   static Type componentOf(Type array) {

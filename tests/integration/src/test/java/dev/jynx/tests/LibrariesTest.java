@@ -6,11 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.jynx.ConversionException;
 import dev.jynx.Py;
+import dev.jynx.PyException;
 import dev.jynx.PyObject;
+import dev.jynx.TypeRef;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Real extension modules, on data that comes from Java. */
@@ -48,6 +51,20 @@ class LibrariesTest extends PythonTestBase {
             .getItem("amount")
             .invoke("sum");
     assertEquals(Map.of("Lima", 4L, "Oslo", 8L), totals.invoke("to_dict").toJava());
+  }
+
+  @Test
+  void aDataFrameIsNotMistakenForItsLabels() {
+    py.exec("import pandas, jynx; frame = pandas.DataFrame([[5.0, 6.0], [7.0, 8.0]])");
+    PyObject frame = py.get("frame");
+    for (Class<?> type : List.of(double[].class, double[][].class, Stream.class)) {
+      assertThrows(ConversionException.class, () -> frame.as(type));
+    }
+    assertThrows(ConversionException.class, () -> frame.as(new TypeRef<List<Double>>() {}));
+    assertThrows(PyException.class, () -> py.exec("jynx.jclass('java.util.List').copyOf(frame)"));
+    assertArrayEquals(
+        new double[][] {{5, 6}, {7, 8}}, frame.invoke("to_numpy").as(double[][].class));
+    assertArrayEquals(new double[] {5, 7}, frame.getItem(0).as(double[].class));
   }
 
   @Test

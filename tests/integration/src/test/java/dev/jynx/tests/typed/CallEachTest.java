@@ -1,6 +1,7 @@
 package dev.jynx.tests.typed;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.PyObject;
@@ -14,6 +15,14 @@ import org.junit.jupiter.api.Test;
 
 class CallEachTest extends TypedTestBase {
   record Parts(long quotient, long remainder) {}
+
+  @Test
+  void aNullTypeIsNamed() {
+    PyObject abs = py.get("abs");
+    Class<?> none = null;
+    assertEquals("type", assertThrows(NullPointerException.class, () -> abs.as(none)).getMessage());
+    assertThrows(NullPointerException.class, () -> abs.callEach(List.of(1), none));
+  }
 
   @Test
   void eachInputGivesOneResultInOrder() {

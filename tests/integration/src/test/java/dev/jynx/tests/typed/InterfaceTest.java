@@ -115,7 +115,7 @@ class InterfaceTest extends TypedTestBase {
     py.exec(STORE + "store.put_item('a', 7); store.put_item('b', 70000)");
     Store<String, Short> store = py.get("store").as(new TypeRef<Store<String, Short>>() {});
     assertEquals(Optional.of((short) 7), store.findItem("a"));
-    assertRefused(store::asJSONTable, "At ['b'][0]: 70000 does not fit Short");
+    assertRefused(store::asJSONTable, "At asJSONTable()['b'][0]: 70000 does not fit Short");
   }
 
   @Test
