@@ -1,4 +1,4 @@
-//! `str` to and from code units, with no codec in between, so NUL and lone surrogates are kept.
+//! `str` to and from code units. NUL and lone surrogates are kept.
 
 use std::mem::MaybeUninit;
 use std::slice;
@@ -59,26 +59,20 @@ pub fn from_utf16<'py>(py: Python<'py>, units: &[u16]) -> PyResult<Object<'py>> 
 fn from_any_utf16<'py>(py: Python<'py>, units: &[u16]) -> PyResult<Object<'py>> {
     // No early exit, so that the loop is vectorised.
     let surrogates = (units.iter()).fold(false, |seen, unit| seen | (unit & 0xf800 == 0xd800));
-    if !surrogates {
-        return from_code_points(py, units);
-    }
-    // Filling a slice is several times as fast as collecting.
-    let (mut points, mut count) = (vec![0; units.len()], 0);
-    for (slot, point) in points
-        .iter_mut()
-        .zip(char::decode_utf16(units.iter().copied()))
-    {
-        *slot = point.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from);
-        count += 1;
-    }
-    from_code_points(py, &points[..count])
-}
-
-fn from_code_points<'py, T>(py: Python<'py>, points: &[T]) -> PyResult<Object<'py>> {
-    // SAFETY: a string's kind is its bytes a character, and CPython copies the data.
+    // SAFETY: CPython copies the units. With a byte order given, it keeps a leading U+FEFF.
     unsafe {
-        let kind = size_of::<T>() as _;
-        let text = ffi::PyUnicode_FromKindAndData(kind, points.as_ptr().cast(), points.len() as _);
+        let text = if surrogates {
+            let mut order = if cfg!(target_endian = "little") {
+                -1
+            } else {
+                1
+            };
+            let (bytes, length) = (units.as_ptr().cast(), size_of_val(units) as _);
+            ffi::PyUnicode_DecodeUTF16(bytes, length, c"surrogatepass".as_ptr(), &mut order)
+        } else {
+            let kind = ffi::PyUnicode_2BYTE_KIND as _;
+            ffi::PyUnicode_FromKindAndData(kind, units.as_ptr().cast(), units.len() as _)
+        };
         Bound::from_owned_ptr_or_err(py, text)
     }
 }

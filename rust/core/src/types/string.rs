@@ -1,4 +1,4 @@
-//! `str`: code units with no codec in between, so NUL and lone surrogates are kept.
+//! `str`: code units, so NUL and lone surrogates are kept.
 
 use jynx_python::text::{code_points, from_utf16};
 use pyo3::types::PyString;
