@@ -63,11 +63,14 @@ final class Mirrors {
   List<Mirror> among(@Nullable Object[] items) {
     List<Mirror> found = new ArrayList<>();
     for (Object item : items) {
+      if (item == null || Results.isScalar(item)) {
+        continue;
+      }
       boolean mayBeMirrored = Codecs.of(item) instanceof MirrorCodec || Dialects.own(item);
       Mirror mirror = mayBeMirrored ? find(item, 0) : null;
       if (mirror != null) {
         found.add(mirror);
-      } else if (item != null && Dialects.standIn(item) instanceof PyTuple tuple) {
+      } else if (Dialects.standIn(item) instanceof PyTuple tuple) {
         found.addAll(among(tuple.carriedItems()));
       }
     }
