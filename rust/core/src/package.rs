@@ -50,7 +50,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(source, &native)?)?;
     native.add_function(wrap_pyfunction!(calling_host, &native)?)?;
     native.add_function(wrap_pyfunction!(upcall, &native)?)?;
-    native.add_function(wrap_pyfunction!(crate::script::differences, &native)?)?;
+    native.add_class::<crate::script::Globals>()?;
     native.add_class::<Links>()?;
     native.add("STACK_BYTES", jynx_python::thread::STACK_BYTES)?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;

@@ -18,6 +18,7 @@ pub mod stub;
 pub mod text;
 pub mod thread;
 pub mod vectorcall;
+pub mod watch;
 
 pub use locked::Locked;
 

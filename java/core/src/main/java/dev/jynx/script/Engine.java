@@ -15,7 +15,6 @@ import javax.script.ScriptContext;
 import javax.script.ScriptEngine;
 import javax.script.ScriptEngineFactory;
 import javax.script.ScriptException;
-import javax.script.SimpleBindings;
 import org.jspecify.annotations.Nullable;
 
 /** The engine. Its state is in the context's bindings; see {@link Scope}. */
@@ -25,6 +24,7 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
   private final Scripts recent = new Scripts();
 
   Engine(ScriptEngineFactory factory) {
+    super(new LoggedBindings());
     this.factory = factory;
   }
 
@@ -35,7 +35,7 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
 
   @Override
   public Bindings createBindings() {
-    return new SimpleBindings();
+    return new LoggedBindings();
   }
 
   @Override
@@ -92,13 +92,13 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
 
   private @Nullable Object evaluate(PyObject script, String filename, ScriptContext context)
       throws ScriptException {
-    return run(context, filename, scope -> scope.run(script));
+    return run(context, filename, visit -> visit.run(script));
   }
 
   @Override
   public @Nullable Object invokeFunction(String name, @Nullable Object @Nullable ... arguments)
       throws ScriptException, NoSuchMethodException {
-    return invoke(Scope::module, name, arguments);
+    return invoke(null, name, arguments);
   }
 
   @Override
@@ -106,18 +106,17 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
       Object target, String name, @Nullable Object @Nullable ... arguments)
       throws ScriptException, NoSuchMethodException {
     requireTarget(target);
-    return invoke(scope -> target, name, arguments);
+    return invoke(target, name, arguments);
   }
 
   private @Nullable Object invoke(
-      Function<Scope, Object> target, String name, @Nullable Object @Nullable [] arguments)
+      @Nullable Object target, String name, @Nullable Object @Nullable [] arguments)
       throws ScriptException, NoSuchMethodException {
     Objects.requireNonNull(name, "name");
     @Nullable Object[] actual = arguments == null ? new Object[0] : arguments;
     ScriptContext context = getContext();
-    Object result =
-        run(context, filenameIn(context), scope -> scope.call(target.apply(scope), name, actual));
-    if (result instanceof Scope.Missing) {
+    Object result = run(context, filenameIn(context), visit -> visit.call(target, name, actual));
+    if (result == Scope.MISSING) {
       throw new NoSuchMethodException("There is no function or method named " + name);
     }
     return result;
@@ -136,12 +135,12 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
   }
 
   private @Nullable Object run(
-      ScriptContext context, String filename, Function<Scope, PyObject> action)
+      ScriptContext context, String filename, Function<Scope.Visit, PyObject> action)
       throws ScriptException {
     Objects.requireNonNull(context, "context");
     PyObject result;
     try (Scope.Visit visit = Scope.of(context, classLoader).enter(context)) {
-      result = action.apply(visit.scope());
+      result = action.apply(visit);
     } catch (RuntimeException e) {
       throw ScriptErrors.describe(e, filename);
     }

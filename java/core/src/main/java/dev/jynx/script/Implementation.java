@@ -28,7 +28,7 @@ final class Implementation implements InvocationHandler {
     }
     T delegate;
     try (Scope.Visit visit = scope.enter(context)) {
-      delegate = visit.scope().adopt(target).as(type);
+      delegate = visit.adopt(target).as(type);
     } catch (ConversionException incomplete) {
       return null;
     }
@@ -48,8 +48,8 @@ final class Implementation implements InvocationHandler {
     }
     // The interface need not be public.
     method.trySetAccessible();
-    Scope.Visit visit = scope.enter(context);
-    try (visit) {
+    try (Scope.Visit visit = scope.enter(context)) {
+      visit.redirectInput();
       return method.invoke(delegate, values);
     } catch (InvocationTargetException e) {
       throw e.getCause();

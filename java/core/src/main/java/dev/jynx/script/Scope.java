@@ -2,10 +2,11 @@ package dev.jynx.script;
 
 import dev.jynx.Py;
 import dev.jynx.PyObject;
+import dev.jynx.PyTuple;
 import dev.jynx.Python;
 import java.lang.ref.Cleaner;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,36 +23,26 @@ import org.jspecify.annotations.Nullable;
  * gives the writers and the class loader, and links Java's collections while any visit lasts.
  */
 final class Scope {
-  private static final String KEY = "dev.jynx.scope";
+  static final String KEY = "dev.jynx.scope";
   private static final Cleaner CLEANER = Cleaner.create();
 
   private final Bindings bindings;
   private final Streams streams = new Streams();
+  private final Variables variables = new Variables();
   private final Python py;
   private final PyObject globals;
-  private final PyObject module;
-  private final Map<String, Variable> variables = new HashMap<>();
+  private volatile @Nullable PyObject module;
   private final Set<String> linked = new HashSet<>();
   private int visits;
 
-  /** Counts the readings of the bindings. */
-  private long reading;
+  /** A second handle on the globals, whose calls do not scan what is linked. */
+  private @Nullable PyObject outsideNamespace;
 
-  /** What {@link #call} gives if there is nothing to call. */
-  static final class Missing {}
+  /** Python sets this byte as a call returns, which saves a crossing if nothing has changed. */
+  private final ByteBuffer hasChanges = ByteBuffer.allocateDirect(1);
 
-  /** What the two sides last agreed on for a name. */
-  private static final class Variable {
-    /** Its Java value, or the variable itself if there is no agreement yet. */
-    @Nullable Object value = this;
-
-    /** False for a Java collection that a script made, which must stay a Java object to it. */
-    boolean needsLink;
-
-    long lastSeen;
-  }
-
-  private record Change(String name, Variable variable, @Nullable Object value) {}
+  /** What {@link Visit#call} gives if there is nothing to call. */
+  static final Object MISSING = new Object();
 
   private Scope(Bindings bindings, @Nullable ClassLoader classLoader) {
     this.bindings = bindings;
@@ -63,65 +54,50 @@ final class Scope {
     CLEANER.register(this, py::close);
     globals =
         py.importModule("jynx._script")
-            .invoke("Scope", py.get("__jynx__"), streams.lines(), Py.wrap(new Missing()));
-    module = globals.getAttr("module");
+            .invoke("Scope", py.get("__jynx__"), Streams.lines(), hasChanges, Py.wrap(MISSING));
   }
 
   static Scope of(ScriptContext context, @Nullable ClassLoader classLoader) {
     Bindings bindings = context.getBindings(ScriptContext.ENGINE_SCOPE);
+    Scope scope = keptIn(bindings);
+    if (scope != null) {
+      return scope;
+    }
     synchronized (bindings) {
-      // A host may have copied the entry from other bindings.
-      if (bindings.get(KEY) instanceof Scope scope && scope.belongsTo(bindings)) {
-        return scope;
+      scope = keptIn(bindings);
+      if (scope == null) {
+        scope = new Scope(bindings, classLoader);
+        bindings.put(KEY, scope);
       }
-      Scope scope = new Scope(bindings, classLoader);
-      bindings.put(KEY, scope);
       return scope;
     }
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private boolean belongsTo(Bindings candidate) {
-    return bindings == candidate;
+  @SuppressWarnings("ReferenceEquality") // A host may have copied the entry from other bindings.
+  private static @Nullable Scope keptIn(Bindings bindings) {
+    return bindings.get(KEY) instanceof Scope scope && scope.bindings == bindings ? scope : null;
   }
 
   PyObject compile(String source, String filename) {
     return globals.invoke("compile", source, filename);
   }
 
-  PyObject run(PyObject script) {
-    return globals.invoke("run", script);
-  }
-
   /** An object whose attributes are the globals. */
   PyObject module() {
-    return module;
-  }
-
-  /** The object as a handle of this scope's namespace, so that its calls print to the context. */
-  PyObject adopt(Object target) {
-    return globals.invoke("same", new Object[] {target});
-  }
-
-  /** Calls the target's attribute, or gives a {@link Missing}. */
-  PyObject call(Object target, String name, @Nullable Object[] arguments) {
-    // As for any call, a lone String[] is one argument.
-    @Nullable Object[] own =
-        arguments.getClass() == Object[].class ? arguments : new Object[] {arguments};
-    @Nullable Object[] all = new Object[2 + own.length];
-    all[0] = target;
-    all[1] = name;
-    System.arraycopy(own, 0, all, 2, own.length);
-    return globals.invoke("call", all);
+    PyObject known = module;
+    if (known == null) {
+      known = globals.getAttr("module");
+      module = known;
+    }
+    return known;
   }
 
   /** Begins a visit. Visits may nest, and may overlap on several threads. */
   Visit enter(ScriptContext context) {
-    long depth = globals.invoke("enter").asLong();
-    Visit visit = new Visit(this, depth, streams.use(context));
+    Visit visit = new Visit(streams.use(context));
     try {
       carryIn(context);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       try (visit) {
         throw e;
       }
@@ -130,105 +106,133 @@ final class Scope {
   }
 
   /** A stretch of time in which Python code may use the globals. */
-  record Visit(Scope scope, long depth, @Nullable ScriptContext outer) implements AutoCloseable {
+  final class Visit implements AutoCloseable {
+    private final Streams.Use use;
+
+    /** Whether {@link #hasChanges} speaks for all that the visit ran. */
+    private boolean isAnnounced;
+
+    private Visit(Streams.Use use) {
+      this.use = use;
+    }
+
+    PyObject run(PyObject script) {
+      return announced(globals.invoke("run", script));
+    }
+
+    /** Calls the target's attribute, or with no target a global. It may give {@link #MISSING}. */
+    PyObject call(@Nullable Object target, String name, @Nullable Object[] arguments) {
+      // As for any call, a lone String[] is one argument.
+      @Nullable Object[] own =
+          arguments.getClass() == Object[].class ? arguments : new Object[] {arguments};
+      @Nullable Object[] all = new Object[2 + own.length];
+      all[0] = target != null ? target : module();
+      all[1] = name;
+      System.arraycopy(own, 0, all, 2, own.length);
+      return announced(globals.invoke("call", all));
+    }
+
+    private PyObject announced(PyObject result) {
+      isAnnounced = true;
+      return result;
+    }
+
+    /** The object as a handle of this scope's namespace, so that its calls print to the context. */
+    PyObject adopt(Object target) {
+      redirectInput();
+      return globals.invoke("same", new Object[] {target});
+    }
+
+    /** For code that is run by neither {@link #run} nor {@link #call}. */
+    void redirectInput() {
+      globals.invoke("redirect_input");
+    }
+
     @Override
     public void close() {
-      scope.streams.restore(outer);
-      try {
-        scope.carryOut(depth);
-      } catch (RuntimeException | Error e) {
-        // It may have failed before it reached Python.
-        scope.globals.invoke("stop_reading", depth);
-        throw e;
-      }
+      use.end();
+      carryOut(use.context(), isAnnounced);
     }
   }
 
   private synchronized void carryIn(ScriptContext context) {
     visits++;
-    long now = ++reading;
-    List<Change> changes = new ArrayList<>();
-    List<Integer> scopes = new ArrayList<>(context.getScopes());
-    // A lower scope hides a higher one.
-    scopes.sort(null);
-    int visible = 0;
-    for (int scope : scopes) {
-      Bindings each = context.getBindings(scope);
-      if (each != null) {
-        visible += findChanges(each, now, changes);
-      }
-    }
-    if (visible < variables.size()) {
-      unbindUnseen(now);
-    }
-    for (Change change : changes) {
-      bind(change.name(), change.variable(), change.value());
+    List<Variables.Change> changes = variables.changesIn(context);
+    if (!changes.isEmpty()) {
+      apply(changes);
     }
   }
 
-  /** Returns how many names these bindings add to the reading. */
-  @SuppressWarnings("ReferenceEquality")
-  private int findChanges(Bindings source, long now, List<Change> changes) {
-    int added = 0;
-    synchronized (source) {
-      for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
-        String name = entry.getKey();
-        Variable variable = variables.get(name);
-        if (variable == null && !KEY.equals(name)) {
-          variable = variableNamed(name);
-        }
-        if (variable != null && variable.lastSeen < now) {
-          variable.lastSeen = now;
-          added++;
-          Object value = entry.getValue();
-          if (variable.value != value || (variable.needsLink && !linked.contains(name))) {
-            changes.add(new Change(name, variable, value));
+  /** Plain values go in one crossing. It comes first, as later ones scan what is linked. */
+  private void apply(List<Variables.Change> changes) {
+    List<@Nullable Object> pairs = new ArrayList<>(2 * changes.size());
+    List<Variables.Change> collections = new ArrayList<>(0);
+    for (Variables.Change change : changes) {
+      if (change.isRemoval()) {
+        globals.invoke("unbind", change.name());
+      } else if (needsLink(change.value())) {
+        collections.add(change);
+      } else {
+        pairs.add(change.name());
+        pairs.add(change.value());
+      }
+    }
+    if (!pairs.isEmpty()) {
+      globals.invoke("bind", pairs.toArray());
+    }
+    if (!collections.isEmpty()) {
+      link(collections);
+    }
+    for (Variables.Change change : changes) {
+      change.agree(needsLink(change.value()));
+    }
+  }
+
+  private static boolean needsLink(@Nullable Object value) {
+    // The first tests are quick, and those for an interface are not.
+    return !(value instanceof PyObject || value instanceof Number || value instanceof String)
+        && (value instanceof List || value instanceof Map || value instanceof Set);
+  }
+
+  private void link(List<Variables.Change> collections) {
+    List<String> pairs = new ArrayList<>();
+    for (Variables.Change change : collections) {
+      String link = linkName(change.name());
+      py.set(link, change.value());
+      linked.add(change.name());
+      pairs.add(change.name());
+      pairs.add(link);
+    }
+    if (outsideNamespace == null) {
+      // A tuple that Java made is in no namespace, and nor is what comes out of it.
+      outsideNamespace = Py.tuple(globals).getItem(0);
+    }
+    outsideNamespace.invoke("bind_linked", pairs.toArray());
+  }
+
+  /** Even with nothing to do it takes the lock, as another thread may be storing the changes. */
+  private synchronized void carryOut(ScriptContext context, boolean isAnnounced) {
+    try {
+      if (!isAnnounced || hasChanges.get(0) != 0) {
+        hasChanges.put(0, (byte) 0);
+        try (PyObject changes = globals.invoke("changes")) {
+          if (changes instanceof PyTuple items) {
+            store(items.toArray());
+            variables.read(context);
           }
         }
       }
-    }
-    return added;
-  }
-
-  private Variable variableNamed(String name) {
-    return variables.computeIfAbsent(name, unused -> new Variable());
-  }
-
-  private void unbindUnseen(long now) {
-    for (String name : new ArrayList<>(variables.keySet())) {
-      if (variableNamed(name).lastSeen < now) {
-        globals.invoke("unbind", name);
-        variables.remove(name);
-      }
-    }
-  }
-
-  private void bind(String name, Variable variable, @Nullable Object value) {
-    boolean needsLink =
-        !(value instanceof PyObject)
-            && (value instanceof List || value instanceof Map || value instanceof Set);
-    if (needsLink) {
-      py.set(linkName(name), value);
-      linked.add(name);
-      globals.invoke("bind_linked", name, linkName(name));
-    } else {
-      globals.invoke("bind", name, value);
-    }
-    variable.value = value;
-    variable.needsLink = needsLink;
-  }
-
-  private synchronized void carryOut(long depth) {
-    try (PyObject changes = globals.invoke("leave", depth)) {
-      if (changes instanceof List<?> items) {
-        store(items.toArray());
-      }
     } finally {
       if (--visits == 0 && !linked.isEmpty()) {
-        globals.invoke("unlink", linked.stream().map(Scope::linkName).toArray());
-        linked.clear();
+        unlink();
       }
     }
+  }
+
+  private void unlink() {
+    linked.forEach(variables::bindAgain);
+    globals.invoke("unlink", linked.stream().map(Scope::linkName).toArray());
+    linked.clear();
   }
 
   /** Takes a count, that many deleted names, and then names and their values in turn. */
@@ -238,14 +242,12 @@ final class Scope {
       for (int i = firstBound; i < changes.length; i += 2) {
         String name = (String) changes[i];
         bindings.put(name, changes[i + 1]);
-        Variable variable = variableNamed(name);
-        variable.value = changes[i + 1];
-        variable.needsLink = false;
+        variables.assigned(name, changes[i + 1]);
       }
       for (int i = 1; i < firstBound; i++) {
         String name = (String) changes[i];
         bindings.remove(name);
-        variables.remove(name);
+        variables.deleted(name);
       }
     }
   }

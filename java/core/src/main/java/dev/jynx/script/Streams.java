@@ -12,24 +12,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Connects a scope's standard streams to those of the context that it runs in. */
 final class Streams {
-  @SuppressWarnings("ThreadLocalUsage") // Each scope has its own, and a visit ends by clearing it.
-  private final ThreadLocal<@Nullable ScriptContext> running = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Use> INNERMOST = new ThreadLocal<>();
 
   /** For threads that a script started. Weak, because an open namespace holds its writers. */
   private volatile WeakReference<ScriptContext> latest = new WeakReference<>(null);
 
-  /** Returns what to pass to {@link #restore}. */
-  @Nullable ScriptContext use(ScriptContext context) {
-    ScriptContext outer = running.get();
-    running.set(context);
+  /** One thread's use of a context, which may be inside another. */
+  record Use(Streams streams, ScriptContext context, @Nullable Use outer) {
+    void end() {
+      INNERMOST.set(outer);
+    }
+  }
+
+  Use use(ScriptContext context) {
     if (!latest.refersTo(context)) {
       latest = new WeakReference<>(context);
     }
-    return outer;
+    Use use = new Use(this, context, INNERMOST.get());
+    INNERMOST.set(use);
+    return use;
   }
 
-  void restore(@Nullable ScriptContext outer) {
-    running.set(outer);
+  private @Nullable ScriptContext context() {
+    for (Use use = INNERMOST.get(); use != null; use = use.outer()) {
+      if (use.streams() == this) {
+        return use.context();
+      }
+    }
+    return latest.get();
   }
 
   /** A writer that asks for the context's each time, since a host may replace it. */
@@ -46,8 +56,7 @@ final class Streams {
       }
 
       private @Nullable Writer target() {
-        ScriptContext own = running.get();
-        ScriptContext context = own != null ? own : latest.get();
+        ScriptContext context = context();
         return context == null ? null : choice.apply(context);
       }
 
@@ -59,11 +68,17 @@ final class Streams {
     };
   }
 
-  /** Python's {@code readline(size)}. It reads nothing ahead, so the host's reader loses none. */
-  IntFunction<String> lines() {
+  /**
+   * Python's {@code readline(size)}, or null on a thread that runs no script. It reads nothing
+   * ahead, so the host's reader loses none.
+   */
+  static IntFunction<@Nullable String> lines() {
     return size -> {
-      ScriptContext context = running.get();
-      Reader reader = context == null ? null : context.getReader();
+      Use use = INNERMOST.get();
+      if (use == null) {
+        return null;
+      }
+      Reader reader = use.context().getReader();
       try {
         return reader == null ? "" : readLine(reader, size < 0 ? Integer.MAX_VALUE : size);
       } catch (IOException e) {

@@ -1,0 +1,110 @@
+package dev.jynx.script;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javax.script.Bindings;
+import javax.script.ScriptContext;
+import org.jspecify.annotations.Nullable;
+
+/** The bindings of one of a context's scopes, as they were last read. */
+@SuppressWarnings("ReferenceEquality") // A binding has changed if it is another object.
+final class Layer {
+  /** In place of the value of a name that is not bound. */
+  static final Object ABSENT = new Object();
+
+  private final int scope;
+  private final Map<String, @Nullable Object> values = new HashMap<>();
+
+  /** The names and values in turn, as the last scan met them. Null if they have changed since. */
+  private @Nullable Object @Nullable [] scanned;
+
+  /** The bindings that were last read, if they have a log, and how long that was. */
+  private @Nullable LoggedBindings logged;
+
+  private long position;
+
+  Layer(int scope) {
+    this.scope = scope;
+  }
+
+  @Nullable Object get(String name) {
+    return values.getOrDefault(name, ABSENT);
+  }
+
+  /** Reads them again, and reports each name that may have changed. */
+  void read(ScriptContext context, Consumer<String> changed) {
+    Bindings source = context.getBindings(scope);
+    LoggedBindings log = source instanceof LoggedBindings own ? own : null;
+    long now = log == null ? 0 : log.position();
+    if (log == null || log != logged || (now != position && !replay(log, changed))) {
+      logged = null;
+      scan(source == null ? Map.of() : source, changed);
+      logged = log;
+    }
+    position = now;
+  }
+
+  private boolean replay(LoggedBindings log, Consumer<String> changed) {
+    scanned = null;
+    return log.replay(
+        position,
+        (name, value) -> {
+          if (value == ABSENT) {
+            values.remove(name);
+          } else {
+            values.put(name, value);
+          }
+          changed.accept(name);
+        });
+  }
+
+  private void scan(Map<String, @Nullable Object> source, Consumer<String> changed) {
+    if (values.isEmpty() && source.isEmpty()) {
+      return;
+    }
+    synchronized (source) {
+      if (scanned == null || !scanInOrder(source, scanned, changed)) {
+        scanAfresh(source, changed);
+      }
+    }
+  }
+
+  /** Looks nothing up. False unless the names are those of the last scan, in the same order. */
+  private boolean scanInOrder(
+      Map<String, @Nullable Object> source, @Nullable Object[] last, Consumer<String> changed) {
+    int at = 0;
+    for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
+      String name = entry.getKey();
+      if (at == last.length || !Objects.equals(name, last[at])) {
+        return false;
+      }
+      Object value = entry.getValue();
+      if (value != last[at + 1]) {
+        last[at + 1] = value;
+        values.put(name, value);
+        changed.accept(name);
+      }
+      at += 2;
+    }
+    return at == last.length;
+  }
+
+  private void scanAfresh(Map<String, @Nullable Object> source, Consumer<String> changed) {
+    scanned = null;
+    values.keySet().forEach(changed);
+    values.clear();
+    List<@Nullable Object> met = new ArrayList<>();
+    for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
+      Object value = entry.getValue();
+      values.put(entry.getKey(), value);
+      changed.accept(entry.getKey());
+      met.add(entry.getKey());
+      met.add(value);
+    }
+    scanned = met.toArray();
+  }
+}
