@@ -46,6 +46,8 @@ shared_enums! {
         CallInModule,
         /// object, name
         GetAttr,
+        /// object, name, an earlier result. Absent if that is the result again, or the same method.
+        GetAttrAgain,
         /// object, key
         GetItem,
         /// object

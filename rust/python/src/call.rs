@@ -70,3 +70,26 @@ pub fn attribute<'py>(object: &Object<'py>, name: &Object<'py>) -> PyResult<Obje
         )
     }
 }
+
+/// Whether the two are one object, or bind one function to one receiver. It runs no Python code.
+pub fn is_same_target(first: &Object<'_>, second: &Object<'_>) -> bool {
+    unsafe extern "C" {
+        static mut PyMethod_Type: ffi::PyTypeObject;
+        fn PyMethod_Function(method: *mut ffi::PyObject) -> *mut ffi::PyObject;
+        fn PyMethod_Self(method: *mut ffi::PyObject) -> *mut ffi::PyObject;
+    }
+    // SAFETY: the fields are read from objects of the right type, never change, and are only
+    // compared.
+    let parts = |object: &Object<'_>| unsafe {
+        let object = object.as_ptr();
+        if ffi::Py_TYPE(object) == &raw mut PyMethod_Type {
+            (PyMethod_Function(object).addr(), PyMethod_Self(object))
+        } else if ffi::PyCFunction_CheckExact(object) != 0 {
+            let function = object.cast::<ffi::PyCFunctionObject>();
+            ((*function).m_ml.addr(), (*function).m_self)
+        } else {
+            (0, object)
+        }
+    };
+    parts(first) == parts(second)
+}

@@ -72,3 +72,8 @@ def format_exception(error: BaseException) -> str:
         link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith("<jynx")]
         pending += [cause for cause in (link.__cause__, link.__context__) if cause is not None]
     return text("".join(report.format()))
+
+
+def length_address(items: list[object]) -> int:
+    """`ob_size` follows the header that every object has."""
+    return id(items) + object.__basicsize__

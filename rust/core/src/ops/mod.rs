@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arrayvec::ArrayVec;
+use jynx_python::call::{attribute, is_same_target};
 use jynx_typemap::FrameError;
 use pyo3::types::PyString;
 use smallvec::SmallVec;
@@ -152,6 +153,10 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
     crossing.fill_mirrors()?;
     let result = match (op, &operands[..]) {
         _ if calls::serves(op) => calls::call(op, &mut operands, request.keywords)?,
+        (Op::GetAttrAgain, [object, name, earlier]) => match attribute(object, name)? {
+            found if is_same_target(&found, earlier) => return Ok(Status::Absent),
+            found => found,
+        },
         (Op::GetItem, [object, key]) => object.get_item(key)?,
         (Op::Lookup, [mapping, key]) => match items::look_up(mapping, key)? {
             Some(value) => value,

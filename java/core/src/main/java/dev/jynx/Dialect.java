@@ -1,6 +1,8 @@
 package dev.jynx;
 
+import java.lang.ref.Reference;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,12 @@ public abstract class Dialect {
    * language's objects again.
    */
   protected abstract @Nullable Object standIn(Object object);
+
+  /**
+   * Returns what {@link #standIn} would for a plain number of the language, and null for anything
+   * else. A collection of these crosses in bulk.
+   */
+  protected abstract @Nullable Number numberFor(@Nullable Object object);
 
   /**
    * Returns the language's object for a value from Python.
@@ -146,6 +154,49 @@ public abstract class Dialect {
       result = Arrival.of(request.add(object).addName(name), Op.GET_ATTR);
     }
     return result.presentIn(this);
+  }
+
+  /**
+   * As {@link #getAttr}, but gives null if the attribute is that earlier object, or a method that
+   * binds the same function to the same receiver. That saves a new handle.
+   */
+  public final @Nullable Object getAttrUnless(PyObject object, String name, PyObject earlier) {
+    Arrival result;
+    try (Request request = Request.in(object.namespace)) {
+      Decoder reply =
+          request.add(object).addName(name).add(earlier).send(Op.GET_ATTR_AGAIN, Want.OBJECT);
+      if (request.isAbsent()) {
+        return null;
+      }
+      result = Arrival.read(reply, reply.getTag());
+    }
+    return result.presentIn(this);
+  }
+
+  /** As {@link PyObject#getItem}, and presents the result. */
+  public final Object getItem(PyObject sequence, int index) {
+    Arrival result;
+    try (Request request = Request.in(sequence.namespace)) {
+      result = Arrival.of(request.add(sequence).add(index), Op.GET_ITEM);
+    }
+    return result.presentIn(this);
+  }
+
+  /**
+   * Returns a reader of the field in which CPython keeps a list's length. It does not take the GIL,
+   * so it may see a step of another thread's operation, such as the 0 during a sort. The list must
+   * not be closed while it reads.
+   */
+  public final LongSupplier lengthFieldOf(PyList list) {
+    long address = Namespace.NONE.call("jynx._objects", "length_address", list).asLong();
+    return () -> {
+      list.requireOpen();
+      try {
+        return Natives.readSize(address);
+      } finally {
+        Reference.reachabilityFence(list);
+      }
+    };
   }
 
   final DialectMirror mirrorCodec(int entry) {

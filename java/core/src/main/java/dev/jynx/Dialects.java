@@ -50,6 +50,23 @@ final class Dialects {
     return owner == null ? value : owner.standIn(value);
   }
 
+  /** The numbers that the items stand for, or null unless each is a number of one dialect. */
+  static Object @Nullable [] numbersFor(@Nullable Object[] items) {
+    Dialect owner = items[0] == null ? null : ownerOf(items[0].getClass());
+    if (owner == null || owner.numberFor(items[0]) == null) {
+      return null;
+    }
+    Object[] numbers = new Object[items.length];
+    for (int i = 0; i < items.length; i++) {
+      Number number = owner.numberFor(items[i]);
+      if (number == null) {
+        return null;
+      }
+      numbers[i] = number;
+    }
+    return numbers;
+  }
+
   private static @Nullable Dialect ownerOf(Class<?> type) {
     for (Dialect dialect : installed) {
       if (dialect.root.isAssignableFrom(type)) {

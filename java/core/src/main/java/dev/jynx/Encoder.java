@@ -77,8 +77,11 @@ class Encoder {
 
   /** Writes a collection's items under one tag, if all are numbers of one entry. Else nothing. */
   final boolean writeRun(@Nullable Object[] items) {
-    if (items.length < SHORTEST_RUN || !(items[0] instanceof Number)) {
+    if (items.length < SHORTEST_RUN) {
       return false;
+    } else if (!(items[0] instanceof Number)) {
+      Object[] numbers = Dialects.numbersFor(items);
+      return numbers != null && writeRun(numbers);
     }
     TypeCodec codec = Codecs.of(items[0]);
     int start = frame.top;

@@ -3,6 +3,7 @@ package dev.jynx.jython;
 import dev.jynx.ConversionException;
 import dev.jynx.Dialect;
 import dev.jynx.TmeIndex;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyDictionary;
@@ -22,6 +23,11 @@ final class JythonDialect extends Dialect {
   @Override
   protected @Nullable Object standIn(Object object) {
     return StandIns.of((PyObject) object);
+  }
+
+  @Override
+  protected @Nullable Number numberFor(@Nullable Object object) {
+    return StandIns.plainNumber(object);
   }
 
   @Override
@@ -71,6 +77,32 @@ final class JythonDialect extends Dialect {
       throw Errors.forJython(raised);
     } catch (ConversionException refused) {
       throw new PyException(Py.ValueError, Text.utf8(String.valueOf(refused.getMessage())));
+    }
+  }
+
+  LongSupplier lengthFieldAsJython(dev.jynx.PyList list) {
+    try {
+      return lengthFieldOf(list);
+    } catch (dev.jynx.PyException raised) {
+      throw Errors.forJython(raised);
+    }
+  }
+
+  PyObject getItemAsJython(dev.jynx.PyObject sequence, int index) {
+    try {
+      return (PyObject) getItem(sequence, index);
+    } catch (dev.jynx.PyException raised) {
+      throw Errors.forJython(raised);
+    }
+  }
+
+  /** Gives the earlier peer itself, if it still stands for the attribute. */
+  PyObject getAttrAsJython(dev.jynx.PyObject object, String name, ObjectPeer earlier) {
+    try {
+      Object other = getAttrUnless(object, name, earlier.target());
+      return other == null ? earlier : (PyObject) other;
+    } catch (dev.jynx.PyException raised) {
+      throw Errors.forJython(raised);
     }
   }
 

@@ -1,35 +1,60 @@
 package dev.jynx.jython;
 
+import dev.jynx.PyList;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.RandomAccess;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.python.core.PyObject;
 
 /** A list of CPython's, as the storage of one of Jython's. */
 final class LiveList extends AbstractList<PyObject> implements RandomAccess {
   private static final Helper LENGTH = Helper.builtin("len");
-  private static final Helper GET_ITEM = Helper.operator("getitem");
   private static final Helper REPLACE_ITEM = Helper.own("peers", "replace_item");
   private static final Helper SPLICE = Helper.own("peers", "splice");
 
-  private final dev.jynx.PyObject list;
+  /** Finding the field costs as much as asking for the length a few times. */
+  private static final int FEW_TIMES = 4;
 
-  LiveList(dev.jynx.PyObject list) {
+  private final PyList list;
+
+  /** Threads may race for these three, since the length is checked before it is used. */
+  private int lastLength;
+
+  private int timesAsked;
+  private @Nullable LongSupplier lengthField;
+
+  LiveList(PyList list) {
     this.list = list;
   }
 
+  /**
+   * Jython asks before each item that it reads. CPython's own field can confirm the last answer
+   * without a crossing, unless that was 0, which the field also shows while a thread sorts.
+   */
   @Override
   public int size() {
-    return LENGTH.call(list).asInt();
+    int length = lastLength;
+    LongSupplier field = lengthField;
+    return field != null && length != 0 && field.getAsLong() == length ? length : askLength();
+  }
+
+  private int askLength() {
+    if (lengthField == null && ++timesAsked > FEW_TIMES) {
+      lengthField = JythonDialect.INSTANCE.lengthFieldAsJython(list);
+    }
+    int length = LENGTH.call(list).asInt();
+    lastLength = length;
+    return length;
   }
 
   @Override
   public PyObject get(int index) {
-    return GET_ITEM.call(list, index);
+    return JythonDialect.INSTANCE.getItemAsJython(list, index);
   }
 
   @Override

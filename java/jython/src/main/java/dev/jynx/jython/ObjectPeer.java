@@ -25,6 +25,9 @@ final class ObjectPeer extends PyObjectDerived implements Peer {
   private final dev.jynx.PyObject target;
   private volatile boolean knowsClass;
 
+  /** Null until an attribute has been read. Many peers have only one read, and need none. */
+  private @Nullable RecentAttributes recent;
+
   ObjectPeer(dev.jynx.PyObject target) {
     super(Classes.ANY_OBJECT);
     this.target = target;
@@ -57,6 +60,20 @@ final class ObjectPeer extends PyObjectDerived implements Peer {
   @Override
   public PyObject __findattr_ex__(String name) {
     return Specials.attribute(this, target, name);
+  }
+
+  PyObject read(String name) {
+    RecentAttributes known = recent;
+    if (known != null) {
+      return known.read(target, name);
+    }
+    recent = new RecentAttributes();
+    return JythonDialect.INSTANCE.getAttrAsJython(target, name);
+  }
+
+  /** False once it knows its class, because an object can be given another. */
+  boolean isAsGoodAsNew() {
+    return !knowsClass;
   }
 
   @Override

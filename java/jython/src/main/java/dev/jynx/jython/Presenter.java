@@ -63,7 +63,8 @@ final class Presenter {
       return entry == TmeIndex.TME_INDEX_ELLIPSIS ? Py.Ellipsis : Py.NotImplemented;
     }
     return switch (entry) {
-      case TmeIndex.TME_INDEX_LIST -> Links.link(PyList.fromList(new LiveList(object)), object);
+      case TmeIndex.TME_INDEX_LIST ->
+          Links.link(PyList.fromList(new LiveList((dev.jynx.PyList) object)), object);
       case TmeIndex.TME_INDEX_DICT ->
           Links.link(new PyDictionary(new LiveMap(object), true), object);
       case TmeIndex.TME_INDEX_FROZEN_SET ->

@@ -55,7 +55,10 @@ final class Specials {
       return peer.getType();
     }
     try {
-      PyObject found = JythonDialect.INSTANCE.getAttrAsJython(target, name);
+      PyObject found =
+          peer instanceof ObjectPeer own
+              ? own.read(name)
+              : JythonDialect.INSTANCE.getAttrAsJython(target, name);
       // Its third argument would be Jython's traceback, which CPython cannot use.
       return name.equals("__exit__") && !(peer instanceof PyType)
           ? new Special((arguments, keywords) -> LEAVE.call(target, arguments[1]))

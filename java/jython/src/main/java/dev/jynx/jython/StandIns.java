@@ -62,6 +62,16 @@ final class StandIns {
     return linked != null ? linked : ofContainer(object);
   }
 
+  /** Null for an instance of a subclass too, which may be a bool or a peer. */
+  static @Nullable Number plainNumber(@Nullable Object object) {
+    if (object instanceof PyFloat number && object.getClass() == PyFloat.class) {
+      return number.getValue();
+    } else if (object instanceof PyInteger number && object.getClass() == PyInteger.class) {
+      return (long) number.getValue();
+    }
+    return null;
+  }
+
   private static Object ofContainer(PyObject object) {
     if (object instanceof PyTuple tuple) {
       return tuple(tuple.getArray());

@@ -278,4 +278,60 @@ class PeersTest extends JythonTestBase {
           return jython.eval("are_gone(watched)").__nonzero__();
         });
   }
+
+  @Test
+  void eachReadOfAnAttributeGivesWhatItIsNow() {
+    run(
+        """
+        m = py3('''
+        class A:
+            reads = 0
+            def f(self): return 'A', self.tag
+            @property
+            def counted(self): A.reads += 1; return len
+        class B:
+            def f(self): return 'B', self.tag
+        a, b = A(), A()
+        a.tag, b.tag = 1, 2
+        def run(source): exec(source, globals())
+        ''')
+        a, held = m.a, []
+        for change, expected in [
+                ('', ('A', 1)), ('A.f = lambda self: ("new", self.tag)', ('new', 1)),
+                ('a.f = b.f', ('new', 2)), ('a.f = lambda: 3', 3), ('a.f = lambda: 4', 4),
+                ('a.f = "x".upper', 'X'), ('a.f = "y".upper', 'Y'), ('a.f = "y".lower', 'y'),
+                ('del a.f; a.__class__ = B', ('B', 1))]:
+            m.run(change)
+            for _ in range(3):
+                held.append(a.f)
+                assert a.f() == expected, change
+        assert held[1]() == ('A', 1)
+        m.run('del B.f')
+        raises(AttributeError, lambda: a.f)
+        b = m.b
+        assert [b.counted('ab') for _ in range(5)] == [2] * 5 and m.A.reads == 5
+        assert type(b) is m.A
+        m.run('b.__class__ = B')
+        assert type(m.b) is m.B
+        """);
+  }
+
+  @Test
+  void anAttributeThatWasReadIsNotKeptAlive() {
+    run(
+        """
+        import time
+        from dev.jynx import Python
+        m = py3('import weakref\\nclass A: pass\\na = A(); a.big = A(); watch = weakref.ref(a.big)\\n'
+                'def is_gone(): return watch() is None')
+        a = m.a
+        for _ in range(3): a.big
+        del a.big
+        for _ in range(100):
+            Python.collect()
+            if m.is_gone(): break
+            time.sleep(0.05)
+        assert m.is_gone() and a is m.a
+        """);
+  }
 }

@@ -171,6 +171,49 @@ class ValuesTest extends JythonTestBase {
   }
 
   @Test
+  void theLengthOfALiveListFollowsEachChangeAndIsNotZeroWhileAThreadSorts() {
+    run(
+        """
+        m = py3('''
+        import random, threading
+        items = [0]
+        def resize(n): items[:] = random.sample(range(n), n)
+        def churn():
+            for _ in range(20): items.sort(); random.shuffle(items)
+        worker = threading.Thread(target=churn)
+        ''')
+        items = m.items
+        for n in 3, 4, 0, 9, 1, 0, 20000:
+            m.resize(n)
+            assert [len(items) for _ in range(9)] == [n] * 9
+        # Without a GIL, CPython's own len gives 0 then.
+        if 't' not in cpython.sys.abiflags:
+            m.worker.start()
+            while m.worker.is_alive():
+                assert set(len(items) for _ in xrange(5000)) == {20000}
+        """);
+  }
+
+  @Test
+  void longCollectionsOfNumbersKeepEachItemsType() {
+    run(
+        """
+        import numpy
+        class Own(float): pass
+        ints, floats = range(-9, 9), [n / 4.0 for n in range(-9, 9)]
+        for items in (ints, floats, floats + [-0.0], ints + [True], ints + [0.5], floats + [1],
+                      ints + [2**70], floats + [None], floats + [Own(2)]):
+            assert shown(items) == repr(items).replace('L', ''), shown(items)
+            assert shown(tuple(items)) == repr(tuple(items)).replace('L', '')
+        last = py3('def last(items): return type(items[-1]).__name__').last
+        assert last(floats + [numpy.float64(1)]) == 'float64'
+        kept = floats[3]
+        cpython.heapq.heappush(floats, 9.5)
+        assert floats[-1] == 9.5 and floats[3] is kept
+        """);
+  }
+
+  @Test
   void aLoopFailsAtTheItemThatJythonCannotHoldAndReadsNoGeneratorAhead() {
     run(
         """
