@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use jynx_python::watch::Watched;
+use jynx_python::watch;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PySet, PyString, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
@@ -12,10 +12,10 @@ use crate::prelude::*;
 /// The globals of one `Bindings`. Java's lock on its scope guards `bind`, `unbind` and `changes`.
 #[pyclass(frozen, subclass, module = "jynx._native")]
 pub struct Globals {
-    names: Watched,
-    /// The globals when Java last knew, and their version then.
+    names: Py<PyDict>,
+    /// The globals when Java last knew, and their mark then.
     seen: Py<PyDict>,
-    seen_version: AtomicU64,
+    seen_mark: AtomicU64,
     /// The names that Java has bound, which it hears of even if they are private.
     given: Py<PySet>,
     /// One byte of Java's memory, which tells it to ask for the `changes`.
@@ -35,11 +35,10 @@ impl Globals {
         missing: Py<PyAny>,
         input: Py<PyType>,
     ) -> PyResult<Self> {
-        let watched = Watched::new(names);
         Ok(Self {
             seen: names.copy()?.unbind(),
-            seen_version: watched.version(names.py()).unwrap_or_default().into(),
-            names: watched,
+            seen_mark: watch::mark(names).into(),
+            names: names.clone().unbind(),
             given: PySet::empty(names.py())?.unbind(),
             has_changes,
             missing,
@@ -54,9 +53,9 @@ impl Globals {
         for [name, value] in pairs.as_slice().as_chunks().0 {
             // With a GIL, no other change can come between: `seen` keeps the old value alive.
             let is_only_change = cfg!(not(Py_GIL_DISABLED)) && self.is_as_seen(py);
-            self.names.dict().bind(py).set_item(name, value)?;
+            self.names.bind(py).set_item(name, value)?;
             if is_only_change {
-                self.saw(self.names.version(py));
+                self.saw(watch::mark(self.names.bind(py)));
             }
             self.seen.bind(py).set_item(name, value)?;
             if is_private(name) {
@@ -68,7 +67,7 @@ impl Globals {
 
     fn unbind(&self, name: &Object<'_>) -> PyResult<()> {
         let py = name.py();
-        for dict in [self.names.dict(), &self.seen] {
+        for dict in [&self.names, &self.seen] {
             dict.call_method1(py, intern!(py, "pop"), (name, py.None()))?;
         }
         self.given.bind(py).discard(name).map(drop)
@@ -82,7 +81,7 @@ impl Globals {
         self.redirect_input(py)?;
         let mut result = py.None().into_bound(py);
         for code in script.as_slice() {
-            result = eval.call1((code, self.names.dict()))?;
+            result = eval.call1((code, &self.names))?;
         }
         self.announce_changes(py).map(|()| result)
     }
@@ -120,12 +119,12 @@ impl Globals {
         if self.is_as_seen(py) {
             return Ok(None);
         }
-        let version = self.names.version(py);
+        let mark = watch::mark(self.names.bind(py));
         let (seen, given) = (self.seen.bind(py), self.given.bind(py));
         let (mut deleted, mut bound) = (Vec::new(), Vec::new());
         // Dropping an old value can run any code, so that comes last.
         let mut old_values = Vec::new();
-        for (name, value) in differences(seen, self.names.dict().bind(py))? {
+        for (name, value) in differences(seen, self.names.bind(py))? {
             old_values.push(seen.get_item(&name)?);
             let is_shared = !is_private(&name) || given.contains(&name)?;
             if let Some(value) = value {
@@ -137,7 +136,7 @@ impl Globals {
                 deleted.extend(is_shared.then_some(name));
             }
         }
-        self.saw(version);
+        self.saw(mark);
         if deleted.is_empty() && bound.is_empty() {
             return Ok(None);
         }
@@ -146,7 +145,7 @@ impl Globals {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-        visit.call(self.names.dict())?;
+        visit.call(&self.names)?;
         visit.call(&self.seen)?;
         visit.call(&self.given)?;
         visit.call(&self.has_changes)?;
@@ -157,11 +156,11 @@ impl Globals {
 
 impl Globals {
     fn is_as_seen(&self, py: Python<'_>) -> bool {
-        self.names.version(py) == Some(self.seen_version.load(Ordering::Relaxed))
+        watch::is_unchanged(self.names.bind(py), self.seen_mark.load(Ordering::Relaxed))
     }
 
-    fn saw(&self, version: Option<u64>) {
-        (self.seen_version).store(version.unwrap_or_default(), Ordering::Relaxed);
+    fn saw(&self, mark: u64) {
+        self.seen_mark.store(mark, Ordering::Relaxed);
     }
 
     fn announce_changes(&self, py: Python<'_>) -> PyResult<()> {

@@ -3,60 +3,43 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-/// A dict whose changes are counted.
-pub struct Watched {
-    dict: Py<PyDict>,
-    is_counted: bool,
+/// Returns a number that [`is_unchanged`] accepts until the dict changes. It may stop sooner.
+pub fn mark(dict: &Bound<'_, PyDict>) -> u64 {
+    versions::mark(dict)
 }
 
-impl Watched {
-    pub fn new(dict: &Bound<'_, PyDict>) -> Self {
-        Self {
-            is_counted: counting::start(dict),
-            dict: dict.clone().unbind(),
-        }
-    }
-
-    pub fn dict(&self) -> &Py<PyDict> {
-        &self.dict
-    }
-
-    /// A number that moves on with each change to the dict, and may do so without one. `None` if
-    /// CPython had no watcher left to give.
-    #[inline]
-    pub fn version(&self, py: Python<'_>) -> Option<u64> {
-        self.is_counted
-            .then(|| counting::version(self.dict.bind(py)))
-    }
+#[inline]
+pub fn is_unchanged(dict: &Bound<'_, PyDict>, mark: u64) -> bool {
+    versions::of(dict) == mark
 }
 
-#[cfg(not(Py_3_12))]
-mod counting {
+#[cfg(not(Py_3_14))]
+mod versions {
     use pyo3::ffi;
-    use pyo3::prelude::*;
-    use pyo3::types::PyDict;
 
-    pub fn start(_: &Bound<'_, PyDict>) -> bool {
-        true
-    }
+    pub use self::of as mark;
+    use super::*;
 
     #[inline]
-    pub fn version(dict: &Bound<'_, PyDict>) -> u64 {
+    #[allow(deprecated, reason = "CPython keeps the field up to date until 3.14")]
+    pub fn of(dict: &Bound<'_, PyDict>) -> u64 {
         // SAFETY: the dict is alive, and in these versions the GIL guards the field.
         unsafe { (*dict.as_ptr().cast::<ffi::PyDictObject>()).ma_version_tag }
     }
 }
 
-/// From 3.12, a watcher is told of each change while the dict is locked.
-#[cfg(Py_3_12)]
-mod counting {
+/// A dict has no version from 3.14, so a watcher counts its first change after each mark.
+#[cfg(Py_3_14)]
+mod versions {
     use std::ffi::c_int;
+    use std::sync::OnceLock;
     use std::sync::atomic::{AtomicU64, Ordering};
 
     use pyo3::ffi;
-    use pyo3::prelude::*;
-    use pyo3::sync::PyOnceLock;
-    use pyo3::types::PyDict;
+    use pyo3::sync::OnceLockExt;
+    use pyo3::sync::critical_section::with_critical_section;
+
+    use super::*;
 
     type Raw = *mut ffi::PyObject;
 
@@ -64,41 +47,47 @@ mod counting {
         fn PyDict_AddWatcher(callback: extern "C" fn(c_int, Raw, Raw, Raw) -> c_int) -> c_int;
     }
 
-    /// It has a cache line to itself, as other threads write its neighbours.
-    #[repr(align(64))]
-    struct Count(AtomicU64);
+    /// No count gets this far.
+    const NEVER: u64 = u64::MAX;
+
+    /// `None` if CPython had no watcher left to give.
+    static WATCHER: OnceLock<Option<c_int>> = OnceLock::new();
 
     /// A watcher is only given the dict's address. Dicts that share a count see false changes.
-    static COUNTS: [Count; 127] = [const { Count(AtomicU64::new(0)) }; 127];
+    static COUNTS: [AtomicU64; 1021] = [const { AtomicU64::new(0) }; 1021];
 
     #[inline]
     fn count_of(dict: Raw) -> &'static AtomicU64 {
-        &COUNTS[dict.addr() % COUNTS.len()].0
+        &COUNTS[dict.addr() % COUNTS.len()]
     }
 
+    /// It stops watching, or each later assignment would take half as long again.
     extern "C" fn count(_event: c_int, dict: Raw, _key: Raw, _value: Raw) -> c_int {
-        let count = count_of(dict);
-        if cfg!(Py_GIL_DISABLED) {
-            count.fetch_add(1, Ordering::Relaxed);
-        } else {
-            // A script's every assignment to a global comes here, and the GIL saves it an atomic.
-            count.store(count.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
-        }
-        0
+        count_of(dict).fetch_add(1, Ordering::Relaxed);
+        let watcher = WATCHER.get().copied().flatten();
+        // SAFETY: CPython calls this attached, with the dict locked, and its own watcher of globals
+        // stops in the same way.
+        watcher.map_or(0, |watcher| unsafe { ffi::PyDict_Unwatch(watcher, dict) })
     }
 
-    pub fn start(dict: &Bound<'_, PyDict>) -> bool {
-        static WATCHER: PyOnceLock<c_int> = PyOnceLock::new();
-        // SAFETY: the thread is attached, and the core is never unloaded.
-        let watcher = *WATCHER.get_or_init(dict.py(), || unsafe { PyDict_AddWatcher(count) });
-        // SAFETY: the thread is attached, and the dict is alive.
-        let started = watcher >= 0 && unsafe { ffi::PyDict_Watch(watcher, dict.as_ptr()) } == 0;
-        drop(PyErr::take(dict.py()));
-        started
+    pub fn mark(dict: &Bound<'_, PyDict>) -> u64 {
+        let add = || {
+            // SAFETY: the thread is attached, and the core is never unloaded.
+            let watcher = unsafe { PyDict_AddWatcher(count) };
+            PyErr::take(dict.py()).is_none().then_some(watcher)
+        };
+        let Some(watcher) = *WATCHER.get_or_init_py_attached(dict.py(), add) else {
+            return NEVER;
+        };
+        with_critical_section(dict, || {
+            // SAFETY: the thread is attached, and the dict is alive.
+            unsafe { ffi::PyDict_Watch(watcher, dict.as_ptr()) };
+            PyErr::take(dict.py()).map_or_else(|| of(dict), |_| NEVER)
+        })
     }
 
     #[inline]
-    pub fn version(dict: &Bound<'_, PyDict>) -> u64 {
+    pub fn of(dict: &Bound<'_, PyDict>) -> u64 {
         count_of(dict.as_ptr()).load(Ordering::Relaxed)
     }
 }

@@ -116,6 +116,24 @@ class ScriptBindingsTest {
   }
 
   @Test
+  void anAssignmentThatCPythonHasSpecialisedComesOut() throws Exception {
+    engine.eval(
+        """
+        class Alias: pass
+        alias = Alias(); alias.__dict__ = globals()
+        def by_attribute(value): alias.x = value
+        def by_name(value): global x; x = value
+        def by_key(value): globals()['x'] = value
+        """);
+    for (String function : List.of("by_attribute", "by_name", "by_key")) {
+      for (long n = 0; n < 3000; n++) {
+        ((Invocable) engine).invokeFunction(function, n);
+        assertEquals(n, engine.get("x"), function);
+      }
+    }
+  }
+
+  @Test
   void aChangeBetweenCallsComesOutWithTheNextEvenIfThatBindsAnother() throws Exception {
     PyObject store = (PyObject) engine.eval("def store(value): global x; x = value\nstore");
     store.call(5);
