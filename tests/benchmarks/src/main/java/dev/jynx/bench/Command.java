@@ -45,6 +45,12 @@ final class Command {
     return this;
   }
 
+  /** Has another program start it. */
+  Command under(Object... words) {
+    builder.command().addAll(0, Arrays.stream(words).map(Object::toString).toList());
+    return this;
+  }
+
   Command environment(Map<String, ?> variables) {
     variables.forEach((name, value) -> builder.environment().put(name, value.toString()));
     return this;

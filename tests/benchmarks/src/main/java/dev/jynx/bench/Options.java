@@ -19,8 +19,8 @@ record Options(
       Usage: ./dev bench [OPTION...] [-Ppython=PATH] [-PtestJavaHome=PATH]
 
         --tables A,B   these tables, instead of crossings, sharing, arrays and threads
-        --all          every table and every bridge
-        --rows A,B     only these rows of crossings, inputs, interfaces and sizes
+        --all          every bridge, and every table but profile
+        --rows A,B     only these rows of crossings, inputs, interfaces, sizes and profile
         --bridges A,B  these bridges, instead of all but py4j and graalpy
         --quick        rough figures, in a third of the time
         --long         steadier figures, in four times the time
@@ -56,7 +56,8 @@ record Options(
       }
     }
     if (isAll) {
-      tables = EnumSet.allOf(Table.class);
+      // Not every machine has perf.
+      tables = EnumSet.complementOf(EnumSet.of(Table.PROFILE));
     } else if (tables.isEmpty()) {
       tables =
           rows.containsAll(Work.all())

@@ -12,6 +12,10 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
   private static final Pattern RESULT = Pattern.compile(Measurement.RESULT + "(\\S+)");
 
   double time(Job job) throws Command.Failure, IOException, InterruptedException {
+    return time(command(job));
+  }
+
+  Command command(Job job) {
     List<Object> classPath = new ArrayList<>(installation.classPath());
     classPath.add(System.getProperty("java.class.path")); // JMH
     if (job.via() == Via.JYTHON) {
@@ -25,7 +29,7 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
                 Workspace.JAVA_HOME.resolve("lib/server/libjvm.so"),
                 Command.pathList(classPath))
             : java(classPath, Measurement.class);
-    return time(command.with(List.of(job.encode())).with(options.profilers()));
+    return command.with(List.of(job.encode())).with(options.profilers());
   }
 
   double timeStartUp() throws Command.Failure, IOException, InterruptedException {

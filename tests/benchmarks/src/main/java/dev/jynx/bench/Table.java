@@ -12,7 +12,8 @@ enum Table implements Named {
   SHARING,
   ARRAYS,
   PURE_PYTHON,
-  THREADS;
+  THREADS,
+  PROFILE;
 
   private boolean hasPeers() {
     return this == CROSSINGS || this == INPUTS || this == START_UP;
@@ -33,6 +34,7 @@ enum Table implements Named {
       case ARRAYS -> ArrayTables.copying(runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
       case THREADS -> ThreadTable.measure(options, runs);
+      case PROFILE -> ProfileTable.measure(options, runs);
     };
   }
 }
