@@ -50,6 +50,16 @@ pub fn with_items<'py, R>(
     ))
 }
 
+/// Whether both have the very same objects, in the same order.
+#[inline]
+pub fn are_identical(first: &[Object<'_>], second: &[Object<'_>]) -> bool {
+    // SAFETY: `Bound` is a transparent object pointer. Numbers are compared by `memcmp`.
+    let addresses = |items: &[Object<'_>]| unsafe {
+        std::slice::from_raw_parts(items.as_ptr().cast::<usize>(), items.len())
+    };
+    addresses(first) == addresses(second)
+}
+
 /// Whether the dict holds these very keys and values, in this order.
 pub fn holds_exactly(dict: &Bound<'_, PyDict>, pairs: &[[Object<'_>; 2]]) -> bool {
     let (mut position, mut now) = (0, [std::ptr::null_mut(); 2]);

@@ -1,6 +1,6 @@
 //! `list`: Python's own is wrapped, and Java's `List` is mirrored as a real one.
 
-use jynx_python::sequence::with_items;
+use jynx_python::sequence::{are_identical, with_items};
 use pyo3::types::PyList;
 
 use crate::prelude::*;
@@ -31,11 +31,7 @@ fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
 
 fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let before = mirror.snapshot.bind(crossing.py).as_slice();
-    let same = |now: &[Object<'_>]| {
-        now.iter()
-            .map(Bound::as_ptr)
-            .eq(before.iter().map(Bound::as_ptr))
-    };
+    let same = |now: &[Object<'_>]| are_identical(now, before);
     Ok(with_items(mirror.object.bind(crossing.py), same) != Some(true))
 }
 
