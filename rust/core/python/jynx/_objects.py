@@ -74,6 +74,6 @@ def format_exception(error: BaseException) -> str:
     return text("".join(report.format()))
 
 
-def length_address(items: list[object]) -> int:
-    """`ob_size` follows the header that every object has."""
-    return id(items) + object.__basicsize__
+def fields_address(value: object) -> int:
+    """Where the header that every object has ends."""
+    return id(value) + object.__basicsize__

@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.lang.ref.Reference;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
@@ -184,19 +183,11 @@ public abstract class Dialect {
 
   /**
    * Returns a reader of the field in which CPython keeps a list's length. It does not take the GIL,
-   * so it may see a step of another thread's operation, such as the 0 during a sort. The list must
-   * not be closed while it reads.
+   * so it may see a step of another thread's operation, such as the 0 during a sort.
    */
   public final LongSupplier lengthFieldOf(PyList list) {
-    long address = Namespace.NONE.call("jynx._objects", "length_address", list).asLong();
-    return () -> {
-      list.requireOpen();
-      try {
-        return Natives.readSize(address);
-      } finally {
-        Reference.reachabilityFence(list);
-      }
-    };
+    MirroredFields fields = list.fields();
+    return () -> fields.read(0);
   }
 
   final DialectMirror mirrorCodec(int entry) {

@@ -9,9 +9,9 @@ final class MirroredFields {
   /** Zero once the owner is closing. */
   private long address;
 
-  MirroredFields(PyObject owner, Peer peer) {
+  MirroredFields(PyObject owner, long address) {
     this.owner = owner;
-    address = peer.fields();
+    this.address = address;
   }
 
   /** Reads the {@code Py_ssize_t} that is this many bytes after the object's header. */

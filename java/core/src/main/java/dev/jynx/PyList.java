@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public final class PyList extends PySequence {
   private final LiveList view = new LiveList(this);
 
+  /** Null until it is asked for. The view's lock guards it. */
+  private @Nullable MirroredFields fields;
+
   PyList(Peer peer) {
     super(peer);
   }
@@ -14,5 +17,28 @@ public final class PyList extends PySequence {
   @Override
   List<@Nullable Object> view() {
     return view;
+  }
+
+  /** The first of these is the list's length. */
+  MirroredFields fields() {
+    long address = Namespace.NONE.call("jynx._objects", "fields_address", this).asLong();
+    synchronized (view) {
+      requireOpen();
+      if (fields == null) {
+        fields = new MirroredFields(this, address);
+      }
+      return fields;
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (view) {
+      markClosed();
+      if (fields != null) {
+        fields.close();
+      }
+    }
+    super.close();
   }
 }

@@ -414,11 +414,15 @@ public class PyObject implements AutoCloseable {
    */
   @Override
   public void close() {
-    closed = true;
+    markClosed();
     if (handle != null && handle.claim()) {
       handle.clear();
       Request.release(namespace, new long[] {handle.id}, 1);
     }
+  }
+
+  final void markClosed() {
+    closed = true;
   }
 
   final boolean isClosed() {

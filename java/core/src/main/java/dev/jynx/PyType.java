@@ -37,7 +37,7 @@ public final class PyType extends PyObject {
 
   PyType(Peer peer) {
     super(peer);
-    fields = new MirroredFields(this, peer);
+    fields = new MirroredFields(this, peer.fields());
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.jynx.jython.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
@@ -262,6 +263,8 @@ class PeersTest extends JythonTestBase {
 
   @Test
   void aClassThatBothSidesDroppedIsCollected() throws Exception {
+    // A free-threaded Python does not count a class's references exactly.
+    assumeFalse(jython.eval("'t' in cpython.sys.abiflags").__nonzero__());
     run(
         """
         made = cpython.builtins.type('Brief', (), {})
