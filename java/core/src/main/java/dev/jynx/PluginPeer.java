@@ -47,7 +47,7 @@ public abstract class PluginPeer extends PyObject {
   @SuppressWarnings("this-escape") // Neither holder calls this peer while it is constructed.
   protected PluginPeer(Token token) {
     super(token.spend());
-    fields = new MirroredFields(this, token.peer);
+    fields = new MirroredFields(this, token.peer.fields());
     mirroredBytes = token.mirroredBytes;
     token.owner = this;
   }

@@ -20,7 +20,7 @@ public final class PySet extends PyObject implements Set<@Nullable Object> {
 
   PySet(Peer peer) {
     super(peer);
-    fields = new MirroredFields(this, peer);
+    fields = new MirroredFields(this, peer.fields());
     isExact = !peer.subclass();
     Set<@Nullable Object> live = new LiveSet(this, false);
     view = peer.index() == TmeIndex.TME_INDEX_SET ? live : Collections.unmodifiableSet(live);
