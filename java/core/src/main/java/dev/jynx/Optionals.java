@@ -47,10 +47,22 @@ final class Optionals {
   }
 
   static Object convert(@Nullable Object value, Class<?> raw, Type contentType) {
-    Object plain = value instanceof PyValue carried ? carried.toJava() : value;
-    if (raw.isInstance(plain)) {
-      return raw.cast(plain);
+    Object plain =
+        value instanceof PyObject object && (object instanceof PyValue || object.isStub)
+            ? object.toJava()
+            : value;
+    if (plain != null && raw.isInstance(plain)) {
+      // One that Python made cannot know its type: `Optional.of(1)` holds an Integer.
+      Object held = unwrap(plain);
+      return held == null || contentType == Object.class
+          ? plain
+          : holding(plain, held, Conversions.convert(held, contentType));
     }
     return wrap(raw, plain == null ? null : Conversions.convert(value, contentType));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An optional that needs no change stays itself.
+  private static Object holding(Object optional, Object held, @Nullable Object converted) {
+    return converted == held ? optional : wrap(optional.getClass(), converted);
   }
 }

@@ -24,6 +24,9 @@ public class PyObject implements AutoCloseable {
   /** Whether Python may have a Java value to give for it. */
   private final boolean hasContent;
 
+  /** Whether it is Python's stub for a Java object, which {@link #toJava} gives. */
+  final boolean isStub;
+
   private volatile boolean closed;
 
   /** The Java objects that Python holds only for this one's sake. See {@link CycleGraph}. */
@@ -32,6 +35,7 @@ public class PyObject implements AutoCloseable {
   PyObject(Peer peer) {
     namespace = peer.namespace();
     hasContent = Builtins.hasContent(peer.index());
+    isStub = peer.index() == TmeIndex.TME_INDEX_JAVA_OBJECT;
     handle = new Handle(this, peer.handle());
   }
 
@@ -39,6 +43,7 @@ public class PyObject implements AutoCloseable {
   PyObject(Namespace namespace) {
     this.namespace = namespace;
     hasContent = false;
+    isStub = false;
     handle = null;
   }
 

@@ -236,6 +236,17 @@ class RecordTest extends TypedTestBase {
   }
 
   @Test
+  void anOptionalThatPassesThroughPythonIsNotWrappedAgain() {
+    Optional<String> note = Optional.of("a");
+    assertSame(note, py.eval("lambda x: x").call(note).as(Optional.class));
+    assertEquals(
+        OptionalInt.of(1), py.eval("lambda x: x").call(OptionalInt.of(1)).as(OptionalInt.class));
+    assertEquals(
+        List.of(Optional.empty()),
+        py.eval("lambda x: [x]").call(Optional.empty()).as(new TypeRef<List<Optional<Item>>>() {}));
+  }
+
+  @Test
   void aRecordThatPassesThroughPythonIsItself() {
     Item tea = new Item("tea", 1);
     assertSame(tea, py.eval("lambda x: [x]").call(tea).as(ITEMS).get(0));

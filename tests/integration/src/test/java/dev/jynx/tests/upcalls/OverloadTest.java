@@ -2,12 +2,14 @@ package dev.jynx.tests.upcalls;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.TypeRef;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,10 @@ public class OverloadTest extends UpcallTestBase {
 
   public static String named(Class<?> type) {
     return type.getSimpleName();
+  }
+
+  public static long next(Optional<Long> number) {
+    return number.orElse(0L) + 1;
   }
 
   @Test
@@ -144,6 +150,18 @@ public class OverloadTest extends UpcallTestBase {
     assertPython("Test.function(lambda x: 1) == 'Function'");
     assertPython("Test.function(jynx.cast(lambda: 1, 'java.lang.Runnable')) == 'Runnable'");
     assertRaises("TypeError", () -> py.exec("Test.function(lambda x, y: 1)"));
+  }
+
+  @Test
+  void whatAnOptionalHoldsConvertsToTheDeclaredType() {
+    py.exec(
+        """
+        from java.util import Optional
+        assert Test.next(Optional.of(1)) == 2 and Test.next(Optional.empty()) == 1
+        raises(TypeError, lambda: Test.next(Optional.of('a')), 'str to java.lang.Long')
+        """);
+    assertEquals(Optional.of(1L), py.eval("Optional.of(1)").as(new TypeRef<Optional<Long>>() {}));
+    assertEquals(Optional.of(1), py.eval("Optional.of(1)").as(Optional.class));
   }
 
   @Test
