@@ -117,8 +117,13 @@ final class Arguments {
     if (view != null) {
       return view;
     } else if (erased.isArray() && !erased.getComponentType().isPrimitive()) {
-      return argument.score(erased) == TypeCodec.NEVER
-          ? Conversions.convert(object, type)
+      if (argument.score(erased) == TypeCodec.NEVER) {
+        return Conversions.convert(object, type);
+      }
+      // Not every buffer iterates over rows of one dimension less.
+      Object packed = PrimitiveArrays.fromPacked(object, erased.getComponentType());
+      return packed != null
+          ? packed
           : toArray(Items.all(object, false, Want.VALUE), Types.componentOf(type));
     }
     return Conversions.convert(object, type);

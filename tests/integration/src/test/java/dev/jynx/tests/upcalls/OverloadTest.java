@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.math.BigInteger;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,6 +75,10 @@ public class OverloadTest extends UpcallTestBase {
 
   public static long next(Optional<Long> number) {
     return number.orElse(0L) + 1;
+  }
+
+  public static String grid(double[][] rows) {
+    return Arrays.deepToString(rows);
   }
 
   @Test
@@ -162,6 +167,18 @@ public class OverloadTest extends UpcallTestBase {
         """);
     assertEquals(Optional.of(1L), py.eval("Optional.of(1)").as(new TypeRef<Optional<Long>>() {}));
     assertEquals(Optional.of(1), py.eval("Optional.of(1)").as(Optional.class));
+  }
+
+  @Test
+  void anyBufferOfTwoDimensionsServesAnArrayOfArrays() {
+    py.exec(
+        """
+        import numpy as np
+        rows = [[1, 2], [3, 4]]
+        for each in rows, np.array(rows), np.matrix(rows), np.array(rows).data, np.array(rows, 'O'):
+            assert Test.grid(each) == '[[1.0, 2.0], [3.0, 4.0]]'
+        raises(TypeError, lambda: Test.grid(np.ma.masked_equal(rows, 2)), 'Masked')
+        """);
   }
 
   @Test
