@@ -5,6 +5,7 @@ Each goes through the container's own methods, so a subclass's overrides win.
 
 from collections.abc import (
     Collection,
+    Iterable,
     Iterator,
     Mapping,
     MutableMapping,
@@ -22,7 +23,7 @@ def has_items(value: object) -> bool:
     # A data frame iterates over its labels or its columns, and never over its rows.
     if hasattr(type(value), "columns") and hasattr(type(value), "shape"):
         return False
-    return hasattr(type(value), "__iter__") or isinstance(value, memoryview)
+    return isinstance(value, Iterable)
 
 
 def is_mapping(value: object) -> bool:

@@ -1,7 +1,9 @@
 package dev.jynx.tests.upcalls;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.jynx.ConversionException;
 import dev.jynx.TypeRef;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -79,6 +81,14 @@ public class OverloadTest extends UpcallTestBase {
 
   public static String grid(double[][] rows) {
     return Arrays.deepToString(rows);
+  }
+
+  public static String many(List<Object> items) {
+    return "List";
+  }
+
+  public static String many(int number) {
+    return "int";
   }
 
   @Test
@@ -179,6 +189,17 @@ public class OverloadTest extends UpcallTestBase {
             assert Test.grid(each) == '[[1.0, 2.0], [3.0, 4.0]]'
         raises(TypeError, lambda: Test.grid(np.ma.masked_equal(rows, 2)), 'Masked')
         """);
+  }
+
+  @Test
+  void aMemberOfAnEnumIsNoListThoughItsClassIterates() {
+    py.exec(
+        """
+        import enum
+        Colour = enum.Enum('Colour', 'RED')
+        raises(TypeError, lambda: Test.many(Colour.RED), 'No overload', 'many(int)')
+        """);
+    assertThrows(ConversionException.class, () -> py.eval("Colour.RED").as(String[].class));
   }
 
   @Test
