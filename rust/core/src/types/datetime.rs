@@ -72,9 +72,20 @@ const OTHER: u8 = 3;
 const SECONDS_A_DAY: i64 = 86_400;
 const MAX_JAVA_OFFSET: u64 = 18 * 3600;
 
-const NOT_ITS_FIELDS: &str = "This value is not the date or time that its fields say.";
 const NO_FOLD: &str = "Java has no fold for a time without a region.";
 const NO_OFFSET: &str = "Java needs an offset from UTC in whole seconds, up to 18 hours.";
+
+/// For an instance of a subclass whose fields are stand-ins, such as `pandas.NaT`.
+#[cold]
+fn not_its_fields(object: &Object<'_>, want: Want) -> Result<bool> {
+    if want != Want::Content {
+        return Ok(false);
+    }
+    let class = object.get_type().name()?;
+    Err(Error::conversion(format!(
+        "Cannot convert Python's {class}: {object} is no date, time or duration that datetime holds."
+    )))
+}
 
 fn write_date<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
     let date = object.cast::<PyDate>()?;
@@ -86,7 +97,7 @@ fn write_date<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Wan
             date.get_day(),
         )?;
         if !object.eq(plain)? {
-            return inexact(want, NOT_ITS_FIELDS);
+            return not_its_fields(object, want);
         }
     }
     put_date(crossing, date).map(|()| true)
@@ -107,7 +118,7 @@ fn write_time<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Wan
         let ([hour, minute, second], micros) = (clock(time), time.get_microsecond());
         let plain = PyTime::new(crossing.py, hour, minute, second, micros, zone.as_ref())?;
         if !object.eq(plain)? {
-            return inexact(want, NOT_ITS_FIELDS);
+            return not_its_fields(object, want);
         }
     }
     put_clock(crossing, time, 0)?;
@@ -140,7 +151,7 @@ fn write_datetime<'py>(
         false => nanoseconds_after(object, plain_datetime(moment)?.as_any()),
     };
     let Some(nanoseconds) = nanoseconds else {
-        return inexact(want, NOT_ITS_FIELDS);
+        return not_its_fields(object, want);
     };
     put_date(crossing, moment)?;
     put_clock(crossing, moment, nanoseconds)?;
@@ -218,7 +229,7 @@ fn write_delta<'py>(
         }
     };
     let Some(nanoseconds) = nanoseconds else {
-        return inexact(want, NOT_ITS_FIELDS);
+        return not_its_fields(object, want);
     };
     crossing.frame.put(whole_seconds(delta))?;
     crossing.frame.put(micros as u32 * 1000 + nanoseconds)?;

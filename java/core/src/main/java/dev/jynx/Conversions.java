@@ -152,6 +152,6 @@ final class Conversions {
     TypeCodec codec = Codecs.of(value);
     return value != null && (codec instanceof JavaObjectCodec || codec instanceof MirrorCodec)
         ? value.getClass().getTypeName()
-        : "Python's " + Builtins.entry(codec.index).typeName();
+        : "Python's " + codec.describe(value);
   }
 }

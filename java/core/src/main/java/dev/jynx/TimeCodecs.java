@@ -103,6 +103,12 @@ final class TimeCodecs {
       OffsetDateTime moment = withOffset(value);
       return target == ZonedDateTime.class ? moment.toZonedDateTime() : instantAs(moment, target);
     }
+
+    @Override
+    String describe(@Nullable Object value) {
+      return super.describe(value)
+          + (value instanceof LocalDateTime ? " without a time zone" : " with a time zone");
+    }
   }
 
   static final class Delta extends TypeCodec {

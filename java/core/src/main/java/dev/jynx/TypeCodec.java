@@ -79,6 +79,11 @@ class TypeCodec {
     return targets.contains(target) ? 1 + targets.indexOf(target) : NEVER;
   }
 
+  /** What an error calls the value's Python type. */
+  String describe(@Nullable Object value) {
+    return Builtins.entry(index).typeName();
+  }
+
   boolean isPartlyMirrored() {
     return index >= Builtins.COUNT || Builtins.truncateTrailing(index) > 0;
   }

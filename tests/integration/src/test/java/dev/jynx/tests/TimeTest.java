@@ -195,9 +195,20 @@ class TimeTest extends PythonTestBase {
   void aPandasTimeWhoseFieldsAreStandInsConvertsToNothing() {
     py.exec("import numpy as np, pandas as pd");
     PyObject missing = assertStaysWrapped("pd.NaT");
-    assertThrows(ConversionException.class, () -> missing.as(LocalDateTime.class));
+    assertContains(refusal(missing, LocalDateTime.class), "NaTType: NaT is no date");
     PyObject far = py.eval("pd.Timestamp(np.datetime64('20000-01-01', 's'))");
-    assertThrows(ConversionException.class, () -> far.as(LocalDateTime.class));
+    assertContains(refusal(far, LocalDateTime.class), "Timestamp: 20000-01-01");
+  }
+
+  @Test
+  void aRefusalSaysWhetherTheDatetimeHasAZone() {
+    assertContains(refusal(py.eval("datetime.now()"), Instant.class), "without a time zone");
+    assertContains(
+        refusal(py.eval("datetime.now(paris)"), LocalDateTime.class), "with a time zone");
+  }
+
+  private static String refusal(PyObject value, Class<?> target) {
+    return assertThrows(ConversionException.class, () -> value.as(target)).getMessage();
   }
 
   @Test
