@@ -4,6 +4,7 @@ import dev.jynx.ConversionException;
 import dev.jynx.Dialect;
 import dev.jynx.TmeIndex;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyDictionary;
@@ -81,34 +82,29 @@ final class JythonDialect extends Dialect {
   }
 
   LongSupplier lengthFieldAsJython(dev.jynx.PyList list) {
-    try {
-      return lengthFieldOf(list);
-    } catch (dev.jynx.PyException raised) {
-      throw Errors.forJython(raised);
-    }
+    return raisingInJython(() -> lengthFieldOf(list));
   }
 
   PyObject getItemAsJython(dev.jynx.PyObject sequence, int index) {
-    try {
-      return (PyObject) getItem(sequence, index);
-    } catch (dev.jynx.PyException raised) {
-      throw Errors.forJython(raised);
-    }
+    return (PyObject) raisingInJython(() -> getItem(sequence, index));
   }
 
   /** Gives the earlier peer itself, if it still stands for the attribute. */
   PyObject getAttrAsJython(dev.jynx.PyObject object, String name, ObjectPeer earlier) {
-    try {
-      Object other = getAttrUnless(object, name, earlier.target());
-      return other == null ? earlier : (PyObject) other;
-    } catch (dev.jynx.PyException raised) {
-      throw Errors.forJython(raised);
-    }
+    return raisingInJython(
+        () -> {
+          Object other = getAttrUnless(object, name, earlier.target());
+          return other == null ? earlier : (PyObject) other;
+        });
   }
 
   PyObject getAttrAsJython(dev.jynx.PyObject object, String name) {
+    return (PyObject) raisingInJython(() -> getAttr(object, name));
+  }
+
+  private static <T> T raisingInJython(Supplier<T> operation) {
     try {
-      return (PyObject) getAttr(object, name);
+      return operation.get();
     } catch (dev.jynx.PyException raised) {
       throw Errors.forJython(raised);
     }
