@@ -1,5 +1,14 @@
 //! A free list of floats that is long enough for a batch of numbers. CPython's own holds 100.
 
+#![cfg_attr(
+    Py_GIL_DISABLED,
+    allow(
+        clippy::absurd_extreme_comparisons,
+        clippy::unnecessary_min_or_max,
+        reason = "the capacity is zero there"
+    )
+)]
+
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyTuple};
 use pyo3::{Bound, ffi};
