@@ -23,8 +23,11 @@ abstract class VirtualEnv extends DefaultTask {
     @Internal
     abstract DirectoryProperty getParentDirectory()
 
-    /** Stands for the environment, whose thousands of files change whenever Python caches one. */
-    @OutputFile
+    /**
+     * Stands for the environment, whose thousands of files change whenever Python caches one. It is
+     * no output, because Gradle deletes an output that it does not remember making.
+     */
+    @Internal
     Provider<RegularFile> getStamp() {
         parentDirectory.file(interpreter.map { "$it.id/installed-requirements.txt" })
     }
@@ -41,7 +44,6 @@ abstract class VirtualEnv extends DefaultTask {
     void install() {
         File installed = stamp.get().asFile
         String wanted = requirements*.text.join('\n')
-        // Gradle remembers only the last run, which may have been for another interpreter.
         if (installed.exists() && installed.text == wanted) {
             return
         }
