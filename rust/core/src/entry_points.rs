@@ -5,8 +5,11 @@
 
 use std::panic::catch_unwind;
 use std::ptr;
+use std::time::Duration;
 
 use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, jobject};
+use jynx_python::process::libraries;
+use jynx_python::startup::MainThread;
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
 use pyo3::Python;
@@ -31,7 +34,8 @@ macro_rules! native_methods {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
     let methods = native_methods! {
-        c"start" c"(Ljava/lang/String;)Ljava/lang/String;" => start,
+        c"start" c"(Ljava/lang/String;Z)Ljava/lang/String;" => start,
+        c"executableStackLibrary" c"()Ljava/lang/String;" => executable_stack_library,
         c"addHost" c"()I" => add_host,
         c"openContext" c"(IZ)J" => open_context,
         c"closeContext" c"(J)V" => close_context,
@@ -52,7 +56,9 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"runningCall" c"(J)I" => running_call,
         c"interrupt" c"(JI)V" => interrupt,
         c"hasOrphans" c"()Z" => has_orphans,
-        c"markExiting" c"()V" => mark_exiting,
+        c"markExiting" c"()Z" => mark_exiting,
+        c"runAfterHooks" c"(Ljava/lang/Runnable;)Z" => run_after_hooks,
+        c"limitDestructors" c"(J)V" => limit_destructors,
         c"exitAfterJvm" c"(J)V" => exit_after_jvm,
         c"isFreeThreaded" c"()Z" => is_free_threaded,
         c"residentBytes" c"()J" => resident_bytes,
@@ -82,14 +88,30 @@ fn throw_frame_error<T: Default>(env: Env, error: FrameError) -> T {
 }
 
 /// Returns null, or why CPython did not start.
-unsafe extern "system" fn start(env: Env, _: jclass, executable: jobject) -> jobject {
+unsafe extern "system" fn start(
+    env: Env,
+    _: jclass,
+    executable: jobject,
+    is_main: jboolean,
+) -> jobject {
     // SAFETY: Java passes a string.
     let executable = unsafe { env.read_string(executable) };
-    let started = catch_unwind(|| RUNTIME.start(&executable));
+    let main_thread = if is_main {
+        MainThread::Caller
+    } else {
+        MainThread::Own
+    };
+    let started = catch_unwind(|| RUNTIME.start(&executable, main_thread));
     match started.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
         Ok(()) => ptr::null_mut(),
         Err(reason) => env.new_string(&reason),
     }
+}
+
+extern "system" fn executable_stack_library(env: Env, _: jclass) -> jobject {
+    libraries::with_executable_stack().map_or(ptr::null_mut(), |path| {
+        env.new_string(&path.to_string_lossy())
+    })
 }
 
 unsafe extern "system" fn add_host(env: Env, natives: jclass) -> jint {
@@ -172,6 +194,7 @@ impl thread::Server for Operations {
                 )
             },
         );
+        crate::process::end_if_child(py);
         match served {
             Ok(()) => u64::from(context.frame.moves()) << 32 | context.frame.top() as u64,
             Err(reason) => {
@@ -240,13 +263,22 @@ extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
     activity::has_orphans()
 }
 
-extern "system" fn mark_exiting(_: Env, _: jclass) {
-    thread::mark_exiting();
+extern "system" fn mark_exiting(_: Env, _: jclass) -> jboolean {
     jynx_jvm::mark_exiting();
+    thread::mark_exiting()
+}
+
+unsafe extern "system" fn run_after_hooks(env: Env, _: jclass, action: jobject) -> jboolean {
+    // SAFETY: Java passes a `Runnable`.
+    unsafe { env.run_after_hooks(action) }
+}
+
+extern "system" fn limit_destructors(_: Env, _: jclass, limit_millis: jlong) {
+    crate::exit::limit_destructors(Duration::from_millis(limit_millis as u64));
 }
 
 extern "system" fn exit_after_jvm(_: Env, _: jclass, limit_millis: jlong) {
-    crate::exit::run_after_jvm(std::time::Duration::from_millis(limit_millis as u64));
+    crate::exit::run_after_jvm(Duration::from_millis(limit_millis as u64));
 }
 
 extern "system" fn is_free_threaded(_: Env, _: jclass) -> jboolean {

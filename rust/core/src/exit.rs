@@ -1,27 +1,29 @@
-//! Python's exit handlers, for a process in which no class loader has a shutdown hook left.
+//! The exit, once the JVM has halted. Python's handlers run here if no class loader had a hook left.
 
 use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
-use jynx_python::thread;
+use jynx_python::{process, thread};
 use pyo3::prelude::*;
 
 static LIMIT: OnceLock<Duration> = OnceLock::new();
 
-/// Has the C library run them after the JVM has halted, unless a hook has by then.
+/// Has Python's handlers run after the JVM has halted, unless a hook has run them by then.
 pub fn run_after_jvm(limit: Duration) {
-    if LIMIT.set(limit).is_ok() {
-        // SAFETY: the handler does not unwind, and this library is never unloaded.
-        unsafe { libc::atexit(run) };
-    }
+    let _ = LIMIT.set(limit);
 }
 
-extern "C" fn run() {
-    let Some(&limit) = LIMIT.get().filter(|_| thread::mark_exiting()) else {
+pub fn limit_destructors(limit: Duration) {
+    process::exit::limit_destructors(run_owed_handlers, limit);
+}
+
+fn run_owed_handlers() {
+    jynx_jvm::mark_exiting();
+    let is_first = thread::mark_exiting();
+    let Some(&limit) = LIMIT.get().filter(|_| is_first) else {
         return;
     };
     thread::mark_host_gone();
-    jynx_jvm::mark_exiting();
     let (done, wait) = mpsc::channel();
     let handlers = move |py: Python<'_>| {
         let run =

@@ -21,6 +21,7 @@ mod memory;
 mod ops;
 mod package;
 mod plugins;
+mod process;
 mod registry;
 mod runtime;
 mod script;

@@ -64,6 +64,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     crate::converters::install(&native)?;
     crate::plugins::install(&native)?;
     crate::buffers::install(&native)?;
+    crate::process::install(&native)?;
     types::name_iterator_type(&native)?;
     modules.set_item("jynx._native", native)?;
 
@@ -99,6 +100,7 @@ fn upcall<'py>(
     operands: &Bound<'py, PyTuple>,
 ) -> Result<Object<'py>> {
     let op = *Upcall::ALL.get(op).ok_or_else(Error::malformed)?;
+    crate::process::require_parent()?;
     java::upcall(
         operands.py(),
         RUNTIME.hosts.get(host)?,

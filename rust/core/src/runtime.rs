@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use jynx_python::Locked;
 use jynx_python::floats::Floats;
 use jynx_python::locals::Locals;
+use jynx_python::startup::MainThread;
 use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -52,11 +53,11 @@ pub static RUNTIME: Runtime = Runtime {
 
 impl Runtime {
     /// Starts CPython the first time. A failure is final, because it cannot be initialised twice.
-    pub fn start(&self, executable: &str) -> Result<(), String> {
+    pub fn start(&self, executable: &str, main_thread: MainThread) -> Result<(), String> {
         let started = self.started.get_or_init(|| {
             log::install();
             // SAFETY: the loader opened libpython before this library, and the cell runs this once.
-            unsafe { jynx_python::startup::start(executable, prepare) }?;
+            unsafe { jynx_python::startup::start(executable, main_thread, prepare) }?;
             tracing::debug!(executable, "started CPython");
             Ok(())
         });

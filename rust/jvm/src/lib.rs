@@ -4,6 +4,7 @@ mod arrays;
 mod collect;
 mod env;
 mod monitor;
+mod shutdown;
 mod upcall;
 
 pub use arrays::Element;

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::ffi::{OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use jni_sys::{JNIEnv, jclass};
 use libc::{RTLD_GLOBAL, RTLD_LOCAL, RTLD_NODELETE, RTLD_NOLOAD, RTLD_NOW};
@@ -18,7 +19,20 @@ pub fn open_python(path: &[u8]) -> Result<(), String> {
     if cpython_address(&Library::this()).is_some_and(|theirs| theirs != ours) {
         return Err("something other than Jynx has loaded another CPython in this process".into());
     }
+    open_own_cpp_runtime(Path::new(OsStr::from_bytes(path)));
     open(path, RTLD_GLOBAL | RTLD_NODELETE).map(drop)
+}
+
+/// conda's `python` prefers its environment's C++ runtime. Here the first module that needs one
+/// would choose for all, and a wheel from PyPI would choose the system's, which may be too old.
+fn open_own_cpp_runtime(libpython: &Path) {
+    const NAME: &str = "libstdc++.so.6";
+    let is_conda = libpython.with_file_name("../conda-meta").is_dir();
+    // Modules bind to the first of a name, so a second would be of no use.
+    if is_conda && open(NAME.as_bytes(), RTLD_NOLOAD).is_err() {
+        let own = libpython.with_file_name(NAME);
+        let _ = open(own.as_os_str().as_bytes(), RTLD_LOCAL | RTLD_NODELETE);
+    }
 }
 
 /// Opens the core, or finds it if that path is open already, and returns its entry point.
@@ -35,7 +49,7 @@ pub fn make_global(path: &[u8]) -> Result<(), String> {
 }
 
 fn open(path: &[u8], flags: c_int) -> Result<Library, String> {
-    // SAFETY: only libpython and Jynx's own libraries come here. Their initialisers and
+    // SAFETY: only Python's and Jynx's own libraries come here. Their initialisers and
     // finalisers ask nothing of the caller.
     unsafe { Library::open(Some(OsStr::from_bytes(path)), RTLD_NOW | flags) }.map_err(describe)
 }

@@ -12,6 +12,7 @@ pub mod layout;
 pub mod locals;
 mod locked;
 pub mod number;
+pub mod process;
 pub mod sequence;
 pub mod startup;
 pub mod stub;

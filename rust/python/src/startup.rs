@@ -1,14 +1,36 @@
-//! Initialises CPython, once, on a thread of its own that then stands in as its main thread.
+//! Initialises CPython, once. The thread that does so is its main thread for good.
 
+use std::cell::Cell;
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::sync::mpsc;
 use std::thread;
+use std::time::Duration;
 
-use pyo3::{Python, ffi};
+use pyo3::{PyErr, Python, ffi};
+
+use crate::process;
 
 /// `site` runs the environment's `.pth` files here, and they may import anything.
 const MAIN_STACK_BYTES: usize = 16 << 20;
+/// CPython wakes nobody for a pending call, so an idle main thread has to look.
+const PENDING_CALL_INTERVAL: Duration = Duration::from_millis(200);
+
+thread_local! {
+    static IS_HOSTS_MAIN: Cell<bool> = const { Cell::new(false) };
+}
+
+pub enum MainThread {
+    /// The calling thread, which must have a large stack and last as long as the process.
+    Caller,
+    /// A thread that does nothing else.
+    Own,
+}
+
+/// Whether this is a host's thread that has its Python state from initialising CPython.
+pub fn is_hosts_main_thread() -> bool {
+    IS_HOSTS_MAIN.get()
+}
 
 /// Starts the interpreter as `executable` would, then runs `prepare` in it.
 ///
@@ -16,26 +38,33 @@ const MAIN_STACK_BYTES: usize = 16 << 20;
 /// libpython must be loaded, and this must be the first call.
 pub unsafe fn start(
     executable: &str,
+    main_thread: MainThread,
     prepare: fn(Python<'_>) -> Result<(), String>,
 ) -> Result<(), String> {
     let executable: Vec<_> = (executable.chars().chain(['\0']))
         .map(|character| character as libc::wchar_t)
         .collect();
-    // SAFETY: the handler only sets a flag, and this library is never unloaded.
-    unsafe { libc::pthread_atfork(None, None, Some(crate::thread::mark_host_gone)) };
+    // SAFETY: the caller promises a first call. `initialise` leaves this thread attached.
+    let start_here = move || unsafe {
+        initialise(&executable)?;
+        ffi::PyEval_SaveThread();
+        Python::attach_unchecked(prepare)
+    };
+    if let MainThread::Caller = main_thread {
+        IS_HOSTS_MAIN.set(true);
+        return start_here();
+    }
     let (report, outcome) = mpsc::channel();
     let main = move || {
-        // SAFETY: the caller promises a first call. `initialise` leaves this thread attached.
-        let started = unsafe {
-            initialise(&executable).and_then(|()| {
-                ffi::PyEval_SaveThread();
-                Python::attach_unchecked(prepare)
-            })
-        };
+        let started = start_here();
+        let is_running = started.is_ok();
         let _ = report.send(started);
         // CPython's main thread state refers to this thread, so it never ends.
         loop {
-            thread::park();
+            thread::sleep(PENDING_CALL_INTERVAL);
+            if is_running {
+                Python::attach(run_pending_calls);
+            }
         }
     };
     let builder = thread::Builder::new().name("jynx-python".into());
@@ -43,7 +72,16 @@ pub unsafe fn start(
     outcome.recv().map_err(|error| error.to_string())?
 }
 
+/// Only the main thread runs what `Py_AddPendingCall` has queued.
+fn run_pending_calls(py: Python<'_>) {
+    // SAFETY: this thread is attached.
+    if unsafe { ffi::Py_MakePendingCalls() } != 0 {
+        PyErr::fetch(py).write_unraisable(py, None);
+    }
+}
+
 unsafe fn initialise(executable: &[libc::wchar_t]) -> Result<(), String> {
+    process::reset_locale();
     // SAFETY: each configuration is initialised by CPython before it is used, and the executable
     // ends in NUL.
     unsafe {
@@ -65,7 +103,7 @@ unsafe fn initialise(executable: &[libc::wchar_t]) -> Result<(), String> {
         ]
         .into_iter()
         .try_for_each(|field| check(ffi::PyConfig_SetString(config, field, executable.as_ptr())))
-        .and_then(|()| check(ffi::Py_InitializeFromConfig(config)));
+        .and_then(|()| process::guarding_host(|| check(ffi::Py_InitializeFromConfig(config))));
         ffi::PyConfig_Clear(config);
         started
     }

@@ -11,35 +11,39 @@ from collections.abc import Callable
 
 def run(seconds: float) -> None:
     # First as well as last, in case a handler outlasts the time limit.
-    _flush_files()
-    _stop_executors(seconds / 2)
-    atexit._run_exitfuncs()
-    _flush_files()
+    flush_files()
+    _on_own_thread(_stop_executors, seconds / 2)
+    # Outside any call from Java, a handler prints to the namespace that defined it.
+    _on_own_thread(atexit._run_exitfuncs, seconds)
+    flush_files()
 
 
-def _stop_executors(seconds: float) -> None:
+def _stop_executors() -> None:
     """`concurrent.futures` stops its workers here, and `multiprocessing` then waits for them."""
-    handlers: list[Callable[[], object]] = getattr(
-        sys.modules.get("threading"), "_threading_atexits", []
-    )
-    if not handlers:
-        return
+    for handler in reversed(getattr(sys.modules.get("threading"), "_threading_atexits", [])):
+        handler()
+
+
+def _on_own_thread(work: Callable[[], object], seconds: float) -> None:
     running = _thread.allocate_lock()
     running.acquire()
 
-    def run_all() -> None:
+    def run_and_release() -> None:
         try:
-            for handler in reversed(handlers):
-                handler()
+            work()
         finally:
             running.release()
 
-    _thread.start_new_thread(run_all, ())
-    running.acquire(timeout=seconds)
+    try:
+        _thread.start_new_thread(run_and_release, ())
+    except RuntimeError:
+        # The system has no thread to spare.
+        run_and_release()
+    running.acquire(timeout=min(seconds, _thread.TIMEOUT_MAX))
 
 
-def _flush_files() -> None:
-    """Files stay open, because other shutdown hooks may still write to them."""
+def flush_files() -> None:
+    """Files stay open, because other threads may still write to them."""
     everything = gc.get_objects()
     # Not isinstance, which a proxy would answer for the object behind it.
     kinds = {kind for kind in set(map(type, everything)) if io.IOBase.__base__ in kind.__mro__}

@@ -1,24 +1,20 @@
 """The command line's program: what `python` does before, around and after the user's code."""
 
-import atexit
 import io
 import os
 import sys
-import threading
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
-from types import TracebackType
 
-_FAILED = 1
+from jynx import _ending, _native
+
 _CANNOT_OPEN = 2
-_CANNOT_FLUSH = 120
-_INTERRUPTED = 130
 
 
 class Program:
     """Runs code in a namespace as `__main__`. Methods that run any return an exit status."""
 
-    def __init__(self, namespace_name: str) -> None:
+    def __init__(self, namespace_name: str, control_c: Callable[[bool], object]) -> None:
         main = sys.modules["__main__"] = sys.modules[namespace_name]
         self._globals = vars(main)
         self._globals["__name__"] = "__main__"
@@ -28,8 +24,9 @@ class Program:
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
-        # A new thread is a daemon if its parent is, and `threading` takes a Java thread for one.
-        vars(threading.current_thread())["_daemonic"] = False
+        # Only somebody at a terminal means a second Ctrl-C to end the process.
+        if _native.receive_signals(lambda presses: control_c(presses > 1 and os.isatty(0))):
+            _native.show_pythons_signals()
 
     def run(self, kind: str, arguments: list[str]) -> int:
         target, *rest = _undamaged(arguments)
@@ -37,12 +34,11 @@ class Program:
         runner = {"-c": self._command, "-m": self._module, "-": self._input}.get(kind, self._script)
         try:
             runner(target)
-        except SystemExit as request:
-            return _status_of(request)
         except BaseException as error:
-            status = _INTERRUPTED if isinstance(error, KeyboardInterrupt) else _FAILED
-            return _report(error, status)
-        return 0
+            status = _ending.report(error)
+        else:
+            status = 0
+        return _ending.finish(status)
 
     def _execute(self, source: str | bytes, filename: str) -> None:
         exec(compile(source, filename, "exec", dont_inherit=True), self._globals)
@@ -77,6 +73,16 @@ class Program:
         self._globals.update(__file__=path, __loader__=SourceFileLoader("__main__", path))
         self._execute(source, path)
 
+    def step(self) -> int | None:
+        """Reads and runs one line of the REPL. Returns None unless the session is over."""
+        try:
+            status = self._enter_line(self._read_line())
+        except KeyboardInterrupt:
+            self._pending_lines = []
+            print("\nKeyboardInterrupt", file=sys.stderr)
+            return None
+        return None if status is None else _ending.finish(status)
+
     def greet(self, jynx_version: str, java_version: str) -> None:
         import codeop
 
@@ -88,7 +94,7 @@ class Program:
             python = sys.version.split()[0]
             print(f"Python {python} on Java {java_version}, by Jynx {jynx_version}. Ctrl-D exits.")
 
-    def read_line(self) -> str | None:
+    def _read_line(self) -> str | None:
         """Returns None at the end of the input."""
         prompt = str(sys.ps2 if self._pending_lines else sys.ps1)
         try:
@@ -100,7 +106,7 @@ class Program:
             print(file=sys.stderr)
             return None
 
-    def enter_line(self, line: str | None) -> int | None:
+    def _enter_line(self, line: str | None) -> int | None:
         """Runs the statement that this line completes. Returns None unless the session is over."""
         lines, self._pending_lines = [*self._pending_lines, line or ""], []
         try:
@@ -113,28 +119,10 @@ class Program:
             else:
                 exec(code, self._globals)  # type: ignore[arg-type]
         except SystemExit as request:
-            return _status_of(request)
+            return _ending.report(request)
         except BaseException as error:
-            _report(error, _FAILED)
+            _ending.report(error)
         return 0 if line is None else None
-
-    def finish(self, status: int | None) -> int:
-        """Unlike the JVM's shutdown hook, this waits for threads and has no time limit."""
-        for stop_executor in reversed(vars(threading)["_threading_atexits"]):
-            stop_executor()
-        own = (threading.current_thread(), threading.main_thread())
-        while running := [t for t in threading.enumerate() if not t.daemon and t not in own]:
-            running[0].join()
-        atexit._run_exitfuncs()
-        try:
-            if sys.stdout is not None and not sys.stdout.closed:
-                sys.stdout.flush()
-        except OSError as error:
-            print(f"jynx: can't write the output: {error}", file=sys.stderr)
-            return _CANNOT_FLUSH
-        except AttributeError:
-            pass  # A stand-in for the stream need only have `write`.
-        return _INTERRUPTED if status is None else status
 
 
 def _undamaged(arguments: list[str]) -> list[str]:
@@ -183,28 +171,3 @@ def _enable_line_editing(names: dict[str, object]) -> None:
         return
     readline.set_completer(rlcompleter.Completer(names).complete)
     readline.parse_and_bind("tab: complete")
-
-
-def _status_of(request: SystemExit) -> int:
-    if request.code is None:
-        return 0
-    if isinstance(request.code, int):
-        return request.code & 0xFF
-    print(request.code, file=sys.stderr)
-    return _FAILED
-
-
-def _report(error: BaseException, status: int) -> int:
-    """Returns the status, unless `sys.excepthook` exits with another."""
-    frames: TracebackType | None = error.__traceback__
-    while frames is not None and frames.tb_frame.f_globals is globals():
-        frames = frames.tb_next
-    sys.last_type, sys.last_value, sys.last_traceback = type(error), error, frames
-    vars(sys)["last_exc"] = error.with_traceback(frames)
-    try:
-        sys.excepthook(type(error), error, frames)
-    except SystemExit as request:
-        return _status_of(request)
-    except BaseException as failure:
-        sys.__excepthook__(type(failure), failure, failure.__traceback__)
-    return status

@@ -55,7 +55,9 @@ impl Thread {
         };
         // SAFETY: the interpreter is running. The state outlives `Ensure` because it is not released.
         unsafe {
-            if ffi::PyGILState_GetThisThreadState().is_null() {
+            if ffi::PyGILState_GetThisThreadState().is_null()
+                || crate::startup::is_hosts_main_thread()
+            {
                 let stack = SecondStack::new()?;
                 ffi::PyGILState_Ensure();
                 thread.stack = announce(&stack).then_some(stack);

@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import dev.jynx.internal.start.MainThread;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.start.PythonInstall;
 import java.nio.file.Path;
@@ -21,12 +22,29 @@ final class Interpreter {
     synchronized (STARTING) {
       PythonInstall install = NativeRuntime.load(executable, Natives.class);
       if (host < 0) {
-        String failure = Natives.start(install.executable().toString());
+        String failure = Natives.start(install.executable().toString(), MainThread.isCurrent());
         if (failure != null) {
           throw cannotInitialise(install, failure);
         }
+        restoreGuardPages();
         host = Natives.addHost();
         Housekeeping.wake();
+      }
+    }
+  }
+
+  /**
+   * Making the stacks executable takes away their guard pages. The JVM puts them back when it loads
+   * such a library itself, even one that the process has already.
+   */
+  @SuppressWarnings("restricted")
+  static void restoreGuardPages() {
+    String library = Natives.executableStackLibrary();
+    if (library != null) {
+      try {
+        System.load(library);
+      } catch (UnsatisfiedLinkError loadedByAnotherClassLoader) {
+        // The JVM has seen it, which is all that is needed.
       }
     }
   }

@@ -12,7 +12,10 @@ final class Natives {
   private Natives() {}
 
   /** Starts CPython unless it runs. Returns null, or why it did not start. */
-  static native @Nullable String start(String executable);
+  static native @Nullable String start(String executable, boolean isMainThread);
+
+  /** The path of a loaded library that has made the threads' stacks executable, or null. */
+  static native @Nullable String executableStackLibrary();
 
   /** Makes this class loader's copy of Jynx known to the core, and returns its number. */
   static native int addHost();
@@ -89,8 +92,14 @@ final class Natives {
   /** Whether ended threads have left Python objects, which an empty release drops. */
   static native boolean hasOrphans();
 
-  /** From now on, a thread that ends does not wait for the GIL. */
-  static native void markExiting();
+  /** From now on, a thread that ends does not wait for the GIL. False if that was so. */
+  static native boolean markExiting();
+
+  /** Has the exiting JVM run the action once all shutdown hooks have ended. False if it cannot. */
+  static native boolean runAfterHooks(Runnable action);
+
+  /** Ends the process if native libraries' destructors take longer after the JVM has halted. */
+  static native void limitDestructors(long limitMillis);
 
   /** Has Python's exit handlers run after the JVM has halted, unless a shutdown hook runs them. */
   static native void exitAfterJvm(long limitMillis);

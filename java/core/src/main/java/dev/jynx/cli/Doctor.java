@@ -19,6 +19,10 @@ final class Doctor {
         show("Started", py.importModule("sys").getAttr("version").asString());
         // On most builds these are shared libraries, which need libpython's symbols.
         py.exec("import _ctypes, _decimal, _json");
+        String advice = py.importModule("jynx._libraries").invoke("check").asString();
+        if (!advice.isEmpty()) {
+          show("Warning", advice);
+        }
       }
     } catch (PythonStartException e) {
       show("Problem", String.valueOf(e.getMessage()));

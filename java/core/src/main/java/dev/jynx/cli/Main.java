@@ -4,11 +4,13 @@ import dev.jynx.PluginException;
 import dev.jynx.PythonStartException;
 import dev.jynx.TypeMap;
 import dev.jynx.internal.start.Diagnosis;
+import dev.jynx.internal.start.MainThread;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Runs Python as {@code python} does, inside this JVM. */
 public final class Main {
+  private static final int FAILED = 1;
   private static final int USAGE_ERROR = 2;
 
   private static final String USAGE =
@@ -29,15 +31,28 @@ public final class Main {
   private Main() {}
 
   /** Ends the JVM with the status that {@code python} would exit with. */
-  public static void main(String[] arguments) {
-    int status;
+  public static void main(String[] arguments) throws InterruptedException {
+    Thread program =
+        MainThread.create(
+            new Runnable() {
+              @Override
+              public void run() {
+                System.exit(runOrExplain(List.of(arguments)));
+              }
+            });
+    program.start();
+    program.join();
+    // It has thrown, and the JVM has printed why.
+    System.exit(FAILED);
+  }
+
+  private static int runOrExplain(List<String> arguments) {
     try {
-      status = run(List.of(arguments));
+      return run(arguments);
     } catch (PythonStartException | PluginException e) {
       System.err.println("jynx: " + e.getMessage());
-      status = 1;
+      return FAILED;
     }
-    System.exit(status);
   }
 
   private static int run(List<String> arguments) {

@@ -10,49 +10,46 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of Python as the process's main program. The work is in {@code jynx/_main.py}. */
 final class Session {
+  /** What a shell reports for a process that SIGINT ended. */
+  static final int INTERRUPTED = 130;
+
   private final PyObject program;
-  private final ControlC controlC = ControlC.install();
 
   Session() {
     // The namespace is __main__, so it lasts as long as the process.
     Python py = Python.start();
-    program = py.importModule("jynx._main").invoke("Program", py.get("__name__"));
+    program =
+        py.importModule("jynx._main").invoke("Program", py.get("__name__"), new JavaCallBreaker());
   }
 
   /** Runs {@code arguments[0]}, which is of the given kind, and returns the exit status. */
   int run(String kind, List<String> arguments) {
-    return finish(step("run", kind, Py.copy(arguments)));
+    Integer status = perform("run", kind, Py.copy(arguments));
+    return status == null ? INTERRUPTED : status;
   }
 
-  /** Each statement is a call of its own, because a call can only be interrupted once. */
+  /** Each line is a call of its own, so that its writes to Java's arrays have arrived after it. */
   int interact() {
     program.invoke("greet", Diagnosis.version(), Runtime.version().toString());
     Integer status = null;
     while (status == null) {
-      PyObject line = program.invoke("read_line");
-      status = step("enter_line", line);
+      status = perform("step");
     }
-    return finish(status);
+    return status;
   }
 
-  private int finish(@Nullable Integer status) {
-    Integer last = step("finish", status);
-    return last == null ? ControlC.EXIT_STATUS : last;
-  }
-
-  /** Returns the exit status that the step asks for, if any. */
-  private @Nullable Integer step(String method, @Nullable Object... arguments) {
-    controlC.arm();
+  /** Returns the exit status that the method asks for, if any. */
+  private @Nullable Integer perform(String method, @Nullable Object... arguments) {
     try {
       return program.invoke(method, arguments).as(Integer.class);
     } catch (PyException e) {
-      // It came between the user's code and the end of the step.
+      // It came before or after the user's code.
       if (e.typeName().equals("KeyboardInterrupt")) {
         return null;
       }
       throw e;
     } finally {
-      controlC.disarm();
+      Thread.interrupted();
     }
   }
 }

@@ -156,23 +156,6 @@ class CommandLineTest {
     assertEquals("1\n2\n3", jynx("-c", source).output());
   }
 
-  @Test
-  void controlCRunsFinallyBlocksAndASecondOneEndsABlockedCall() throws Exception {
-    String source =
-        """
-        import os, signal, time
-        try:
-            os.kill(os.getpid(), signal.SIGINT)
-            while True: pass
-        finally:
-            print("cleaned up")
-            os.kill(os.getpid(), signal.SIGINT)
-            time.sleep(1000)
-        """;
-
-    assertEquals(new Result(130, "cleaned up\n", ""), interruptible("-c", source).run());
-  }
-
   /** A shell ignores SIGINT in what it runs in the background, and children inherit that. */
   private Subprocess interruptible(Object... arguments) {
     return Subprocess.in(

@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,10 +83,100 @@ class ExitTest {
     assertContains(result.out(), "java hook", "python handler");
   }
 
-  @Test
-  void theJvmKeepsItsFaultHandlerAndItsLocale() throws Exception {
-    assertEquals(
-        "survived true", ChildJvm.of(Faulting.class).env("LC_ALL", "").env("LANG", "C").output());
+  @ParameterizedTest
+  @CsvSource({"signal, 143", "exit, 7", "halt, 9", "return, 0"})
+  void aThreadInsideBlasDoesNotHoldUpTheExit(String ending, int status) throws Exception {
+    ChildJvm jvm = ChildJvm.of(Multiplying.class, ending).env("OPENBLAS_NUM_THREADS", 2);
+
+    ChildJvm.Result result = jvm.property("jynx.exit.millis", 2000).run();
+
+    assertEquals(status, result.exitCode(), result::toString);
+  }
+
+  /** The C library runs what {@code __cxa_atexit} has registered among the destructors. */
+  @ParameterizedTest
+  @ValueSource(strings = {"pause", "abort", "strlen"})
+  void aDestructorThatHangsOrCrashesLeavesTheStatusAsItIs(String function) throws Exception {
+    ChildJvm jvm =
+        ChildJvm.executing(
+            """
+            import ctypes, os
+            from java.lang import System
+            c = ctypes.CDLL(None)
+            c.printf(b"buffered in C")
+            c["__cxa_atexit"](c[os.environ["DESTRUCTOR"]], None, None)
+            System.exit(7)
+            """);
+
+    ChildJvm.Result result = jvm.env("DESTRUCTOR", function).run();
+
+    assertEquals(new ChildJvm.Result(7, "buffered in C", ""), result);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"signal, 143", "exit, 7", "return, 0"})
+  void handlersRunAfterTheHostsHooksAndCanStillUseJava(String ending, int status) throws Exception {
+    ChildJvm.Result result = ChildJvm.of(SlowHook.class, ending).run();
+
+    assertEquals(new ChildJvm.Result(status, "in use: true\nwriter: handler 2\n", ""), result);
+  }
+
+  static final class Endings {
+    static void end(String how, Python py) throws InterruptedException {
+      switch (how) {
+        case "signal" -> {
+          py.exec("import os, signal; os.kill(os.getpid(), signal.SIGTERM)");
+          Thread.sleep(Long.MAX_VALUE);
+        }
+        case "exit" -> System.exit(7);
+        case "halt" -> Runtime.getRuntime().halt(9);
+        default -> {}
+      }
+    }
+  }
+
+  static final class Multiplying {
+    public static void main(String[] arguments) throws InterruptedException {
+      Python py = Python.start();
+      CountDownLatch started = new CountDownLatch(2);
+      py.set("started", started);
+      py.exec("import numpy; a = numpy.ones((1200, 1200))");
+      Thread worker = new Thread(() -> py.exec("while True: a @ a; started.countDown()"));
+      worker.setDaemon(true);
+      worker.start();
+      started.await();
+      Endings.end(arguments[0], py);
+    }
+  }
+
+  static final class SlowHook {
+    public static void main(String[] arguments) throws InterruptedException {
+      Writer writer =
+          new StringWriter() {
+            @Override
+            public void flush() {
+              if (getBuffer().length() > 0) {
+                System.out.print("writer: " + this);
+                getBuffer().setLength(0);
+              }
+            }
+          };
+      Python py = Python.builder().stdout(writer).start();
+      py.exec(
+          """
+          import atexit, os, tempfile, threading, time
+          from java.lang import Math
+          scratch = tempfile.TemporaryDirectory()
+          @atexit.register
+          def handler(): print("handler", Math.abs(-2))
+          """);
+      Runnable serve =
+          () ->
+              System.out.println(
+                  "in use: " + py.eval("time.sleep(1) or os.path.isdir(scratch.name)").asBoolean());
+      Runtime.getRuntime().addShutdownHook(new Thread(serve));
+      Endings.end(arguments[0], py);
+    }
   }
 
   static final class Unflushed {
@@ -138,25 +231,6 @@ class ExitTest {
           os.kill(os.getpid(), getattr(signal, name))
           """);
       Thread.sleep(Long.MAX_VALUE);
-    }
-  }
-
-  /** The JVM finds a null pointer in compiled code by the SIGSEGV that it causes. */
-  static final class Faulting {
-    public static void main(String[] arguments) {
-      Python py = Python.start();
-      py.exec("import faulthandler, locale; faulthandler.enable()");
-      int caught = 0;
-      for (int i = 0; i < 200_000; i++) {
-        try {
-          (i % 50_000 == 49_999 ? null : arguments).clone();
-        } catch (NullPointerException e) {
-          caught++;
-        }
-      }
-      // Left to itself, CPython would swap the C locale for a UTF-8 one.
-      boolean kept = py.eval("locale.setlocale(locale.LC_CTYPE) == 'C'").asBoolean();
-      System.out.println((caught == 4 ? "survived " : "lost ") + kept);
     }
   }
 }

@@ -1,0 +1,165 @@
+//! Guards on the built-in functions that would take the JVM's signals.
+//!
+//! They go into the modules' C definitions, so they hold in `sitecustomize`, which runs before any
+//! Python of Jynx's, and in a module that is imported afresh.
+
+use std::ffi::CStr;
+use std::ptr;
+use std::sync::OnceLock;
+
+use pyo3::ffi::{self, PyMethodDef, PyObject};
+
+use super::{fork, main_thread, signals};
+
+type Init = unsafe extern "C" fn() -> *mut PyObject;
+
+/// A function of a built-in module, and what stands in for it.
+struct Guard {
+    module: &'static CStr,
+    function: &'static CStr,
+    flags: libc::c_int,
+    stand_in: *const (),
+    init: OnceLock<Init>,
+    original: OnceLock<usize>,
+}
+
+// SAFETY: the pointer is a function's.
+unsafe impl Sync for Guard {}
+
+static ENABLE: Guard = Guard {
+    module: c"faulthandler",
+    function: c"enable",
+    flags: ffi::METH_KEYWORDS
+        | if cfg!(Py_3_15) {
+            ffi::METH_FASTCALL
+        } else {
+            ffi::METH_VARARGS
+        },
+    stand_in: enable as _,
+    init: OnceLock::new(),
+    original: OnceLock::new(),
+};
+
+static SIGNAL: Guard = Guard {
+    module: c"_signal",
+    function: c"signal",
+    flags: ffi::METH_FASTCALL,
+    stand_in: signal as _,
+    init: OnceLock::new(),
+    original: OnceLock::new(),
+};
+
+/// # Safety
+/// CPython must not be initialised yet.
+pub unsafe fn guard() {
+    unsafe extern "C" fn init_faulthandler() -> *mut PyObject {
+        // SAFETY: CPython calls this in place of the module's own function.
+        unsafe { ENABLE.define() }
+    }
+    unsafe extern "C" fn init_signal() -> *mut PyObject {
+        // SAFETY: as above.
+        unsafe { SIGNAL.define() }
+    }
+    // SAFETY: the caller's promise.
+    unsafe {
+        ENABLE.intercept(init_faulthandler);
+        SIGNAL.intercept(init_signal);
+    }
+}
+
+impl Guard {
+    unsafe fn intercept(&self, init: Init) {
+        // SAFETY: the table is writable, ends in a null name, and is not in use yet.
+        unsafe {
+            let mut entry = ffi::PyImport_Inittab;
+            while !(*entry).name.is_null() {
+                if CStr::from_ptr((*entry).name) == self.module
+                    && let Some(own) = (*entry).initfunc.replace(init)
+                {
+                    let _ = self.init.set(own);
+                }
+                entry = entry.add(1);
+            }
+        }
+    }
+
+    unsafe fn define(&self) -> *mut PyObject {
+        // SAFETY: the definition's type is checked. Its methods are a writable table that ends in
+        // a null name, and the flags say that the stand-in has the function's signature.
+        unsafe {
+            let definition = self.init.wait()();
+            if definition.is_null() || ffi::Py_TYPE(definition) != &raw mut ffi::PyModuleDef_Type {
+                return definition;
+            }
+            let mut method: *mut PyMethodDef = (*definition.cast::<ffi::PyModuleDef>()).m_methods;
+            while !(*method).ml_name.is_null() {
+                if CStr::from_ptr((*method).ml_name) == self.function
+                    && (*method).ml_flags == self.flags
+                {
+                    let code = (&raw mut (*method).ml_meth).cast::<usize>();
+                    (self.original).get_or_init(|| code.replace(self.stand_in.expose_provenance()));
+                }
+                method = method.add(1);
+            }
+            definition
+        }
+    }
+
+    /// # Safety
+    /// `F` must be the function's type.
+    unsafe fn original<F>(&self) -> F {
+        // SAFETY: the caller's promise.
+        unsafe { std::mem::transmute_copy(self.original.wait()) }
+    }
+}
+
+/// `faulthandler.enable`. The JVM raises `SIGSEGV` in normal running, and reports a crash itself.
+unsafe extern "C" fn enable(
+    module: *mut PyObject,
+    #[cfg(not(Py_3_15))] arguments: *mut PyObject,
+    #[cfg(Py_3_15)] arguments: *const *mut PyObject,
+    #[cfg(Py_3_15)] count: ffi::Py_ssize_t,
+    keywords: *mut PyObject,
+) -> *mut PyObject {
+    // SAFETY: CPython calls this attached, with the original's arguments.
+    unsafe {
+        if !fork::is_child() {
+            return ffi::Py_NewRef(ffi::Py_None());
+        }
+        #[cfg(not(Py_3_15))]
+        return ENABLE.original::<ffi::PyCFunctionWithKeywords>()(module, arguments, keywords);
+        #[cfg(Py_3_15)]
+        ENABLE.original::<ffi::PyCFunctionFastWithKeywords>()(module, arguments, count, keywords)
+    }
+}
+
+/// `signal.signal`.
+unsafe extern "C" fn signal(
+    module: *mut PyObject,
+    arguments: *mut *mut PyObject,
+    count: ffi::Py_ssize_t,
+) -> *mut PyObject {
+    // SAFETY: CPython calls this attached, with the original's arguments.
+    unsafe {
+        let original = SIGNAL.original::<ffi::PyCFunctionFast>();
+        if count != 2 || fork::is_child() {
+            return original(module, arguments, count);
+        }
+        // The original refuses a number that does not fit.
+        let number = ffi::PyLong_AsLongAndOverflow(*arguments, &mut 0);
+        if !ffi::PyErr_Occurred().is_null() {
+            return ptr::null_mut();
+        }
+        let number = number.try_into().unwrap_or(0);
+        if signals::FAULTS.contains(&number) {
+            let reason = c"the JVM needs SIGSEGV, SIGBUS, SIGFPE and SIGILL in normal running";
+            ffi::PyErr_SetString(ffi::PyExc_ValueError, reason.as_ptr());
+            return ptr::null_mut();
+        }
+        let previous = original(module, arguments, count);
+        if !previous.is_null() {
+            main_thread::relay(number);
+        }
+        previous
+    }
+}
