@@ -53,8 +53,8 @@ const CACHE_LINES: usize = 1024;
 
 pub struct Registry {
     rows: [OnceLock<Row>; MAX_ENTRIES],
-    /// A type's version and its `Found`. CPython never reuses a version, so a line needs no
-    /// reference to its type, and matches nothing once that type is changed or gone.
+    /// A type's version and its `Found`. A line needs no reference to its type, and matches nothing
+    /// once that type is changed or gone. The cache is cleared before a version can be reused.
     cache: [AtomicU64; CACHE_LINES],
     /// How often the rows have changed. Whoever adds rows or writes to the cache holds this lock,
     /// and runs no Python code meanwhile.
@@ -178,6 +178,9 @@ impl Registry {
 
     #[cold]
     fn search(&self, object: &Object<'_>) -> Result<u64> {
+        if layout::versions_restarted(object.py())? {
+            self.clear_cache(&mut self.changes());
+        }
         layout::assign_type_version(object);
         let version = layout::type_version(object);
         let before = *self.changes();

@@ -1,5 +1,8 @@
 //! Fields that are read straight from CPython's structs.
 
+#[cfg(not(Py_3_11))]
+mod restarts;
+
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering};
 
@@ -27,12 +30,24 @@ pub fn sequence_iterator_type(py: Python<'_>) -> Object<'_> {
 }
 
 /// A number that no other type has had, and that changes when the object's type does.
-/// Zero if CPython has given the type none.
+/// Zero if CPython has given the type none. Numbers from before `versions_restarted` said so are void.
 #[inline]
 pub fn type_version(object: &Object<'_>) -> u32 {
+    #[cfg(not(Py_3_11))]
+    if !restarts::can_trust(object) {
+        return 0;
+    }
     // SAFETY: an object keeps its type alive, and CPython writes the field whole.
     let version = unsafe { AtomicU32::from_ptr(&raw mut (*object.get_type_ptr()).tp_version_tag) };
     version.load(Ordering::Relaxed)
+}
+
+/// Whether CPython may have begun to number types afresh since this was last called.
+pub fn versions_restarted(_py: Python<'_>) -> PyResult<bool> {
+    #[cfg(not(Py_3_11))]
+    return restarts::notice(_py);
+    #[cfg(Py_3_11)]
+    Ok(false)
 }
 
 /// Has CPython give the object's type a version, if it has any left for that type.
