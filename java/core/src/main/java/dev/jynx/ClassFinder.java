@@ -1,24 +1,15 @@
 package dev.jynx;
 
-import java.io.File;
 import java.io.IOException;
 import java.net.JarURLConnection;
-import java.net.URISyntaxException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Finds classes and packages by name, without scanning the class path for them. */
@@ -33,10 +24,6 @@ final class ClassFinder {
           long.class,
           float.class,
           double.class);
-
-  /** The packages that asking each loader for a directory does not find. */
-  private static final Map<ClassLoader, Set<String>> UNLISTED =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   private ClassFinder() {}
 
@@ -82,7 +69,8 @@ final class ClassFinder {
         return true;
       }
     }
-    return (name.indexOf('.') > 0 && find(loader, name) != null) || unlisted(loader).contains(name);
+    return (name.indexOf('.') > 0 && find(loader, name) != null)
+        || UnlistedPackages.of(loader).contains(name);
   }
 
   private static boolean isWithin(String packageName, String name) {
@@ -116,7 +104,7 @@ final class ClassFinder {
   /** A directory of resources must not pass for a Python module that is not installed. */
   private static boolean hasClasses(URL found, String directory) throws IOException {
     if (found.getProtocol().equals("file")) {
-      try (Stream<Path> files = Files.walk(pathOf(found))) {
+      try (Stream<Path> files = Files.walk(UnlistedPackages.pathOf(found))) {
         return files.anyMatch(file -> file.toString().endsWith(".class"));
       }
     } else if (found.getProtocol().equals("jar")
@@ -124,67 +112,9 @@ final class ClassFinder {
       connection.setUseCaches(false);
       String prefix = Objects.requireNonNullElse(connection.getEntryName(), directory);
       try (JarFile jar = connection.getJarFile()) {
-        return classFiles(jar).anyMatch(file -> file.startsWith(prefix));
+        return UnlistedPackages.classFiles(jar).anyMatch(file -> file.startsWith(prefix));
       }
     }
     return true;
-  }
-
-  private static Stream<String> classFiles(JarFile jar) {
-    return jar.stream().map(ZipEntry::getName).filter(file -> file.endsWith(".class"));
-  }
-
-  private static Path pathOf(URL file) {
-    try {
-      return Path.of(file.toURI());
-    } catch (URISyntaxException | IllegalArgumentException unescaped) {
-      return Path.of(file.getPath());
-    }
-  }
-
-  private static Set<String> unlisted(ClassLoader loader) {
-    Set<String> packages = UNLISTED.get(loader);
-    if (packages == null) {
-      packages = new HashSet<>();
-      for (Path jar : jarsOf(loader)) {
-        addUnlisted(jar, packages);
-      }
-      UNLISTED.put(loader, packages);
-    }
-    return packages;
-  }
-
-  private static List<Path> jarsOf(@Nullable ClassLoader loader) {
-    List<Path> paths = new ArrayList<>();
-    for (; loader != null; loader = loader.getParent()) {
-      if (loader instanceof URLClassLoader urls) {
-        Stream.of(urls.getURLs())
-            .filter(url -> url.getProtocol().equals("file"))
-            .forEach(url -> paths.add(pathOf(url)));
-      } else if (loader == ClassLoader.getSystemClassLoader()) {
-        for (String path :
-            System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
-          paths.add(Path.of(path));
-        }
-      }
-    }
-    paths.removeIf(path -> !Files.isRegularFile(path));
-    return paths;
-  }
-
-  /** Some tools write jars with no entries for directories. Only those are read through. */
-  private static void addUnlisted(Path path, Set<String> packages) {
-    try (JarFile jar = new JarFile(path.toFile(), false)) {
-      String first = classFiles(jar).filter(file -> file.contains("/")).findFirst().orElse(null);
-      if (first != null && jar.getEntry(first.substring(0, first.indexOf('/') + 1)) == null) {
-        for (String file : classFiles(jar).toList()) {
-          for (int end = file.indexOf('/'); end > 0; end = file.indexOf('/', end + 1)) {
-            packages.add(file.substring(0, end).replace('/', '.'));
-          }
-        }
-      }
-    } catch (IOException unreadable) {
-      Log.warn("Python cannot import the packages of " + path + ".", unreadable);
-    }
   }
 }

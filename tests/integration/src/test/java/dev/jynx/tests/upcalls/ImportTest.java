@@ -5,15 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,17 +109,101 @@ public class ImportTest extends UpcallTestBase {
 
   @Test
   void aJarWithNoDirectoryEntriesIsImported() throws IOException {
-    Path classes = compile("flat.inner", "flat");
-    Path jar = directory.resolve("flat.jar");
-    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-      out.putNextEntry(new JarEntry("flat/inner/Thing.class"));
-      Files.copy(classes.resolve("flat/inner/Thing.class"), out);
+    try (URLClassLoader loader = loaderOf(jar("flat.jar", "flat.inner", null))) {
+      assertImports(loader, "flat.inner");
     }
+  }
+
+  @Test
+  void aJarWithEntriesForOnlySomeDirectoriesIsImported() throws IOException {
+    Path jar =
+        jar("a.jar", "some.inner", null, "META-INF/", "META-INF/versions/9/module-info.class");
+    Path other = jar("b.jar", "top.inner", null, "top/");
     try (URLClassLoader loader = loaderOf(jar);
-        Python own = in(loader)) {
-      own.exec("from flat.inner import Thing");
-      assertEquals("flat", own.eval("Thing.name()").asString());
+        URLClassLoader otherLoader = loaderOf(other)) {
+      assertImports(loader, "some.inner");
+      assertImports(otherLoader, "top.inner");
     }
+  }
+
+  @Test
+  void theClassPathOfAManifestIsImported() throws Exception {
+    Path folder = compile("listed.folder", "listed.folder");
+    jar("my lib/deep+er/second.jar", "listed.second", "../../app.jar");
+    jar("my lib/first.jar", "listed.first", "absent.jar  deep+er/second.jar");
+    Path absolute = jar("other place/third.jar", "listed.third", null);
+    String classPath = "my%20lib/first.jar " + folder.getFileName() + "/ " + absolute.toUri();
+    Path app = jar("app.jar", "application", classPath);
+
+    try (URLClassLoader loader = loaderOf(app)) {
+      for (String name : List.of("first", "second", "third", "folder")) {
+        assertImports(loader, "listed." + name);
+      }
+    }
+  }
+
+  @Test
+  void theClassPathOfTheApplicationsManifestIsImportedThroughALink() throws Exception {
+    jar("real place/lib/flat.jar", "flat.inner", null);
+    Path app = jar("real place/app.jar", "application", "lib/flat.jar");
+    Path link = Files.createSymbolicLink(directory.resolve("link.jar"), app);
+    Subprocess java =
+        Subprocess.in(
+            directory,
+            Subprocess.jdk("java"),
+            "-Djynx.python=" + TestEnvironment.python(),
+            List.of("-cp", TestEnvironment.jar() + File.pathSeparator + link.getFileName()),
+            List.of(
+                "dev.jynx.cli.Main", "-c", "from flat.inner import Thing; print(Thing.name())"));
+
+    assertEquals("flat.inner", java.output());
+  }
+
+  @Test
+  void aLoaderThatDoesNotListItsJarsIsImported() throws IOException {
+    try (URLClassLoader hidden = loaderOf(jar("hidden.jar", "hidden.inner", null))) {
+      ClassLoader delegating =
+          new ClassLoader(null) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+              return hidden.loadClass(name);
+            }
+
+            @Override
+            protected Enumeration<URL> findResources(String name) throws IOException {
+              return hidden.findResources(name);
+            }
+          };
+      assertImports(delegating, "hidden.inner");
+    }
+  }
+
+  private static void assertImports(ClassLoader loader, String packageName) {
+    try (Python own = in(loader)) {
+      own.exec("from " + packageName + " import Thing");
+      assertEquals(packageName, own.eval("Thing.name()").asString());
+    }
+  }
+
+  /** Writes a jar with a manifest, some empty entries and one class, and no other directories. */
+  private Path jar(String name, String packageName, String classPath, String... empty)
+      throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    if (classPath != null) {
+      manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, classPath);
+    }
+    Path jar = directory.resolve(name);
+    Files.createDirectories(jar.getParent());
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+      for (String entry : empty) {
+        out.putNextEntry(new JarEntry(entry));
+      }
+      String file = packageName.replace('.', '/') + "/Thing.class";
+      out.putNextEntry(new JarEntry(file));
+      Files.copy(compile(packageName, packageName).resolve(file), out);
+    }
+    return jar;
   }
 
   @Test
