@@ -10,8 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes the engine. Hosts list every factory, so nothing here starts Python. */
 public final class JynxScriptEngineFactory implements ScriptEngineFactory {
+  private static final String JYTHONS_FACTORY = "org/python/jsr223/PyScriptEngineFactory.class";
+
+  /** Jython then keeps the labels that both would have, or its scripts would run as Python 3. */
+  private final boolean isBesideJython =
+      hasJython(JynxScriptEngineFactory.class.getClassLoader())
+          || hasJython(Thread.currentThread().getContextClassLoader());
+
   /** For {@link java.util.ServiceLoader}. */
   public JynxScriptEngineFactory() {}
+
+  private static boolean hasJython(@Nullable ClassLoader loader) {
+    return loader != null && loader.getResource(JYTHONS_FACTORY) != null;
+  }
 
   @Override
   public String getEngineName() {
@@ -25,12 +36,14 @@ public final class JynxScriptEngineFactory implements ScriptEngineFactory {
 
   @Override
   public List<String> getExtensions() {
-    return List.of("py");
+    return isBesideJython ? List.of("py3") : List.of("py", "py3");
   }
 
   @Override
   public List<String> getMimeTypes() {
-    return List.of("text/x-python", "text/x-python3", "application/x-python");
+    return isBesideJython
+        ? List.of("text/x-python3")
+        : List.of("text/x-python", "text/x-python3", "application/x-python");
   }
 
   @Override
@@ -40,7 +53,7 @@ public final class JynxScriptEngineFactory implements ScriptEngineFactory {
 
   @Override
   public String getLanguageName() {
-    return "python";
+    return isBesideJython ? "python3" : "python";
   }
 
   @Override

@@ -51,6 +51,10 @@ class ScriptEngineTest {
   void hostsFindItByEitherNameAndByExtension() {
     assertSame(engine.getFactory(), manager.getEngineByName("python3").getFactory());
     assertSame(engine.getFactory(), manager.getEngineByExtension("py").getFactory());
+    for (String type : List.of("text/x-python", "text/x-python3", "application/x-python")) {
+      assertSame(engine.getFactory(), manager.getEngineByMimeType(type).getFactory());
+    }
+    assertEquals("python", engine.getFactory().getLanguageName());
   }
 
   @Test
