@@ -1,6 +1,7 @@
 """The JSR-223 engine's half in Python: scripts, the globals of a `Bindings`, and `sys.stdin`."""
 
 import ast
+import builtins
 import io
 import sys
 import threading
@@ -40,6 +41,13 @@ class Scope(Globals):
         for link in links:
             self._links.pop(link, None)
 
+    def ask_for_names(self, find: Any, missing: object) -> None:
+        """Begins each call whose bindings may have names that they do not list."""
+        names = vars(self.module)
+        if not isinstance(names.get("__builtins__"), _AskingBuiltins):
+            names["__builtins__"] = _AskingBuiltins(find, missing)
+        names["__builtins__"].unhidden.clear()
+
     def compile(self, source: str, filename: str) -> tuple[CodeType, ...]:
         """The code to run in turn. If the last statement is an expression, it comes apart."""
         tree = parse_any_text(source.removeprefix("\ufeff"), filename, "exec")
@@ -54,6 +62,29 @@ class Scope(Globals):
 
     def same(self, value: object) -> object:
         return value
+
+
+class _AskingBuiltins(dict[str, object]):
+    """Where code looks for a name that is no global. It asks the bindings before the builtins."""
+
+    __slots__ = ("_find", "_missing", "unhidden")
+
+    def __init__(self, find: Any, missing: object) -> None:
+        # CPython reads a few, such as `__import__` and `iter`, straight from the dict.
+        super().__init__(vars(builtins))
+        self._find = find
+        self._missing = missing
+        # The builtins that no binding hides. Java is asked for each once in a call.
+        self.unhidden: set[str] = set()
+
+    def __getitem__(self, name: str) -> object:
+        if name in self.unhidden:
+            return builtins.__dict__[name]
+        found = self._find.apply(name)
+        if found is self._missing:
+            found = builtins.__dict__[name]
+            self.unhidden.add(name)
+        return found
 
 
 class _ContextInput(io.TextIOBase):

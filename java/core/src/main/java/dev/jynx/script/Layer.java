@@ -5,9 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import javax.script.Bindings;
 import javax.script.ScriptContext;
+import javax.script.SimpleBindings;
 import org.jspecify.annotations.Nullable;
 
 /** The bindings of one of a context's scopes, as they were last read. */
@@ -27,12 +29,35 @@ final class Layer {
 
   private long position;
 
+  /** The bindings that were last read, if they may have names that they do not list. */
+  private @Nullable Bindings onDemand;
+
   Layer(int scope) {
     this.scope = scope;
   }
 
   @Nullable Object get(String name) {
-    return values.getOrDefault(name, ABSENT);
+    Object value = values.getOrDefault(name, ABSENT);
+    return value == ABSENT && onDemand != null ? ask(onDemand, name) : value;
+  }
+
+  boolean isOnDemand() {
+    return onDemand != null;
+  }
+
+  /** A host's own class may find a name, such as a bean's, only when it is asked for it. */
+  static boolean isOnDemand(@Nullable Bindings bindings) {
+    return bindings != null
+        && bindings.getClass() != SimpleBindings.class
+        && bindings.getClass() != LoggedBindings.class;
+  }
+
+  /** The value, or {@link #ABSENT}. */
+  static @Nullable Object ask(Bindings bindings, String name) {
+    synchronized (bindings) {
+      Object value = bindings.get(name);
+      return value != null || bindings.containsKey(name) ? value : ABSENT;
+    }
   }
 
   /** Reads them again, and reports each name that may have changed. */
@@ -42,6 +67,7 @@ final class Layer {
     long now = log == null ? 0 : log.position();
     if (log == null || log != logged || (now != position && !replay(log, changed))) {
       logged = null;
+      onDemand = isOnDemand(source) ? source : null;
       scan(source == null ? Map.of() : source, changed);
       logged = log;
     }
@@ -63,21 +89,33 @@ final class Layer {
   }
 
   private void scan(Map<String, @Nullable Object> source, Consumer<String> changed) {
-    if (values.isEmpty() && source.isEmpty()) {
+    if (onDemand == null && values.isEmpty() && source.isEmpty()) {
       return;
     }
     synchronized (source) {
-      if (scanned == null || !scanInOrder(source, scanned, changed)) {
-        scanAfresh(source, changed);
+      Set<Map.Entry<String, @Nullable Object>> entries = entriesOf(source);
+      if (scanned == null || !scanInOrder(entries, scanned, changed)) {
+        scanAfresh(entries, changed);
       }
+    }
+  }
+
+  private static Set<Map.Entry<String, @Nullable Object>> entriesOf(
+      Map<String, @Nullable Object> source) {
+    try {
+      return source.entrySet();
+    } catch (UnsupportedOperationException listsNothing) {
+      return Set.of();
     }
   }
 
   /** Looks nothing up. False unless the names are those of the last scan, in the same order. */
   private boolean scanInOrder(
-      Map<String, @Nullable Object> source, @Nullable Object[] last, Consumer<String> changed) {
+      Set<Map.Entry<String, @Nullable Object>> entries,
+      @Nullable Object[] last,
+      Consumer<String> changed) {
     int at = 0;
-    for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
+    for (Map.Entry<String, @Nullable Object> entry : entries) {
       String name = entry.getKey();
       if (at == last.length || !Objects.equals(name, last[at])) {
         return false;
@@ -93,12 +131,13 @@ final class Layer {
     return at == last.length;
   }
 
-  private void scanAfresh(Map<String, @Nullable Object> source, Consumer<String> changed) {
+  private void scanAfresh(
+      Set<Map.Entry<String, @Nullable Object>> entries, Consumer<String> changed) {
     scanned = null;
     values.keySet().forEach(changed);
     values.clear();
     List<@Nullable Object> met = new ArrayList<>();
-    for (Map.Entry<String, @Nullable Object> entry : source.entrySet()) {
+    for (Map.Entry<String, @Nullable Object> entry : entries) {
       Object value = entry.getValue();
       values.put(entry.getKey(), value);
       changed.accept(entry.getKey());

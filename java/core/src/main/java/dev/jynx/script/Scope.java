@@ -41,7 +41,7 @@ final class Scope {
   /** Python sets this byte as a call returns, which saves a crossing if nothing has changed. */
   private final ByteBuffer hasChanges = ByteBuffer.allocateDirect(1);
 
-  /** What {@link Visit#call} gives if there is nothing to call. */
+  /** What {@link Visit#call} gives if there is nothing to call, and a name that is not bound. */
   static final Object MISSING = new Object();
 
   private Scope(Bindings bindings, @Nullable ClassLoader classLoader) {
@@ -67,9 +67,18 @@ final class Scope {
       scope = keptIn(bindings);
       if (scope == null) {
         scope = new Scope(bindings, classLoader);
-        bindings.put(KEY, scope);
+        scope.stay();
       }
       return scope;
+    }
+  }
+
+  private void stay() {
+    try {
+      bindings.put(KEY, this);
+    } catch (RuntimeException ignored) {
+      // Some bindings are read-only, or take only what they can persist. Each call then has new
+      // globals, and finds in the bindings what earlier ones assigned.
     }
   }
 
@@ -160,6 +169,9 @@ final class Scope {
     List<Variables.Change> changes = variables.changesIn(context);
     if (!changes.isEmpty()) {
       apply(changes);
+    }
+    if (variables.isOnDemand()) {
+      globals.invoke("ask_for_names", new UnlistedNames(bindings, streams), Py.wrap(MISSING));
     }
   }
 

@@ -33,7 +33,8 @@ final class Streams {
     return use;
   }
 
-  private @Nullable ScriptContext context() {
+  /** The context that this thread runs a script in, or else the one that was last used. */
+  @Nullable ScriptContext context() {
     for (Use use = INNERMOST.get(); use != null; use = use.outer()) {
       if (use.streams() == this) {
         return use.context();

@@ -25,6 +25,7 @@ final class Variables {
   private List<Integer> scopes = List.of();
 
   private Layer[] layers = {};
+  private boolean isOnDemand;
 
   private static final class Variable {
     final String name;
@@ -69,9 +70,21 @@ final class Variables {
       layers = scopes.stream().sorted().map(Layer::new).toArray(Layer[]::new);
       List.copyOf(byName.keySet()).forEach(doubter);
     }
+    boolean wasOnDemand = isOnDemand;
+    isOnDemand = false;
     for (Layer layer : layers) {
       layer.read(context, doubter);
+      isOnDemand |= layer.isOnDemand();
     }
+    if (wasOnDemand || isOnDemand) {
+      // No scan sees an unlisted name change.
+      byName.keySet().forEach(doubter);
+    }
+  }
+
+  /** Whether the context that was last read may have names that it does not list. */
+  boolean isOnDemand() {
+    return isOnDemand;
   }
 
   private List<Change> examineDoubtful() {
