@@ -7,6 +7,8 @@ use pyo3::{Borrowed, ffi};
 
 use crate::Object;
 
+mod frames;
+
 #[allow(non_snake_case)]
 unsafe extern "C" {
     fn _PyWeakref_ClearRef(reference: *mut ffi::PyObject);
@@ -60,6 +62,26 @@ pub fn has_heap_type(object: &Object<'_>) -> bool {
 /// # Safety
 /// The heap must stay [`frozen`] while the referents are in use, and `visit` must not unwind.
 pub unsafe fn for_each_referent<'a, 'py, F>(object: &Object<'py>, mut visit: F)
+where
+    F: FnMut(Borrowed<'a, 'py, PyAny>),
+{
+    // SAFETY: the caller's promise.
+    unsafe {
+        match frames::borrowed_by(object) {
+            None => {}
+            Some(borrowed) if borrowed.is_empty() => traverse(object, visit),
+            Some(mut borrowed) => traverse(object, |referent| {
+                match borrowed.iter().position(|it| *it == referent.as_ptr()) {
+                    Some(place) => _ = borrowed.swap_remove(place),
+                    None => visit(referent),
+                }
+            }),
+        }
+    }
+}
+
+/// As [`for_each_referent`], with the references that a frame only borrows.
+unsafe fn traverse<'a, 'py, F>(object: &Object<'py>, mut visit: F)
 where
     F: FnMut(Borrowed<'a, 'py, PyAny>),
 {
