@@ -1,14 +1,18 @@
 //! What a Java thread is doing in Python, and what it leaves there when it ends.
 
-use std::mem;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{mem, ptr};
 
 use jynx_python::locals::Locals;
 use jynx_python::{Locked, thread};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 
+use crate::context::Context;
 use crate::package;
 use crate::runtime::RUNTIME;
 
@@ -21,43 +25,87 @@ pub struct Activity {
     /// Counts each start and each end of an outermost call, so it is odd while one runs.
     serial: AtomicU32,
     call: Locked<Call>,
-    /// A virtual thread's share of a thread state, between its calls.
-    locals: Option<Mutex<Locals>>,
+    /// A virtual thread's share of a thread state, during its call.
+    locals: Cell<Option<Box<Locals>>>,
+}
+
+impl Context {
+    /// Runs a call from Java. `action` must not unwind.
+    #[inline(always)]
+    pub fn record<R>(&self, py: Python<'_>, outermost: bool, action: impl FnOnce() -> R) -> R {
+        if outermost {
+            if self.is_virtual {
+                self.bring_locals(py);
+            }
+            self.activity.advance();
+        }
+        let result = action();
+        if outermost {
+            if self.activity.end(py) {
+                thread::discard_interrupt(py);
+            }
+            if self.is_virtual {
+                self.take_locals_away(py);
+            }
+        }
+        result
+    }
+
+    /// A virtual thread may be on another carrier, and have another context, each time.
+    #[inline(never)]
+    fn bring_locals(&self, py: Python<'_>) {
+        (self.activity.call).with(py, |call| call.thread = thread::ident());
+        // SAFETY: Java gives back what this thread's last call left, or zero.
+        let mut locals = unsafe { unpark(self.shared.locals.get()) }.unwrap_or_default();
+        report(locals.enter(py));
+        self.activity.locals.set(Some(locals));
+    }
+
+    /// Most threads set nothing, and Java then has nothing to keep for them.
+    #[inline(never)]
+    fn take_locals_away(&self, py: Python<'_>) {
+        if let Some(mut locals) = self.activity.locals.take() {
+            report(locals.leave(py));
+            if self.shared.locals.get() != 0 || !locals.is_empty(py) {
+                (self.shared.locals).set(Box::into_raw(locals).expose_provenance());
+            }
+        }
+    }
+}
+
+fn report(outcome: PyResult<()>) {
+    if let Err(error) = outcome {
+        tracing::error!(%error, "a virtual thread could not keep its Python thread-locals");
+    }
+}
+
+/// # Safety
+/// The address must be zero, or have been left in a context's `locals` and not be in use.
+unsafe fn unpark(address: usize) -> Option<Box<Locals>> {
+    // SAFETY: the caller's promise.
+    (address != 0).then(|| unsafe { Box::from_raw(ptr::with_exposed_provenance_mut(address)) })
+}
+
+/// For a virtual thread that has ended.
+///
+/// # Safety
+/// As for [`unpark`], and Java must not use the address again.
+pub unsafe fn orphan_locals(address: usize) {
+    // SAFETY: the caller's promise.
+    lock(&RUNTIME.orphans).extend(unsafe { unpark(address) }.map(|locals| *locals));
 }
 
 impl Activity {
     /// Called on the thread itself.
-    pub fn new(is_virtual: bool) -> Self {
-        let locals = is_virtual.then(Default::default);
+    pub fn new() -> Self {
         Self {
             serial: AtomicU32::new(0),
             call: Locked::new(Call {
                 thread: thread::ident(),
                 interrupted: false,
             }),
-            locals,
+            locals: Cell::new(None),
         }
-    }
-
-    /// Runs a call from Java. `action` must not unwind.
-    #[inline(always)]
-    pub fn record<R>(&self, py: Python<'_>, outermost: bool, action: impl FnOnce() -> R) -> R {
-        if outermost {
-            if let Some(locals) = &self.locals {
-                self.swap_locals(py, locals, Locals::enter);
-            }
-            self.advance();
-        }
-        let result = action();
-        if outermost {
-            if self.end(py) {
-                thread::discard_interrupt(py);
-            }
-            if let Some(locals) = &self.locals {
-                self.swap_locals(py, locals, Locals::leave);
-            }
-        }
-        result
     }
 
     #[inline(always)]
@@ -75,20 +123,6 @@ impl Activity {
         })
     }
 
-    /// A virtual thread may be on another carrier each time.
-    #[inline(never)]
-    fn swap_locals(
-        &self,
-        py: Python<'_>,
-        locals: &Mutex<Locals>,
-        swap: fn(&mut Locals, Python<'_>) -> PyResult<()>,
-    ) {
-        self.call.with(py, |call| call.thread = thread::ident());
-        if let Err(error) = swap(&mut lock(locals), py) {
-            tracing::error!(%error, "a virtual thread could not keep its Python thread-locals");
-        }
-    }
-
     /// Zero if no call is running.
     pub fn running_call(&self) -> u32 {
         let serial = self.serial.load(Ordering::Relaxed);
@@ -96,20 +130,17 @@ impl Activity {
     }
 
     pub fn interrupt(&self, py: Python<'_>, serial: u32) {
+        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let class = (CLASS
+            .import(py, "jynx._interrupt", "KeyboardInterrupt")
+            .cloned())
+        .unwrap_or_else(|_| py.get_type::<PyKeyboardInterrupt>().into_any());
         self.call.with(py, |call| {
             if serial != 0 && self.running_call() == serial {
                 call.interrupted = true;
-                thread::interrupt(py, call.thread);
+                thread::interrupt(call.thread, &class);
             }
         });
-    }
-}
-
-impl Drop for Activity {
-    fn drop(&mut self) {
-        if let Some(locals) = &self.locals {
-            lock(&RUNTIME.orphans).push(mem::take(&mut lock(locals)));
-        }
     }
 }
 

@@ -9,14 +9,27 @@ use jynx_typemap::{Frame, FrameError};
 use crate::activity::Activity;
 use crate::java::Host;
 
+/// The words that Java reads and writes at a context's address. `Frame.java` has their offsets.
+#[derive(Default)]
+#[repr(C)]
+pub struct Shared {
+    /// The header, the target and the span of a call into Java.
+    pub question: Cell<[i64; 3]>,
+    /// The namespace whose code makes that call, on a thread that Python started.
+    pub namespace: Cell<i64>,
+    /// What a virtual thread has in Python, as [`Activity`] keeps it.
+    pub locals: Cell<usize>,
+    /// Java's number for a [spare](crate::java::Spares) context, and zero for any other.
+    pub spare: Cell<i64>,
+    /// A spare's count of moves, for which the word of its question has no room.
+    pub moves: Cell<i64>,
+}
+
 #[repr(C)]
 pub struct Context {
-    /// The header, the target and the span of a call into Java, which reads them at this address.
-    pub question: Cell<[i64; 3]>,
+    pub shared: Shared,
     /// A virtual thread could move to another carrier if a call returned to it half-way.
     pub is_virtual: bool,
-    /// Why the last call has no reply.
-    pub unanswered: Cell<FrameError>,
     pub frame: Frame,
     pub host: &'static Host,
     pub activity: Activity,
@@ -35,17 +48,24 @@ thread_local! {
 }
 
 impl Context {
-    /// Returns the address that Java knows the context by. It owns one reference.
-    pub fn open(host: &'static Host, is_virtual: bool) -> Result<i64, FrameError> {
-        let context = Arc::new(Self {
-            question: Cell::default(),
+    pub fn new(host: &'static Host, is_virtual: bool) -> Result<Self, FrameError> {
+        Ok(Self {
+            shared: Shared::default(),
             is_virtual,
-            unanswered: Cell::new(FrameError::Malformed),
             frame: Frame::new()?,
             host,
-            activity: Activity::new(is_virtual),
-        });
+            activity: Activity::new(),
+        })
+    }
+
+    /// Returns the address that Java knows the context by. It owns one reference.
+    pub fn open(host: &'static Host, is_virtual: bool) -> Result<i64, FrameError> {
+        let context = Arc::new(Self::new(host, is_virtual)?);
         Ok(Arc::into_raw(context).expose_provenance() as i64)
+    }
+
+    pub fn is_spare(&self) -> bool {
+        self.shared.spare.get() != 0
     }
 
     /// # Safety
@@ -73,16 +93,38 @@ impl Context {
         result
     }
 
-    /// Whether the innermost call from Java on this thread is this context's.
+    /// As [`Context::calling`], for a call that greenlets may leave behind. `action` is given the
+    /// context that Python's own thread keeps, if this is that thread's outermost call. It gives
+    /// nothing if the call was abandoned, and other calls have then taken this one's place.
+    pub fn calling_in_greenlet<R>(
+        &self,
+        action: impl FnOnce(Option<&Self>) -> Option<R>,
+    ) -> Option<R> {
+        let outer = CALLING.replace(self);
+        let kept = outer.is_null().then(Self::kept).flatten();
+        action(kept.as_deref()).inspect(|_| CALLING.set(outer))
+    }
+
+    /// The context of the innermost call from Java on this thread, if there is one.
     #[inline(always)]
-    pub fn is_calling(&self) -> bool {
-        ptr::eq(CALLING.get(), self)
+    fn of_caller<'a>() -> Option<&'a Self> {
+        // SAFETY: Java keeps a context open while its call runs, and a spare one for good.
+        unsafe { CALLING.get().as_ref() }
+    }
+
+    /// Whether the call that this thread is running is that host's, and can be returned to.
+    #[inline(always)]
+    pub fn can_return_to(host: &Host) -> bool {
+        Self::of_caller().is_some_and(|caller| ptr::eq(caller.host, host) && !caller.is_virtual)
     }
 
     /// The host whose call this thread is running, if it is running one.
     pub fn calling_host() -> Option<&'static Host> {
-        // SAFETY: `calling` borrows the context for as long as it is set.
-        unsafe { CALLING.get().as_ref() }.map(|context| context.host)
+        Self::of_caller().map(|context| context.host)
+    }
+
+    fn kept() -> Option<Arc<Self>> {
+        KEPT.try_with(|kept| kept.borrow().clone()).ok().flatten()
     }
 
     /// Runs `action` with this thread's context for `host`. `open` asks Java for its address.
@@ -93,8 +135,7 @@ impl Context {
         action: impl FnOnce(&Self) -> Result<R, E>,
     ) -> Result<R, E> {
         let shared;
-        // SAFETY: as in `calling_host`.
-        let context = match unsafe { CALLING.get().as_ref() } {
+        let context = match Self::of_caller() {
             Some(context) if ptr::eq(context.host, host) => context,
             calling => {
                 shared = Self::share(host, calling.is_none(), open)?;
@@ -110,8 +151,7 @@ impl Context {
         keep: bool,
         open: impl FnOnce() -> Result<i64, E>,
     ) -> Result<Arc<Self>, E> {
-        let kept = KEPT.try_with(|kept| kept.borrow().clone()).ok().flatten();
-        if let Some(context) = kept.filter(|context| keep && ptr::eq(context.host, host)) {
+        if let Some(context) = Self::kept().filter(|context| keep && ptr::eq(context.host, host)) {
             return Ok(context);
         }
         let address = ptr::with_exposed_provenance::<Self>(open()? as usize);

@@ -7,19 +7,20 @@ use std::panic::catch_unwind;
 use std::ptr;
 use std::time::Duration;
 
-use jynx_jvm::{Env, NativeMethod, StaticMethod, jboolean, jclass, jint, jlong, jobject};
+use jynx_jvm::{
+    Env, NativeMethod, StaticMethod, UpcallError, jboolean, jclass, jint, jlong, jobject,
+};
 use jynx_python::process::libraries;
 use jynx_python::startup::MainThread;
 use jynx_python::{layout, thread};
 use jynx_typemap::FrameError;
-use pyo3::Python;
 
 use crate::buffers::natives;
 use crate::context::Context;
 use crate::error::describe_panic;
-use crate::ops::{self, Request};
 use crate::runtime::RUNTIME;
-use crate::{activity, log, memory};
+use crate::wire::Unanswered;
+use crate::{activity, log, memory, server};
 
 macro_rules! native_methods {
     ($($name:literal $signature:literal => $function:path,)+) => {
@@ -44,7 +45,10 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"trim" c"(J)I" => trim,
         c"call" c"(JIJJ)J" => call,
         c"answer" c"(JZ)J" => answer,
-        c"throwUnanswered" c"(J)V" => throw_unanswered,
+        c"throwUnanswered" c"(I)V" => throw_unanswered,
+        c"setStackBytes" c"(J)V" => set_stack_bytes,
+        c"orphanLocals" c"(J)V" => orphan_locals,
+        c"runPinned" c"(Ljava/lang/Runnable;)V" => run_pinned,
         c"copyArray" c"(Ljava/lang/Object;JJ)V" => natives::copy_array,
         c"fillArray" c"(Ljava/lang/Object;IIJJI)I" => natives::fill_array,
         c"showItem" c"(JI)Ljava/lang/String;" => natives::show_item,
@@ -165,46 +169,6 @@ unsafe extern "system" fn trim(_: Env, _: jclass, context: jlong) -> jint {
     }
 }
 
-/// In place of a reply's end, which is never zero: the context says why there is no reply.
-const UNANSWERED: u64 = 0;
-
-struct Operations;
-
-impl thread::Server for Operations {
-    #[inline(always)]
-    unsafe fn serve(py: Python<'_>, [context, code, counts, span]: thread::Request) -> u64 {
-        let halves = |word: u64| ((word >> 32) as usize, word as u32 as usize);
-        let ((operands, keywords), (start, end)) = (halves(counts), halves(span));
-        let request = Request {
-            code: code as u32,
-            operands,
-            keywords,
-            message: start..end,
-        };
-        // SAFETY: Java's frame keeps its context open.
-        let context = unsafe { Context::at(context as i64) };
-        let served = context.calling(
-            #[inline(always)]
-            |outermost| {
-                (context.activity).record(
-                    py,
-                    outermost,
-                    #[inline(always)]
-                    || ops::serve(py, context, &request),
-                )
-            },
-        );
-        crate::process::end_if_child(py);
-        match served {
-            Ok(()) => u64::from(context.frame.moves()) << 32 | context.frame.top() as u64,
-            Err(reason) => {
-                context.unanswered.set(reason);
-                UNANSWERED
-            }
-        }
-    }
-}
-
 /// Runs the request in the span, and writes the reply above it. Returns the frame's count of moves,
 /// and the reply's end or the mark of a question.
 unsafe extern "system" fn call(
@@ -221,7 +185,7 @@ unsafe extern "system" fn call(
     unsafe {
         // Attaching can run finalisers, and their calls into Java must go above the request.
         let _ = Context::at(context).frame.receive(0, span as u32 as usize);
-        match thread::call::<Operations>(&request) {
+        match thread::call(request) {
             Ok(outcome) => outcome.cast_signed(),
             Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),
         }
@@ -230,13 +194,36 @@ unsafe extern "system" fn call(
 
 /// Goes on with a call that has put a question. Returns as `call` does.
 unsafe extern "system" fn answer(_: Env, _: jclass, word: jlong, threw: jboolean) -> jlong {
+    let answer = if threw {
+        Err(UpcallError::Threw as u64)
+    } else {
+        Ok(word)
+    };
     // SAFETY: Java answers each question once, on its thread.
-    unsafe { thread::answer((!threw).then_some(word)) }.cast_signed()
+    unsafe { thread::answer(answer) }.cast_signed()
 }
 
-unsafe extern "system" fn throw_unanswered(env: Env, _: jclass, context: jlong) {
-    // SAFETY: Java's frame keeps its context open.
-    throw_frame_error(env, unsafe { Context::at(context) }.unanswered.get())
+extern "system" fn throw_unanswered(env: Env, _: jclass, reason: jint) {
+    match Unanswered::numbered(reason as u8) {
+        Some(Unanswered::TooLarge) => throw_frame_error(env, FrameError::TooLarge),
+        Some(Unanswered::OutOfMemory) => throw_frame_error(env, FrameError::OutOfMemory),
+        Some(Unanswered::Abandoned) => throw(env, server::WHY_ABANDONED),
+        _ => throw_frame_error(env, FrameError::Malformed),
+    }
+}
+
+extern "system" fn set_stack_bytes(_: Env, _: jclass, bytes: jlong) {
+    thread::set_stack_bytes(bytes as usize);
+}
+
+unsafe extern "system" fn orphan_locals(_: Env, _: jclass, locals: jlong) {
+    // SAFETY: Java passes what a virtual thread's call left, once, after that thread has ended.
+    unsafe { activity::orphan_locals(locals as usize) }
+}
+
+unsafe extern "system" fn run_pinned(env: Env, _: jclass, action: jobject) {
+    // SAFETY: Java passes a `Runnable`, never null.
+    unsafe { env.run(action) }
 }
 
 unsafe extern "system" fn monitor(env: Env, _: jclass, object: jobject, enter: jboolean) {

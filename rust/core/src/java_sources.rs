@@ -111,6 +111,10 @@ fn builtins() -> String {
         format!("  static final int MAX_ENTRIES = {MAX_ENTRIES};\n"),
         format!("  static final int MAX_DEPTH = {MAX_DEPTH};\n"),
         format!("  static final int QUESTION = {};\n", crate::wire::QUESTION),
+        format!(
+            "  static final int SPARE_QUESTION = {};\n",
+            crate::wire::SPARE_QUESTION
+        ),
         switch(
             "TypeMap.Entry entry(int index)",
             "TypeMap.added(index)",

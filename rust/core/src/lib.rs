@@ -25,6 +25,7 @@ mod process;
 mod registry;
 mod runtime;
 mod script;
+mod server;
 mod types;
 mod wire;
 

@@ -52,7 +52,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(upcall, &native)?)?;
     native.add_class::<crate::script::Globals>()?;
     native.add_class::<Links>()?;
-    native.add("STACK_BYTES", jynx_python::thread::STACK_BYTES)?;
+    native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
     for op in Upcall::ALL {
         native.add(

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jynx_python::process::{control_c, fork, libraries, main_thread, signals};
-use jynx_python::startup;
+use jynx_python::{startup, thread};
 use pyo3::exceptions::{PyImportError, PyReferenceError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyTuple};
@@ -78,10 +78,16 @@ fn receive_signals(on_control_c: Py<PyAny>) -> PyResult<bool> {
 /// Wraps the loading of extension modules. A wrapper in Python would show in their warnings.
 #[pyfunction]
 fn watch_extensions(py: Python<'_>) -> PyResult<()> {
+    for name in crate::package::modules(py).keys() {
+        notice_greenlet(&name);
+    }
     let imp = py.import("_imp")?;
     let load = imp.getattr("create_dynamic")?.unbind();
     let watched = move |arguments: &Bound<'_, PyTuple>, _: Option<&Bound<'_, _>>| {
         let py = arguments.py();
+        if let Ok(name) = arguments.get_item(0).and_then(|spec| spec.getattr("name")) {
+            notice_greenlet(&name);
+        }
         let loaded = load.call1(py, arguments);
         if let Err(failure) = after_loading(py, loaded.as_ref().err()) {
             failure.write_unraisable(py, None);
@@ -90,6 +96,13 @@ fn watch_extensions(py: Python<'_>) -> PyResult<()> {
     };
     let watched = PyCFunction::new_closure(py, Some(c"create_dynamic"), None, watched)?;
     imp.setattr("create_dynamic", watched)
+}
+
+/// A vendored copy's name ends in the same way.
+fn notice_greenlet(module: &Bound<'_, PyAny>) {
+    if (module.extract::<&str>()).is_ok_and(|name| name.ends_with("greenlet._greenlet")) {
+        thread::expect_greenlets();
+    }
 }
 
 fn after_loading(py: Python<'_>, error: Option<&PyErr>) -> PyResult<()> {

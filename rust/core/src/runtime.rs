@@ -67,6 +67,6 @@ impl Runtime {
 
 fn prepare(py: Python<'_>) -> Result<(), String> {
     (RUNTIME.registry.register_builtins())?;
-    jynx_python::thread::before_each_end(crate::activity::end_thread);
+    jynx_python::thread::install::<crate::server::Operations>(crate::activity::end_thread);
     package::install(py).map_err(|error| error.to_string())
 }

@@ -2,6 +2,8 @@
 
 /// In place of a reply's end: Python calls Java, as the context's question says.
 pub const QUESTION: i32 = -1;
+/// As [`QUESTION`], in the spare context whose number is the other half of the word.
+pub const SPARE_QUESTION: i32 = -2;
 
 /// Declares an enum whose members Java sees as the constants of a class of the same name.
 macro_rules! shared_enums {
@@ -94,6 +96,8 @@ shared_enums! {
         Weaken,
         /// handle
         Strengthen,
+        /// Python has raised the interrupt that Java's thread was given.
+        Interrupted,
         /// namespace; whether to stderr, text, whether to flush
         Write,
         /// array or direct buffer. Gives its format, its size and any address.
@@ -156,6 +160,21 @@ shared_enums! {
         Put,
         /// map or set, key. Gives a tuple, which is empty if the key was absent.
         Discard,
+    }
+
+    /// Which context the core asks Java for, in place of a question.
+    Opening {
+        Own,
+        Spare,
+    }
+
+    /// Why a call has no reply. It is in the high half of a word whose low half is zero.
+    Unanswered {
+        TooLarge,
+        OutOfMemory,
+        Malformed,
+        /// A call that another greenlet made earlier had to return first.
+        Abandoned,
     }
 
     /// What a word of a direct call holds.

@@ -57,6 +57,21 @@ impl Env {
         }
     }
 
+    /// Calls `run`, and leaves pending whatever that throws.
+    ///
+    /// # Safety
+    /// `action` must be a live reference to a `Runnable`.
+    pub unsafe fn run(self, action: jobject) {
+        // SAFETY: the env is this thread's, and the object has the method, which takes nothing.
+        unsafe {
+            let class = jni!(self.0, GetObjectClass, action);
+            let run = jni!(self.0, GetMethodID, class, c"run".as_ptr(), c"()V".as_ptr());
+            if !run.is_null() {
+                jni!(self.0, CallVoidMethodA, action, run, std::ptr::null());
+            }
+        }
+    }
+
     /// A `ByteBuffer` over native memory; null, with an exception pending, if the heap is full.
     ///
     /// # Safety

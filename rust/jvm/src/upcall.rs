@@ -20,6 +20,10 @@ pub enum UpcallError {
     Threw,
 }
 
+impl UpcallError {
+    pub const ALL: [Self; 3] = [Self::CannotAttach, Self::Unloaded, Self::Threw];
+}
+
 impl fmt::Display for UpcallError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {

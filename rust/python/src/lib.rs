@@ -6,6 +6,7 @@ pub mod buffer;
 pub mod call;
 pub mod exception;
 pub mod floats;
+pub mod frames;
 pub mod heap;
 pub mod iteration;
 pub mod layout;

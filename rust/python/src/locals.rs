@@ -16,7 +16,7 @@ pub struct Locals {
     local_keys: local_keys::Pair,
 }
 
-fn state_dict(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+pub(crate) fn state_dict(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
     // SAFETY: the thread is attached, and the function returns a borrowed dict or null.
     unsafe {
         Ok(
@@ -63,6 +63,16 @@ impl Locals {
             return Err(PyErr::fetch(py));
         }
         self.take_attributes(py)
+    }
+
+    /// Whether a thread that has left has nothing that it could miss.
+    pub fn is_empty(&self, py: Python<'_>) -> bool {
+        #[cfg(Py_3_13)]
+        if self.local_keys.iter().any(Option::is_some) {
+            return false;
+        }
+        let has_variables = |context: &Py<PyAny>| !context.bind(py).is_empty().unwrap_or(false);
+        self.entries.is_none() && !self.context.as_ref().is_some_and(has_variables)
     }
 
     /// Takes over what an ending thread has, so that another thread can finalise it.

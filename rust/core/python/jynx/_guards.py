@@ -22,8 +22,20 @@ def install() -> None:
     _native.watch_extensions()
     if sys.version_info < (3, 13):
         sys.meta_path.insert(0, _ThreadingFinder())
-    if sys.version_info < (3, 12):
+    if sys.version_info < (3, 12) and _native.STACK_BYTES:
         _bound_recursion()
+    if sys.version_info >= (3, 14) and _native.STACK_BYTES:
+        sys.meta_path.insert(0, _InterpretersFinder())
+
+
+class _InterpretersFinder:
+    """Finds no module, but notices that other interpreters are about to be used."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name == "concurrent.interpreters":
+            from jynx import _subinterpreters
+
+            _subinterpreters.install()
 
 
 def _after_fork() -> None:

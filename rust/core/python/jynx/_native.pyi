@@ -3,6 +3,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 STACK_BYTES: int
+INTERRUPTED: int
 WRITE: int
 FIND_CLASS: int
 IDENTIFY: int

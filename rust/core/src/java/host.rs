@@ -4,9 +4,11 @@ use std::sync::{Mutex, PoisonError};
 
 use jynx_jvm::StaticMethod;
 use jynx_python::Locked;
-use jynx_typemap::{Frame, FrameError};
+use jynx_typemap::{Frame, FrameError, Reader};
 
+use super::Spares;
 use crate::prelude::*;
+use crate::runtime::RUNTIME;
 
 /// Marks a release in a trailer. Below it are a count and a slot.
 const RELEASE: u64 = 1 << 63;
@@ -14,6 +16,7 @@ const RELEASE: u64 = 1 << 63;
 pub struct Host {
     pub id: u32,
     pub(super) upcall: StaticMethod<1>,
+    pub(super) spares: Spares,
     /// What the next message tells Java that Python has dropped.
     released: Locked<Vec<u64>>,
 }
@@ -23,6 +26,19 @@ impl Host {
     pub fn release(&self, py: Python<'_>, slot: u32, count: u32) {
         let release = RELEASE | u64::from(count) << 32 | u64::from(slot);
         self.released.with(py, |released| released.push(release));
+    }
+
+    /// Undoes the trailer of a message that Java will never read.
+    pub fn take_back(&self, py: Python<'_>, mut trailer: Reader<'_>) {
+        while let Ok(entry) = trailer.get::<u64>() {
+            if entry & RELEASE != 0 {
+                self.released.with(py, |released| released.push(entry));
+            } else {
+                RUNTIME
+                    .handles
+                    .with(py, |handles| handles.remove(py, entry));
+            }
+        }
     }
 
     /// Returns how many releases it wrote. They are kept if the trailer's count will not fit.
@@ -56,6 +72,7 @@ impl Hosts {
         hosts.push(Box::leak(Box::new(Host {
             id,
             upcall,
+            spares: Spares::default(),
             released: Locked::default(),
         })));
         id

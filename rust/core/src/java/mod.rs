@@ -6,6 +6,8 @@ mod host;
 mod iterator;
 mod layouts;
 mod method;
+mod origin;
+mod spares;
 mod stubs;
 mod upcall;
 
@@ -14,6 +16,7 @@ pub use host::{Host, Hosts};
 pub use iterator::Epoch;
 pub use layouts::{define_layout, jy_check, jy2py, with_mirrored};
 pub use method::ask;
+pub use spares::Spares;
 pub use stubs::{Stubs, read_stub, write_stub};
 pub use upcall::upcall;
 

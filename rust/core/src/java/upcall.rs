@@ -3,18 +3,16 @@
 use std::ops::Range;
 
 use jynx_jvm::UpcallError;
-use jynx_python::thread::{self, Exit};
+use jynx_python::thread::{self, Answer, Callee, Question};
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::types::{PyString, PyTuple};
 
 use super::Host;
+use super::origin::running_namespace;
 use crate::context::Context;
 use crate::package;
 use crate::prelude::*;
-use crate::wire::{QUESTION, Status, Upcall};
-
-/// In place of a question: Java is to give the address of this thread's context.
-const OPEN_CONTEXT: i64 = 0;
+use crate::wire::{Opening, QUESTION, SPARE_QUESTION, Status, Upcall};
 
 /// Has Java run `op`, without the GIL. An exception that it throws is raised.
 pub fn upcall<'py>(
@@ -37,12 +35,17 @@ pub(super) fn on_frame<R>(
     host: &'static Host,
     action: impl FnOnce(&Context) -> Result<R>,
 ) -> Result<R> {
-    let open = || open_context(py, host);
+    let open = || open_context(py, host, Opening::Own);
     Context::with(
         host,
         open,
         #[inline(always)]
-        |context| {
+        |own| {
+            let spare = match thread::greenlets_are_expected() {
+                true => Some(host.spares.take(py, host)?),
+                false => None,
+            };
+            let context = spare.unwrap_or(own);
             let (frame, moves) = (&context.frame, context.frame.moves());
             let start = frame.top();
             let result = action(context);
@@ -53,16 +56,24 @@ pub(super) fn on_frame<R>(
                     frame.trim();
                 }
             }
+            if let Some(spare) = spare {
+                host.spares.give_back(py, spare);
+            }
             result
         },
     )
 }
 
+/// Gives the context's address.
 #[cold]
-fn open_context(py: Python<'_>, host: &Host) -> Result<i64> {
-    // SAFETY: the call does not unwind.
-    let opened = unsafe { thread::leave(py, |exit| call_java(&exit, host, OPEN_CONTEXT)) };
-    opened?.map_err(explain)
+pub(super) fn open_context(py: Python<'_>, host: &'static Host, which: Opening) -> Result<i64> {
+    let question = Question {
+        word: which as u64,
+        callee: host,
+        may_return: false,
+    };
+    // SAFETY: the question is not returned.
+    unsafe { thread::ask(py, question, |_| ()) }?.map_err(explain)
 }
 
 #[inline]
@@ -139,47 +150,44 @@ pub(super) fn transfer(
     header: i64,
     target: i64,
     message: Range<usize>,
-    on_return: impl FnOnce(i64),
+    on_return: impl Fn(i64),
 ) -> Result<i64> {
     let span = (message.start as i64) << 32 | message.end as i64;
-    context.question.set([header, target, span]);
-    let question = u64::from(context.frame.moves()) << 32 | u64::from(QUESTION.cast_unsigned());
-    let will_answer = context.is_calling() && !context.is_virtual;
-    // SAFETY: Java answers the questions of its own call, and nothing here unwinds.
-    let outcome = unsafe {
-        thread::leave(
-            py,
-            #[inline(always)]
-            |exit| {
-                let answer = match will_answer
-                    .then(
-                        #[inline(always)]
-                        || exit.ask(question),
-                    )
-                    .flatten()
-                {
-                    Some(answer) => answer.ok_or(UpcallError::Threw),
-                    None => call_java(&exit, context.host, question.cast_signed()),
-                };
-                answer.inspect(|word| on_return(*word))
-            },
-        )
+    let (shared, moves) = (&context.shared, context.frame.moves());
+    shared.question.set([header, target, span]);
+    let (high, low) = if context.is_spare() {
+        shared.moves.set(moves.into());
+        (shared.spare.get() as u32, SPARE_QUESTION)
+    } else {
+        (moves, QUESTION)
     };
-    outcome?.map_err(explain)
+    let may_return = Context::can_return_to(context.host);
+    if !may_return && Context::calling_host().is_none() {
+        shared.namespace.set(running_namespace(py, context.host));
+    }
+    let question = Question {
+        word: u64::from(high) << 32 | u64::from(low.cast_unsigned()),
+        callee: context.host,
+        may_return,
+    };
+    // SAFETY: Java answers the questions of its own call, and nothing here unwinds.
+    unsafe { thread::ask(py, question, on_return) }?.map_err(explain)
 }
 
 /// The way for a thread that Java is not waiting on, or cannot return to.
-fn call_java(exit: &Exit<'_>, host: &Host, word: i64) -> std::result::Result<i64, UpcallError> {
-    let is_calling = Context::calling_host().is_some_and(|calling| calling.id == host.id);
-    // SAFETY: this runs on the thread's own stack, where a calling host has a method, and it does
-    // not unwind.
-    unsafe { exit.call(|| host.upcall.call([word], is_calling)) }
+impl Callee for Host {
+    unsafe fn call(&self, word: u64) -> Answer {
+        let is_calling = Context::calling_host().is_some_and(|calling| calling.id == self.id);
+        // SAFETY: this runs on the thread's own stack, where a calling host has a method.
+        let answer = unsafe { self.upcall.call([word.cast_signed()], is_calling) };
+        answer.map_err(|error| error as u64)
+    }
 }
 
 #[cold]
-fn explain(error: UpcallError) -> Error {
-    match error {
-        UpcallError::Threw => PyRecursionError::new_err(error.to_string()).into(),
-        _ => PyReferenceError::new_err(error.to_string()).into(),
+fn explain(error: u64) -> Error {
+    match UpcallError::ALL[error as usize] {
+        error @ UpcallError::Threw => PyRecursionError::new_err(error.to_string()).into(),
+        error => PyReferenceError::new_err(error.to_string()).into(),
     }
 }

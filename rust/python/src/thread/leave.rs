@@ -1,33 +1,53 @@
 //! Leaving Python for a call back into the host.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
-use pyo3::{PyResult, Python};
+use pyo3::{PyErr, PyResult, Python};
 
-use super::resident::State;
-use super::stack::SecondStack;
-use super::{Thread, adopt, current};
+use super::stack::{announce, stack_pointer};
+use super::{Message, Thread, current, current_or_adopted, greenlets_are_expected};
 
 /// What a nested call into the host needs of the thread's own stack. The JVM keeps about 100 KB
 /// for itself, and an overflow while it initialises a class would leave that class unusable.
 const HOST_STACK_BYTES: usize = 160 << 10;
 
+/// Python's word for: make the call that [`super::nested::Nested::take_call`] gives.
+pub(super) const CALL_HOST: u64 = u64::MAX - 2;
+
 /// Set in a forked child and after the JVM has halted, where a call into it would never return.
 static HOST_IS_GONE: AtomicBool = AtomicBool::new(false);
 
-impl Thread {
-    #[inline]
-    fn has_room_for_host(&self) -> bool {
-        let own_top = match &self.stack {
-            Some(stack) => stack.other_top().addr(),
-            None => psm::stack_pointer().addr(),
-        };
-        own_top.wrapping_sub(self.own_floor) >= HOST_STACK_BYTES
+/// The host's word, or its number for why it has none.
+pub type Answer = Result<i64, u64>;
+
+/// The host's entry point for a [`Question`].
+pub trait Callee {
+    /// # Safety
+    /// The thread must be on its own stack. It must not unwind.
+    unsafe fn call(&self, word: u64) -> Answer;
+}
+
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub word: u64,
+    pub callee: &'static dyn Callee,
+    /// Whether [`super::call`] may return the word, for the host to pass to [`super::answer`].
+    /// That costs a fraction of a call into the host.
+    pub may_return: bool,
+}
+
+impl Question {
+    /// # Safety
+    /// As for [`Callee::call`].
+    pub(super) unsafe fn make(self) -> Answer {
+        // SAFETY: the caller's promise.
+        unsafe { self.callee.call(self.word) }
     }
 }
 
-/// Runs `action`, in which [`leave`] changes stacks but does not detach.
+/// Runs `action`, in which [`ask`] changes stacks but does not detach.
 pub(crate) fn staying_attached<R>(action: impl FnOnce() -> R) -> R {
     // SAFETY: the reference is not kept past this call.
     let set = |stays| unsafe { current() }.map(|thread| thread.stays_attached.set(stays));
@@ -37,93 +57,172 @@ pub(crate) fn staying_attached<R>(action: impl FnOnce() -> R) -> R {
     result
 }
 
-/// A closure for `Python::detach`.
-pub(super) struct SameThread<F>(pub F);
+/// A closure for `Python::detach`, or its result.
+struct SameThread<T>(T);
 
 // SAFETY: `detach` asks for `Send` only to keep Python objects out, and runs on this thread.
-unsafe impl<F> Send for SameThread<F> {}
+unsafe impl<T> Send for SameThread<T> {}
 
 impl<R, F: FnOnce() -> R> SameThread<F> {
     #[inline(always)]
-    pub fn run(self) -> R {
-        self.0()
+    fn run(self) -> SameThread<R> {
+        SameThread(self.0())
     }
 }
 
-/// The two ways into the host, for a thread that has left Python.
-pub struct Exit<'a> {
-    thread: &'a Thread,
-    /// The stack of a resident that may return to the host.
-    asks_from: Option<&'a SecondStack>,
-}
-
-impl Exit<'_> {
-    /// Has [`super::call`] return the question, and gives what the host passes to [`super::answer`]. Nothing is
-    /// asked in a nested call, or where the host might have no stack left to answer with.
-    ///
+impl Thread {
     /// # Safety
-    /// The host that made the call must answer, on this thread.
+    /// `action` must not touch a Python object.
     #[inline(always)]
-    pub unsafe fn ask(&self, question: u64) -> Option<Option<i64>> {
-        // SAFETY: `leave` has checked that this is the resident, and that nothing waits.
-        Some(unsafe { self.thread.resident.ask(self.asks_from?, question) })
-    }
-
-    /// Runs `action` on the thread's own stack.
-    ///
-    /// # Safety
-    /// `action` must not unwind.
-    #[inline(never)]
-    pub unsafe fn call<R>(&self, action: impl FnOnce() -> R) -> R {
-        let (mut action, mut result) = (Some(action), None);
-        // SAFETY: the caller's promise is passed on.
-        unsafe {
-            (self.thread).on_stack(false, &mut || result = action.take().map(|action| action()))
-        };
-        result.expect("the action ran")
-    }
-}
-
-/// Runs `action` detached from the interpreter.
-///
-/// # Safety
-/// `action` must neither unwind nor touch a Python object.
-#[inline(always)]
-pub unsafe fn leave<R: Send>(py: Python<'_>, action: impl FnOnce(Exit<'_>) -> R) -> PyResult<R> {
-    // SAFETY: the reference is not kept past this call.
-    let thread = match unsafe { current() } {
-        Some(thread) => thread,
-        None => adopt()
-            .map_err(|_| PyReferenceError::new_err("a thread that is ending cannot call Java"))?,
-    };
-    if HOST_IS_GONE.load(Ordering::Relaxed) {
-        return Err(PyReferenceError::new_err(
-            "this process has no running JVM: it is a forked child, or it is exiting",
-        ));
-    }
-    let nested = thread.has_left.replace(true);
-    let has_room = thread.has_room_for_host();
-    if nested && !has_room {
-        return Err(PyRecursionError::new_err(
-            "calls between Java and Python fill this thread's stack",
-        ));
-    }
-    let may_ask = !nested && has_room && thread.resident.state.get() == State::Serving;
-    let asks_from = thread.stack.as_ref().filter(|_| may_ask);
-    let outside = SameThread(|| action(Exit { thread, asks_from }));
-    let result = if thread.stays_attached.get() {
-        outside.run()
-    } else {
+    pub(super) unsafe fn detached<R>(&self, py: Python<'_>, action: impl FnOnce() -> R) -> R {
+        let action = SameThread(action);
+        if self.stays_attached.get() {
+            return action.run().0;
+        }
         py.detach(
             #[inline(always)]
-            || outside.run(),
+            || action.run(),
         )
-    };
-    thread.has_left.set(nested);
-    Ok(result)
+        .0
+    }
+
+    #[inline(always)]
+    fn has_room_at(&self, host_top: usize) -> bool {
+        host_top.wrapping_sub(self.own_stack.start) >= HOST_STACK_BYTES
+    }
+
+    #[inline(always)]
+    unsafe fn ask_across(
+        &self,
+        py: Python<'_>,
+        question: Question,
+        on_answer: &impl Fn(i64),
+    ) -> PyResult<Answer> {
+        let has_room = self.has_room_at(self.switch.host_top());
+        let is_outermost = self.nested.is_empty();
+        // Without room, the host might overflow its stack as it passes the answer in.
+        let word = if question.may_return && has_room && is_outermost {
+            question.word
+        } else if has_room || is_outermost {
+            self.nested.leave_call(question);
+            CALL_HOST
+        } else {
+            return Err(stack_is_full());
+        };
+        // SAFETY: this is Python's side of an open switch.
+        unsafe {
+            let first = self.detached(
+                py,
+                #[inline(always)]
+                || match self.switch.to_host(word) {
+                    Message::Answer(answer) => Ok(self.take_answer(answer, on_answer)),
+                    request => Err(self.nested.begin_first(request)),
+                },
+            );
+            Ok(first.unwrap_or_else(|turn| self.serve_until_answered(py, turn, on_answer)))
+        }
+    }
+
+    /// Takes the answer to the innermost question, while the thread is still detached.
+    ///
+    /// # Safety
+    /// This must be Python's side of an open switch.
+    #[inline(always)]
+    pub(super) unsafe fn take_answer(
+        &self,
+        answer: Answer,
+        on_answer: &(impl Fn(i64) + ?Sized),
+    ) -> Answer {
+        if self.stack.is_none() && self.nested.is_empty() {
+            // SAFETY: the host's coroutine has made its outermost call, and owns nothing.
+            unsafe { self.switch.close() };
+        }
+        answer.inspect(|word| on_answer(*word))
+    }
+
+    /// For a thread on whose own stack Python runs.
+    #[inline(never)]
+    unsafe fn ask_from_own_stack(
+        &self,
+        py: Python<'_>,
+        question: Question,
+        on_answer: &dyn Fn(i64),
+    ) -> PyResult<Answer> {
+        let question = Question {
+            may_return: false,
+            ..question
+        };
+        let has_greenlets = greenlets_are_expected();
+        if has_greenlets {
+            self.abandon_calls_at_end(py)?;
+        }
+        // SAFETY: no frame lies in the annex, and the stack's own guard is below it. The thread is
+        // attached, and on its own stack.
+        unsafe {
+            if has_greenlets && let Some(annex) = self.annex() {
+                // Making the capsule can run a finaliser, which may have got here first.
+                if !self.switch.is_open() {
+                    announce(annex.end..self.own_stack.end);
+                    self.switch.open(annex, |_| _ = self.make_calls());
+                }
+                return self.ask_across(py, question, &on_answer);
+            }
+            let outer_calls = self.calls_in_place.get();
+            if outer_calls > 0 && !self.has_room_at(stack_pointer()) {
+                return Err(stack_is_full());
+            }
+            self.calls_in_place.set(outer_calls + 1);
+            Ok(self.detached(py, || {
+                self.refuses_calls.set(has_greenlets);
+                let answer = question.make();
+                self.refuses_calls.set(false);
+                self.calls_in_place.set(outer_calls);
+                answer.inspect(|word| on_answer(*word))
+            }))
+        }
+    }
+
+    /// The far end of the thread's own stack, unless Python is near it. Greenlet copies whatever lies
+    /// among Python's frames, and the JVM must find its own where it left them.
+    fn annex(&self) -> Option<Range<usize>> {
+        let bytes = (self.own_stack.len() / 4).clamp(2 * HOST_STACK_BYTES, 2 << 20);
+        let end = (self.own_stack.start + bytes) & !15;
+        let is_clear = (end + HOST_STACK_BYTES..self.own_stack.end).contains(&stack_pointer());
+        is_clear.then_some(self.own_stack.start..end)
+    }
 }
 
-/// From now on, [`leave`] fails.
+#[cold]
+fn stack_is_full() -> PyErr {
+    PyRecursionError::new_err("calls between Java and Python fill this thread's stack")
+}
+
+/// Has the host answer a question, detached from the interpreter, and serves the calls that it makes
+/// meanwhile. `on_answer` sees the host's word before any finaliser can run, unless one of those
+/// calls was abandoned.
+///
+/// # Safety
+/// If the question may be returned, the host whose call is running must answer it, on this thread.
+/// `on_answer` must neither unwind nor touch a Python object.
+#[inline(always)]
+pub unsafe fn ask(py: Python<'_>, question: Question, on_answer: impl Fn(i64)) -> PyResult<Answer> {
+    // SAFETY: the reference is not kept past this call, and the caller's promises are passed on.
+    unsafe {
+        let thread = current_or_adopted()
+            .map_err(|_| PyReferenceError::new_err("a thread that is ending cannot call Java"))?;
+        if HOST_IS_GONE.load(Ordering::Relaxed) {
+            return Err(PyReferenceError::new_err(
+                "this process has no running JVM: it is a forked child, or it is exiting",
+            ));
+        }
+        match thread.switch.is_open() {
+            true => thread.ask_across(py, question, &on_answer),
+            false => thread.ask_from_own_stack(py, question, &on_answer),
+        }
+    }
+}
+
+/// From now on, [`ask`] fails.
 pub extern "C" fn mark_host_gone() {
     HOST_IS_GONE.store(true, Ordering::Relaxed);
 }

@@ -1,29 +1,91 @@
-//! Entering Python from a host thread.
+//! Entering Python from a host thread, and leaving it for the host again.
 //!
-//! Each operating-system thread keeps one Python thread state until it ends.
+//! Each operating-system thread keeps one Python thread state until it ends. The host and Python
+//! each have a stack of their own, and take turns: the host sends a [`Message`], and Python gives
+//! back a word. Neither side keeps a pointer into the other's stack while that side runs, because
+//! greenlet moves Python's frames about. [`nested`] deals with the order in which calls then end.
 
+mod host_side;
 mod leave;
+mod nested;
 mod resident;
 mod stack;
+mod switch;
 
 use std::cell::{Cell, OnceCell};
 use std::io;
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::{Python, ffi};
 
+pub use self::host_side::{answer, call, enter};
 pub(crate) use self::leave::staying_attached;
-pub use self::leave::{Exit, leave, mark_host_gone};
-pub use self::resident::{Request, Server};
-use self::resident::{Resident, State};
-pub use self::stack::STACK_BYTES;
+pub use self::leave::{Answer, Callee, Question, ask, mark_host_gone};
+use self::nested::Nested;
+pub use self::nested::{Turn, expect_greenlets, greenlets_are_expected};
 use self::stack::SecondStack;
+pub use self::stack::{set_stack_bytes, stack_bytes};
+use self::switch::Switch;
+
+/// What the host asks for. Only the [`Server`] knows what the words mean.
+pub type Request = [u64; 4];
+
+/// Runs the host's requests. Each method returns the word that the host gets, which must not be
+/// `u64::MAX - 2`.
+pub trait Server {
+    /// The word for a call that was ended early, so that an older one could return.
+    const ABANDONED: u64;
+
+    /// # Safety
+    /// The request must be what the implementation expects. It must not unwind.
+    unsafe fn serve(py: Python<'_>, request: Request) -> u64;
+
+    /// Serves a request that the host makes while it works on a question.
+    ///
+    /// # Safety
+    /// As for [`Server::serve`].
+    unsafe fn serve_nested(py: Python<'_>, request: Request, turn: &Turn) -> u64;
+}
+
+/// What the host says to Python.
+#[derive(Clone, Copy)]
+enum Message {
+    Request(Request),
+    Answer(Answer),
+    Run(*mut dyn FnMut(Python<'_>)),
+    End,
+}
+
+/// The server's functions, for code that is not generic over it.
+struct Installed {
+    reside: unsafe fn(&Thread, Message),
+    serve: unsafe fn(Python<'_>, Request) -> u64,
+    serve_nested: unsafe fn(Python<'_>, Request, &Turn) -> u64,
+    abandoned: u64,
+    before_end: fn(Python<'_>),
+}
+
+static INSTALLED: OnceLock<Installed> = OnceLock::new();
+
+/// Sets the process's server, and what runs, attached, as a host thread ends. That must not unwind.
+pub fn install<S: Server>(before_end: fn(Python<'_>)) {
+    INSTALLED.get_or_init(|| Installed {
+        reside: resident::reside::<S>,
+        serve: S::serve,
+        serve_nested: S::serve_nested,
+        abandoned: S::ABANDONED,
+        before_end,
+    });
+}
+
+fn installed() -> &'static Installed {
+    INSTALLED.get().expect("start-up installs the server")
+}
 
 /// Set once the process is ending, when waiting for the GIL could hold up the exit.
 static EXITING: AtomicBool = AtomicBool::new(false);
-
-static BEFORE_END: OnceLock<fn(Python<'_>)> = OnceLock::new();
 
 thread_local! {
     static OWNER: OnceCell<Thread> = const { OnceCell::new() };
@@ -32,49 +94,60 @@ thread_local! {
 }
 
 struct Thread {
-    /// The state that this layer made. A thread that Python started has its own, and its own stack.
+    /// The state that this layer made. A thread that Python started has its own.
     state: Option<*mut ffi::PyThreadState>,
-    resident: Resident,
+    /// Without one, Python runs on the thread's own stack.
     stack: Option<SecondStack>,
-    own_floor: usize,
-    /// Whether a call into the host is waiting further up the stack.
-    has_left: Cell<bool>,
+    own_stack: Range<usize>,
+    switch: Switch,
+    nested: Nested,
+    /// Whether a call from the host is running.
+    is_busy: Cell<bool>,
+    /// How many calls into the host lie on the same stack as Python's frames.
+    calls_in_place: Cell<usize>,
+    /// Set during such a call, if a greenlet could switch its frames away.
+    refuses_calls: Cell<bool>,
     stays_attached: Cell<bool>,
 }
 
 impl Thread {
     #[cold]
     fn new() -> io::Result<Self> {
-        let mut thread = Self {
-            state: None,
-            resident: Resident::default(),
-            stack: None,
-            own_floor: stack::own_floor(),
-            has_left: Cell::new(false),
-            stays_attached: Cell::new(false),
-        };
+        let (mut state, mut stack) = (None, None);
         // SAFETY: the interpreter is running. The state outlives `Ensure` because it is not released.
         unsafe {
             if ffi::PyGILState_GetThisThreadState().is_null()
                 || crate::startup::is_hosts_main_thread()
             {
-                let stack = SecondStack::new()?;
+                stack = SecondStack::new()?;
                 ffi::PyGILState_Ensure();
-                thread.stack = announce(&stack).then_some(stack);
-                thread.state = Some(ffi::PyEval_SaveThread());
+                stack = stack.filter(|stack| stack::announce(stack.pythons_share()));
+                state = Some(ffi::PyEval_SaveThread());
             }
         }
-        Ok(thread)
+        Ok(Self {
+            state,
+            switch: Switch::new(stack.is_some()),
+            stack,
+            own_stack: stack::own_bounds(),
+            nested: Nested::default(),
+            is_busy: Cell::new(false),
+            calls_in_place: Cell::new(0),
+            refuses_calls: Cell::new(false),
+            stays_attached: Cell::new(false),
+        })
     }
 
     /// # Safety
-    /// `action` must not unwind.
-    #[inline(always)]
-    unsafe fn on_stack(&self, pythons: bool, action: &mut impl FnMut()) {
-        match &self.stack {
-            // SAFETY: the caller's promise is passed on.
-            Some(stack) => unsafe { stack.run(pythons, action) },
-            None => stack::run_here(action),
+    /// The thread must be detached, and must not use Python again.
+    unsafe fn release_state(&self) {
+        if let Some(state) = self.state {
+            // SAFETY: this undoes `new`, on the same thread.
+            unsafe {
+                ffi::PyEval_RestoreThread(state);
+                Python::attach_unchecked(installed().before_end);
+                ffi::PyGILState_Release(ffi::PyGILState_STATE::PyGILState_UNLOCKED);
+            }
         }
     }
 }
@@ -82,110 +155,19 @@ impl Thread {
 impl Drop for Thread {
     fn drop(&mut self) {
         CURRENT.set(std::ptr::null());
-        if let Some(state) = self.state
-            && !EXITING.load(Ordering::Acquire)
-            && self.resident.state.get() == State::Idle
-        {
-            // SAFETY: this undoes `new`, on the same thread, and C code does not unwind.
+        if self.is_busy.get() {
+            // C's `exit` runs this destructor, perhaps on that very stack.
+            std::mem::forget(self.stack.take());
+        } else if !EXITING.load(Ordering::Acquire) {
+            // SAFETY: no call is running, and none can start.
             unsafe {
-                if let Some(stack) = &self.stack {
-                    self.resident.end(stack);
+                match self.stack {
+                    Some(_) => _ = self.switch.to_python(&Message::End),
+                    None => self.release_state(),
                 }
-                self.on_stack(true, &mut || {
-                    ffi::PyEval_RestoreThread(state);
-                    if let Some(hook) = BEFORE_END.get() {
-                        Python::attach_unchecked(hook);
-                    }
-                    ffi::PyGILState_Release(ffi::PyGILState_STATE::PyGILState_UNLOCKED);
-                });
             }
         }
     }
-}
-
-/// Tells CPython which stack this thread's state runs on. False if it cannot be told.
-///
-/// # Safety
-/// The thread must be attached.
-unsafe fn announce(stack: &SecondStack) -> bool {
-    if cfg!(not(Py_3_14)) {
-        // Older versions count calls and never look at the stack pointer.
-        return true;
-    }
-    type Protect = unsafe extern "C" fn(*mut ffi::PyThreadState, usize, usize) -> std::ffi::c_int;
-    let bounds = stack.bounds();
-    // SAFETY: the symbol has this signature; 3.14.0 lacks it, so it is looked up.
-    unsafe {
-        let name = c"PyUnstable_ThreadState_SetStackProtection";
-        let protect: Option<Protect> =
-            std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()));
-        protect.is_some_and(|set| set(ffi::PyThreadState_Get(), bounds.start, bounds.len()) == 0)
-    }
-}
-
-/// Has the server run a request. Returns its word, or a question that it puts with [`Exit::ask`].
-///
-/// # Safety
-/// As for [`enter`] and [`Server::serve`]. A process has only one server.
-#[inline(always)]
-pub unsafe fn call<S: Server>(request: &Request) -> io::Result<u64> {
-    // SAFETY: the reference is not kept past this call. An idle resident's state is detached.
-    unsafe {
-        match current() {
-            Some(Thread {
-                resident,
-                stack: Some(stack),
-                ..
-            }) if resident.state.get() == State::Idle => Ok(resident.call::<S>(stack, request)),
-            _ => call_elsewhere::<S>(request),
-        }
-    }
-}
-
-/// A thread's first call, a nested call, or one on a thread that Python started.
-#[inline(never)]
-unsafe fn call_elsewhere<S: Server>(request: &Request) -> io::Result<u64> {
-    let mut reply = 0;
-    // SAFETY: the caller's promises are passed on.
-    unsafe {
-        if current().is_none() {
-            adopt()?;
-            return call::<S>(request);
-        }
-        enter(|py| reply = S::serve(py, *request))?;
-    }
-    Ok(reply)
-}
-
-/// Goes on with the call that has put a question. Returns as [`call`] does.
-///
-/// # Safety
-/// This thread's question must be waiting, and every call made since must have ended.
-#[inline(always)]
-pub unsafe fn answer(answer: Option<i64>) -> u64 {
-    // SAFETY: the caller's promises. Only a thread that has a second stack puts questions.
-    unsafe {
-        let thread = current().unwrap_unchecked();
-        (thread.resident).answer(thread.stack.as_ref().unwrap_unchecked(), answer)
-    }
-}
-
-/// Runs `action` attached to the interpreter, on the stack that this thread keeps for Python.
-///
-/// # Safety
-/// The interpreter must be running, and `action` must not unwind.
-#[inline(always)]
-pub unsafe fn enter(mut action: impl for<'py> FnMut(Python<'py>)) -> io::Result<()> {
-    // SAFETY: the reference is not kept past this call.
-    let thread = match unsafe { current() } {
-        Some(thread) => thread,
-        None => adopt()?,
-    };
-    let before = thread.resident.state.replace(State::Blocked);
-    // SAFETY: the caller's promises are passed on.
-    unsafe { thread.on_stack(true, &mut || Python::attach_unchecked(&mut action)) };
-    thread.resident.state.set(before);
-    Ok(())
 }
 
 /// # Safety
@@ -196,13 +178,25 @@ unsafe fn current<'a>() -> Option<&'a Thread> {
     unsafe { CURRENT.get().as_ref() }
 }
 
+/// # Safety
+/// As for [`current`], and the interpreter must be running.
+#[inline(always)]
+unsafe fn current_or_adopted<'a>() -> io::Result<&'a Thread> {
+    // SAFETY: the caller's promises.
+    unsafe { current().map_or_else(|| adopt(), Ok) }
+}
+
 #[cold]
-fn adopt<'a>() -> io::Result<&'a Thread> {
+unsafe fn adopt<'a>() -> io::Result<&'a Thread> {
     let adopted = OWNER.try_with(|slot| {
         let thread = Thread::new()?;
-        CURRENT.set(slot.get_or_init(|| thread));
-        // SAFETY: callers use the reference only during their own call.
-        unsafe { current() }.ok_or_else(|| io::Error::other("the thread was just adopted"))
+        let thread: *const Thread = slot.get_or_init(|| thread);
+        CURRENT.set(thread);
+        // SAFETY: the thread stays in its slot until it ends, and so outlives its resident.
+        unsafe {
+            resident::start(&*thread);
+            Ok(&*thread)
+        }
     });
     adopted.map_err(io::Error::other)?
 }
@@ -214,10 +208,10 @@ pub fn ident() -> u64 {
     unsafe { libc::pthread_self() }
 }
 
-/// Has that thread raise `KeyboardInterrupt` when it next runs Python code.
-pub fn interrupt(_attached: Python<'_>, ident: u64) {
+/// Has that thread raise an exception of this class when it next runs Python code.
+pub fn interrupt(ident: u64, class: &crate::Object<'_>) {
     // SAFETY: this thread is attached, and the function only sets a field of the other's state.
-    unsafe { ffi::PyThreadState_SetAsyncExc(ident as _, ffi::PyExc_KeyboardInterrupt) };
+    unsafe { ffi::PyThreadState_SetAsyncExc(ident as _, class.as_ptr()) };
 }
 
 /// Drops an interrupt that came too late for the call that it was meant for.
@@ -229,11 +223,6 @@ pub fn discard_interrupt(py: Python<'_>) {
         Some(&pyo3::types::PyDict::new(py)),
         None,
     );
-}
-
-/// Sets what runs, attached, as a host thread ends. It must not unwind.
-pub fn before_each_end(hook: fn(Python<'_>)) {
-    let _ = BEFORE_END.set(hook);
 }
 
 /// From now on, a thread that ends leaves its Python state behind. False if that was already so.

@@ -1,129 +1,204 @@
 //! A second stack for each host thread, which Python code runs on.
 //!
 //! A JVM thread has 1 MB of stack or less, while CPython's recursion limit and libraries such as
-//! OpenBLAS assume the 8 MB of a main thread, and overflow anything smaller. Calls back into the
-//! host switch to the thread's own stack again, below the frames that are waiting there.
+//! OpenBLAS assume the 8 MB of a main thread, and overflow anything smaller.
 
-use std::cell::Cell;
-use std::io;
 use std::ops::Range;
-use std::ptr;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{io, ptr};
 
-/// Address space only: a page is committed when it is first touched.
-pub const STACK_BYTES: usize = 256 << 20;
+use pyo3::ffi;
+
+/// What `python` has for its main thread.
+const USUAL_BYTES: usize = 8 << 20;
+/// Before 3.12 a raised recursion limit lets Python itself go this deep. Later versions stop much
+/// sooner, and the rest is for extension modules.
+const DEFAULT_BYTES: usize = if cfg!(Py_3_12) { 64 << 20 } else { 256 << 20 };
+/// Where address space is limited, this many threads would take all of it.
+const THREADS_TO_FILL_LIMIT: usize = 512;
 /// Wider than any one C frame, so that an overflow faults and never lands in other memory.
 const GUARD_BYTES: usize = 1 << 20;
-/// Room for the frames and the red zone of a switch itself.
-const SWITCH_BYTES: usize = 1024;
+/// The pages below this depth go back to the system after the call that used them.
+const KEPT_BYTES: usize = 1 << 20;
+
+static STACK_BYTES: OnceLock<usize> = OnceLock::new();
+
+/// Chooses the size of each second stack, or with zero that there is none. It is too late once
+/// Python has started.
+pub fn set_stack_bytes(bytes: usize) {
+    let least = if bytes == 0 { 0 } else { 2 * KEPT_BYTES };
+    STACK_BYTES.get_or_init(|| bytes.max(least).next_multiple_of(KEPT_BYTES));
+}
+
+/// Address space only: a page is committed when it is first touched.
+pub fn stack_bytes() -> usize {
+    *STACK_BYTES.get_or_init(|| {
+        let share = soft_limit(libc::RLIMIT_AS) / THREADS_TO_FILL_LIMIT;
+        (share.clamp(USUAL_BYTES, DEFAULT_BYTES)).next_multiple_of(KEPT_BYTES)
+    })
+}
+
+fn soft_limit(resource: libc::__rlimit_resource_t) -> usize {
+    let mut limit = libc::rlimit {
+        rlim_cur: libc::RLIM_INFINITY,
+        rlim_max: libc::RLIM_INFINITY,
+    };
+    // SAFETY: the function only fills the struct.
+    unsafe { libc::getrlimit(resource, &mut limit) };
+    limit.rlim_cur as usize
+}
 
 pub struct SecondStack {
     mapping: *mut u8,
-    /// Where the stack that is not in use has room.
-    other_top: Cell<*mut u8>,
+    bytes: usize,
+    /// Words that stay zero until a call goes deeper than the kept part.
+    sentinel: *const [u64; 8],
+    _place: Place,
 }
 
 impl SecondStack {
-    pub fn new() -> io::Result<Self> {
+    /// None if second stacks are turned off.
+    pub fn new() -> io::Result<Option<Self>> {
+        let bytes = stack_bytes();
+        if bytes == 0 {
+            return Ok(None);
+        }
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
         let access = libc::PROT_READ | libc::PROT_WRITE;
-        let length = GUARD_BYTES + STACK_BYTES;
+        let (length, place) = (GUARD_BYTES + bytes, Place::take());
         // SAFETY: this maps fresh memory, and changes nothing but that mapping.
         unsafe {
-            let mapping = libc::mmap(ptr::null_mut(), length, access, flags, -1, 0);
+            let mapping = libc::mmap(place.address(length), length, access, flags, -1, 0);
             if mapping == libc::MAP_FAILED {
-                return Err(io::Error::last_os_error());
+                return Err(no_memory_for(bytes));
             }
             let stack = Self {
                 mapping: mapping.cast(),
-                other_top: Cell::new(mapping.cast::<u8>().add(length)),
+                bytes,
+                sentinel: mapping
+                    .byte_add(length - KEPT_BYTES)
+                    .cast::<[u64; 8]>()
+                    .sub(1),
+                _place: place,
             };
             // A huge page would commit 2 MB for every thread.
             libc::madvise(mapping, length, libc::MADV_NOHUGEPAGE);
             if libc::mprotect(mapping, GUARD_BYTES, libc::PROT_NONE) != 0 {
-                return Err(io::Error::last_os_error());
+                return Err(no_memory_for(bytes));
             }
-            Ok(stack)
+            Ok(Some(stack))
         }
     }
 
-    #[inline]
     pub fn bounds(&self) -> Range<usize> {
         let low = self.mapping.addr() + GUARD_BYTES;
-        low..low + STACK_BYTES
+        low..low + self.bytes
     }
 
-    /// The guard counts, so that a stack that is nearly full is not taken for the other.
-    #[inline(always)]
-    fn is_on(&self, address: *mut u8) -> bool {
-        (self.mapping.addr()..self.bounds().end).contains(&address.addr())
+    /// The part in which CPython may recurse. Given more, it takes minutes to refuse a deep `repr`.
+    pub fn pythons_share(&self) -> Range<usize> {
+        let end = self.bounds().end;
+        end - (self.bytes / 8).max(USUAL_BYTES).min(self.bytes)..end
     }
 
-    /// Where the stack that is not in use has got to.
-    #[inline(always)]
-    pub fn other_top(&self) -> *mut u8 {
-        self.other_top.get()
-    }
-
-    /// For a switch that [`SecondStack::run`] does not make.
-    #[inline(always)]
-    pub fn set_other_top(&self, top: *mut u8) {
-        self.other_top.set(top);
-    }
-
-    /// Where the stack that is in use has room, while the caller has switched away from it.
-    #[inline(always)]
-    pub fn room_below() -> *mut u8 {
-        stack_pointer().map_addr(|address| (address - SWITCH_BYTES) & !15)
-    }
-
-    /// Runs `action` on the second stack if `second`, else on the thread's own.
-    ///
     /// # Safety
-    /// `action` must not unwind.
+    /// No frame may lie deeper than the kept part.
     #[inline(always)]
-    pub unsafe fn run(&self, second: bool, action: &mut impl FnMut()) {
-        let free = Self::room_below();
-        if self.is_on(free) == second {
-            return run_here(action);
+    pub unsafe fn return_deep_pages(&self) {
+        // SAFETY: the words are mapped, and the caller promises that no frame is using them.
+        unsafe {
+            if (*self.sentinel).iter().fold(0, |any, word| any | word) != 0 {
+                let deepest = self.mapping.add(GUARD_BYTES).cast();
+                libc::madvise(deepest, self.bytes - KEPT_BYTES, libc::MADV_DONTNEED);
+            }
         }
-        let there = self.other_top.replace(free);
-        // SAFETY: `there` is aligned, and nothing on that stack lies below it. psm only adds the
-        // size to the base to find the top, and keeps just a pointer on this stack.
-        unsafe { psm::on_stack(there, 0, action) };
-        self.other_top.set(there);
     }
 }
 
-/// psm's is a call, and each crossing needs it twice.
-#[inline(always)]
-fn stack_pointer() -> *mut u8 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it only reads a register.
-    unsafe {
-        let pointer;
-        std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, preserves_flags));
-        pointer
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    psm::stack_pointer()
-}
-
-/// Out of line, so that the usual path has the only inlined copy of the action.
 #[cold]
-#[inline(never)]
-pub fn run_here(action: &mut dyn FnMut()) {
-    action();
+fn no_memory_for(bytes: usize) -> io::Error {
+    io::Error::other(format!(
+        "there is no room for its stack of {} MB ({}). Choose a smaller one with -Djynx.stack.size.",
+        bytes >> 20,
+        io::Error::last_os_error()
+    ))
 }
 
 impl Drop for SecondStack {
     fn drop(&mut self) {
-        // SAFETY: `run` borrows the stack, so nothing is running on it.
-        unsafe { libc::munmap(self.mapping.cast(), GUARD_BYTES + STACK_BYTES) };
+        // SAFETY: a thread that is still running on its stack does not drop it.
+        unsafe { libc::munmap(self.mapping.cast(), GUARD_BYTES + self.bytes) };
     }
 }
 
-/// The lowest address of this thread's own stack, or zero if the system does not say.
-pub fn own_floor() -> usize {
+/// A numbered place in the unused addresses between the process's first stack and its mappings.
+///
+/// Libraries such as polars ask pthread where the stack ends, and subtract that from the stack
+/// pointer. Below every thread's own stack they would see no room, and map a stack for each call.
+struct Place(usize);
+
+impl Place {
+    fn taken() -> MutexGuard<'static, Vec<bool>> {
+        static TAKEN: Mutex<Vec<bool>> = Mutex::new(Vec::new());
+        TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take() -> Self {
+        let mut taken = Self::taken();
+        let number = (taken.iter().position(|is_taken| !is_taken)).unwrap_or_else(|| {
+            taken.push(false);
+            taken.len() - 1
+        });
+        taken[number] = true;
+        Self(number)
+    }
+
+    /// Only a hint: the system chooses another address if this one is in use.
+    fn address(&self, length: usize) -> *mut libc::c_void {
+        // SAFETY: the function has no preconditions. The kernel puts these bytes on the first stack.
+        let first_stack = unsafe { libc::getauxval(libc::AT_RANDOM) } as usize;
+        let its_growth = soft_limit(libc::RLIMIT_STACK).saturating_add(64 << 20);
+        let below = (first_stack.saturating_sub(its_growth)).saturating_sub((self.0 + 1) * length);
+        ptr::without_provenance_mut(below & !(GUARD_BYTES - 1))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        Self::taken()[self.0] = false;
+    }
+}
+
+/// Tells CPython which addresses this thread's state may recurse in. False if it cannot be told.
+///
+/// # Safety
+/// The thread must be attached.
+pub unsafe fn announce(bounds: Range<usize>) -> bool {
+    type Protect = unsafe extern "C" fn(*mut ffi::PyThreadState, usize, usize) -> std::ffi::c_int;
+    static PROTECT: OnceLock<Option<Protect>> = OnceLock::new();
+    if cfg!(not(Py_3_14)) {
+        // Older versions count calls and never look at the stack pointer.
+        return true;
+    }
+    // SAFETY: the symbol has this signature; 3.14.0 lacks it, so it is looked up.
+    unsafe {
+        let protect = PROTECT.get_or_init(|| {
+            let name = c"PyUnstable_ThreadState_SetStackProtection";
+            std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()))
+        });
+        protect.is_some_and(|set| set(ffi::PyThreadState_Get(), bounds.start, bounds.len()) == 0)
+    }
+}
+
+/// Near enough to the stack pointer to tell how much room is left.
+#[inline(always)]
+pub fn stack_pointer() -> usize {
+    let marker = std::mem::MaybeUninit::<u8>::uninit();
+    marker.as_ptr().addr()
+}
+
+/// The addresses of this thread's own stack. They are empty if the system does not say.
+pub fn own_bounds() -> Range<usize> {
     let mut attributes = std::mem::MaybeUninit::uninit();
     let (mut floor, mut size) = (ptr::null_mut(), 0);
     // SAFETY: the attributes are only used once they are filled.
@@ -133,5 +208,5 @@ pub fn own_floor() -> usize {
             libc::pthread_attr_destroy(attributes.as_mut_ptr());
         }
     }
-    floor.addr()
+    floor.addr()..floor.addr() + size
 }

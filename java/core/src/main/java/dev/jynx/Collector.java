@@ -11,7 +11,7 @@ final class Collector {
   private Collector() {}
 
   static void collect() {
-    Frames.sweep(null);
+    Frames.sweep();
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Reaper.release(List.of());
       int held = JavaObjects.count();

@@ -17,11 +17,28 @@ final class Frame {
   /** Text is copied through reused arrays of this length. */
   private static final int SCRATCH_LENGTH = 2048;
 
-  final Thread thread;
-  final long context;
+  /** The offsets of the words that the core's {@code Shared} has. */
+  private static final int NAMESPACE = 3 * Long.BYTES;
 
-  /** The header, the target and the span of the call that Python is making. */
-  final ByteBuffer question;
+  private static final int LOCALS = 4 * Long.BYTES;
+  private static final int SPARE = 5 * Long.BYTES;
+  private static final int MOVES = 6 * Long.BYTES;
+
+  /** The context that this frame was opened with, and that tells what its thread is doing. */
+  final long ownContext;
+
+  final Interrupts interrupts = new Interrupts();
+  private final boolean isVirtual;
+  @Nullable Thread thread;
+
+  /** Whether the core has kept the context, so that a virtual thread must not give it back. */
+  boolean isHeldByCore;
+
+  /** Its own, or a spare one while it serves a greenlet's call. */
+  long context;
+
+  /** It starts with the header, the target and the span of the call that Python is making. */
+  ByteBuffer question;
 
   private final char[] chars = new char[SCRATCH_LENGTH];
   private final byte[] bytes = new byte[SCRATCH_LENGTH];
@@ -36,20 +53,81 @@ final class Frame {
   /** The number of the namespace whose operation is running. */
   int namespace;
 
-  /** The watchdog's: the call that it last saw on this thread, and the last that it interrupted. */
-  int watchedCall;
-
-  int interruptedCall;
+  /** How many operations are open. */
+  int depth;
 
   /** What a reply to Python mentions, which must stay reachable until the core has read it. */
   private record Retained(int start, Object objects, @Nullable Retained older) {}
 
-  Frame(Thread thread, long context) {
-    this.thread = thread;
+  private Frame(long context, boolean isVirtual) {
+    ownContext = context;
     this.context = context;
-    question = Natives.viewMemory(context, 3 * Long.BYTES).order(ByteOrder.nativeOrder());
+    this.isVirtual = isVirtual;
+    question = Natives.viewMemory(context, MOVES + Long.BYTES).order(ByteOrder.nativeOrder());
     memory = view();
     memoryAsChars = memory.asCharBuffer();
+  }
+
+  static Frame open(boolean isVirtual) {
+    return new Frame(Natives.openContext(Interpreter.host(), isVirtual), isVirtual);
+  }
+
+  /** Ends the operation whose messages began at {@code start}. */
+  void endOperation(int start) {
+    depth--;
+    rewind(start);
+    if (interrupts.isActive) {
+      interrupts.returnToJava(depth);
+    }
+    if (isVirtual && depth == 0) {
+      Frames.giveBack(this);
+    }
+  }
+
+  /** The number of the namespace whose code is calling, on a thread that Python started. */
+  int askingNamespace() {
+    return (int) question.getLong(NAMESPACE);
+  }
+
+  long locals() {
+    return question.getLong(LOCALS);
+  }
+
+  void setLocals(long address) {
+    question.putLong(LOCALS, address);
+  }
+
+  void markSpare(int number) {
+    question.putLong(SPARE, number);
+  }
+
+  int movesOfSpare() {
+    return (int) question.getLong(MOVES);
+  }
+
+  /** Swaps contexts, and so memory and messages, with a spare frame. */
+  void swapWith(Frame spare) {
+    long contextBefore = context;
+    ByteBuffer questionBefore = question;
+    ByteBuffer memoryBefore = memory;
+    CharBuffer charsBefore = memoryAsChars;
+    int movesBefore = moves;
+    int topBefore = top;
+    Retained retainedBefore = retained;
+    context = spare.context;
+    question = spare.question;
+    memory = spare.memory;
+    memoryAsChars = spare.memoryAsChars;
+    moves = spare.moves;
+    top = spare.top;
+    retained = spare.retained;
+    spare.context = contextBefore;
+    spare.question = questionBefore;
+    spare.memory = memoryBefore;
+    spare.memoryAsChars = charsBefore;
+    spare.moves = movesBefore;
+    spare.top = topBefore;
+    spare.retained = retainedBefore;
   }
 
   ByteBuffer memory() {
@@ -110,7 +188,7 @@ final class Frame {
   }
 
   /** Drops everything above {@code start}. */
-  void rewind(int start) {
+  private void rewind(int start) {
     top = start;
     release(start);
     if (start == 0 && moves != movesAtLastTrim) {

@@ -22,6 +22,7 @@ final class Interpreter {
     synchronized (STARTING) {
       PythonInstall install = NativeRuntime.load(executable, Natives.class);
       if (host < 0) {
+        StackSize.apply();
         String failure = Natives.start(install.executable().toString(), MainThread.isCurrent());
         if (failure != null) {
           throw cannotInitialise(install, failure);

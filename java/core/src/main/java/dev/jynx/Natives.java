@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The core's entry points, and its ways back into Java. */
 final class Natives {
-  /** What {@link #cross} gives if the core took the request, and had no room to reply. */
-  static final long UNANSWERED = 0;
+  /**
+   * In place of a reply's end: the core took the request, and the high half says why that is all.
+   */
+  static final int UNANSWERED = 0;
 
   private Natives() {}
 
@@ -40,11 +42,11 @@ final class Natives {
     long outcome =
         call(frame.context, code, (long) operands << 32 | keywords, (long) start << 32 | end);
     // Python waits on its own stack, so nothing may leave this loop but the core's last word.
-    while ((int) outcome == Builtins.QUESTION) {
+    while ((int) outcome < 0) {
       long word = 0;
       boolean threw = false;
       try {
-        word = Upcalls.serve(frame, (int) (outcome >> 32));
+        word = Questions.answer(frame, outcome);
       } catch (Throwable noStackOrHeapLeft) {
         threw = true;
       }
@@ -57,8 +59,17 @@ final class Natives {
 
   private static native long answer(long word, boolean threw);
 
-  /** Throws the reason why the last call gave {@link #UNANSWERED}. */
-  static native void throwUnanswered(long context);
+  /** Throws the exception for one of the reasons in {@link Unanswered}. */
+  static native void throwUnanswered(int reason);
+
+  /** Chooses the size of the stacks that Python runs on, or none, unless CPython has started. */
+  static native void setStackBytes(long bytes);
+
+  /** Takes back what an ended virtual thread had in Python. */
+  static native void orphanLocals(long address);
+
+  /** Runs the action above a native frame, which keeps a virtual thread on its carrier. */
+  static native void runPinned(Runnable action);
 
   static native void copyArray(Object primitives, long address, long bytes);
 
@@ -118,9 +129,6 @@ final class Natives {
 
   /** Called by the core where it cannot return a question, and to learn a thread's context. */
   static long upcall(long question) {
-    Frame frame = Frames.current();
-    return (int) question == Builtins.QUESTION
-        ? Upcalls.serve(frame, (int) (question >> 32))
-        : frame.context;
+    return Questions.answerCall(question);
   }
 }

@@ -15,7 +15,9 @@ final class Reply extends Encoder {
     frame.top = start;
     Reply reply = new Reply(frame);
     reply.putByte(Status.FAILURE);
-    reply.write(Failures.toRaise(thrown));
+    // A thread that Python started has no Java caller to stop for, so it sees Java's exception.
+    boolean stopsCall = thrown instanceof InterruptedException && frame.depth > 0;
+    reply.write(Failures.toRaise(stopsCall ? frame.interrupts.consumedBy(thrown, frame) : thrown));
     try {
       return reply.deliver(start, operands);
     } catch (RuntimeException codecFailed) {

@@ -29,6 +29,7 @@ final class Request extends Encoder implements AutoCloseable {
     start = frame.top;
     outerNamespace = frame.namespace;
     frame.namespace = namespace.number;
+    frame.depth++;
   }
 
   /** An operation that the namespace's linked globals are synchronised around. */
@@ -143,8 +144,8 @@ final class Request extends Encoder implements AutoCloseable {
     int end = seal();
     long outcome = Natives.cross(frame, op | want << 8, operands, keywords, start, end);
     delivered();
-    if (outcome == Natives.UNANSWERED) {
-      Natives.throwUnanswered(frame.context);
+    if ((int) outcome == Natives.UNANSWERED) {
+      Natives.throwUnanswered((int) (outcome >> 32));
     }
     frame.follow((int) (outcome >> 32));
     frame.top = (int) outcome;
@@ -189,7 +190,7 @@ final class Request extends Encoder implements AutoCloseable {
       }
     } finally {
       frame.namespace = outerNamespace;
-      frame.rewind(start);
+      frame.endOperation(start);
       Reference.reachabilityFence(this);
     }
     // Read afresh, since a global may have been linked during the operation.

@@ -27,6 +27,9 @@ final class Upcalls {
           : serveMessage(frame, header, target, start, end);
     } finally {
       frame.top = outerTop;
+      if (frame.interrupts.isActive) {
+        frame.interrupts.returnToPython(frame.depth);
+      }
     }
   }
 
@@ -108,6 +111,10 @@ final class Upcalls {
         reply.write(null);
       }
       case Upcall.WEAKEN -> reply.write(CycleGraph.replace(request));
+      case Upcall.INTERRUPTED -> {
+        reply.frame.interrupts.raised();
+        reply.write(null);
+      }
       case Upcall.STRENGTHEN -> {
         CycleGraph.strengthenFrom(target);
         reply.write(null);

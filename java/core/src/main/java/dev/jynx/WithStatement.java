@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,14 @@ final class WithStatement {
 
   /** Returns the body's result, or null if the manager suppressed what the body threw. */
   static <T> @Nullable T run(PyObject manager, Function<PyObject, ? extends @Nullable T> body) {
+    // A manager such as an RLock belongs to the operating system's thread that entered it.
+    AtomicReference<@Nullable T> result = new AtomicReference<>();
+    VirtualThreads.runOnOneCarrier(() -> result.set(manage(manager, body)));
+    return result.get();
+  }
+
+  private static <T> @Nullable T manage(
+      PyObject manager, Function<PyObject, ? extends @Nullable T> body) {
     try (PyObject statement = manager.namespace.call("jynx._objects", "manage", manager)) {
       PyObject target = resume(statement, null);
       T result;

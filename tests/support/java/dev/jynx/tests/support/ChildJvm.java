@@ -27,6 +27,7 @@ public final class ChildJvm {
 
   private final Class<?> main;
   private final List<String> arguments;
+  private final List<String> wrapper = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
   private final Subprocess process = new Subprocess().timeLimit(Duration.ofMinutes(1));
@@ -51,6 +52,12 @@ public final class ChildJvm {
   /** Adds JVM options. */
   public ChildJvm options(String... more) {
     options.addAll(List.of(more));
+    return this;
+  }
+
+  /** Starts the JVM through a command, such as {@code prlimit}. */
+  public ChildJvm under(String... command) {
+    wrapper.addAll(List.of(command));
     return this;
   }
 
@@ -111,6 +118,7 @@ public final class ChildJvm {
   private List<String> command() {
     // A build that was started in the background ignores Ctrl-C, and so would its children.
     List<String> command = new ArrayList<>(List.of("/usr/bin/env", "--default-signal=INT"));
+    command.addAll(wrapper);
     command.add(Subprocess.jdk("java").toString());
     command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);

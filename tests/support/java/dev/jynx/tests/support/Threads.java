@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 
 /** Runs work on new threads and hands back its results. Child JVMs may use it too. */
@@ -16,6 +18,12 @@ public final class Threads {
   public static final long SMALL_STACK = 256 * 1024;
 
   private Threads() {}
+
+  /** An executor with a new virtual thread for each task. It needs JDK 21. */
+  public static ExecutorService virtualThreads() throws ReflectiveOperationException {
+    return (ExecutorService)
+        Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+  }
 
   /** One thread's share of the work. */
   public interface Task<T> {

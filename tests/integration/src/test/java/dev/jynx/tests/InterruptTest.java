@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,18 +51,8 @@ class InterruptTest extends PythonTestBase {
 
   @Test
   void anInterruptPassesExceptExceptionAndLetsFinallyFinish() throws Exception {
-    Thread worker = pool.submit(Thread::currentThread).get();
-    Future<List<Object>> outcome =
-        pool.submit(
-            () -> {
-              PyException stopped = assertThrows(PyException.class, () -> py.exec("spin()"));
-              boolean flagged = Thread.interrupted();
-              return List.of(stopped.typeName(), flagged, py.eval("1 + 1").asLong());
-            });
-    py.exec("running.wait()");
-    worker.interrupt();
-
-    assertEquals(List.of("KeyboardInterrupt", true, 2L), outcome.get());
+    assertEquals(List.of("KeyboardInterrupt", true), interruptOnceRunning("spin()"));
+    assertEquals(2, pool.submit(() -> py.eval("1 + 1").asLong()).get());
     assertPython("cleaned == [True]");
   }
 
@@ -73,6 +64,97 @@ class InterruptTest extends PythonTestBase {
     endless.cancel(true);
 
     assertEquals(3_000_000L * 2_999_999 / 2, next.get());
+  }
+
+  @Test
+  void eachInterruptIsRaisedThoughTheLastWasSwallowed() throws Exception {
+    py.exec(
+        """
+        caught = threading.Semaphore(0)
+        def stubborn():
+            for _ in range(3):
+                try:
+                    caught.release()
+                    loop()
+                except:
+                    pass
+            return 'done'
+        """);
+    Thread worker = pool.submit(Thread::currentThread).get();
+    Future<String> outcome =
+        pool.submit(() -> py.eval("stubborn()").asString() + " " + Thread.interrupted());
+    for (int round = 0; round < 3; round++) {
+      assertPython("caught.acquire(timeout=30)");
+      worker.interrupt();
+    }
+
+    assertEquals("done true", outcome.get());
+  }
+
+  @Test
+  void anInterruptInABlockingJavaMethodPassesExceptException() throws Exception {
+    py.exec(
+        """
+        from java.lang import Thread
+        from java.util.concurrent import LinkedBlockingQueue
+        def consume(queue=LinkedBlockingQueue()):
+            try:
+                running.set()
+                try:
+                    queue.take()
+                except Exception:
+                    pass
+            finally:
+                Thread.sleep(100)
+                cleaned.append(True)
+        """);
+
+    assertEquals(List.of("KeyboardInterrupt", true), interruptOnceRunning("consume()"));
+    assertPython("cleaned == [True]");
+  }
+
+  @Test
+  void javaCodeBetweenTwoCallsSeesTheFlagAndTheOuterCallStillCleansUp() throws Exception {
+    AtomicBoolean sawFlag = new AtomicBoolean();
+    Runnable middle =
+        () -> {
+          try {
+            py.exec("spin()");
+          } finally {
+            sawFlag.set(Thread.currentThread().isInterrupted());
+            for (long end = System.nanoTime() + 200_000_000; System.nanoTime() < end; ) {
+              Thread.onSpinWait();
+            }
+          }
+        };
+    py.set("middle", middle);
+    py.exec(
+        """
+        def outer():
+            try:
+                middle.run()
+            finally:
+                for _ in range(20): time.sleep(0.01)
+                cleaned.append('outer')
+        """);
+
+    assertEquals(List.of("KeyboardInterrupt", true), interruptOnceRunning("outer()"));
+    assertTrue(sawFlag.get());
+    assertPython("cleaned == [True, 'outer']");
+  }
+
+  /** Gives the name of what the code raised, and whether the thread's flag was set afterwards. */
+  private List<Object> interruptOnceRunning(String code) throws Exception {
+    Thread worker = pool.submit(Thread::currentThread).get();
+    Future<List<Object>> outcome =
+        pool.submit(
+            () -> {
+              PyException stopped = assertThrows(PyException.class, () -> py.exec(code));
+              return List.of(stopped.typeName(), Thread.interrupted());
+            });
+    py.exec("running.wait()");
+    worker.interrupt();
+    return outcome.get();
   }
 
   @Test

@@ -38,28 +38,6 @@ class ReentryTest extends PythonTestBase {
   }
 
   @Test
-  void aGreenletCallsJavaAndGoesOnInALaterOrANestedCall() {
-    py.exec(
-        """
-        from greenlet import getcurrent, greenlet
-        from java.lang import Math
-        def count():
-            total = 0
-            while True:
-                total = Math.addExact(total, getcurrent().parent.switch(total))
-        counter = greenlet(count)
-        counter.switch()
-        """);
-    PyObject add = py.eval("counter.switch");
-    Supplier<Long> nested = () -> add.call(100).asLong();
-
-    assertEquals(1, add.call(1).asLong());
-    assertEquals(101, py.eval("lambda java: java.get()").call(nested).asLong());
-    assertEquals(111, add.call(10).asLong());
-    py.exec("counter.throw()");
-  }
-
-  @Test
   void aForkedChildPrintsButCannotCallJava() throws Exception {
     ChildJvm jvm =
         ChildJvm.executing(

@@ -1,7 +1,9 @@
 package dev.jynx.tests;
 
+import static dev.jynx.tests.support.Threads.virtualThreads;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.PyObject;
@@ -10,14 +12,20 @@ import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -141,6 +149,77 @@ class ThreadStateTest extends PythonTestBase {
     }
   }
 
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void virtualThreadsHoldAnRLockOneAtATime() throws Exception {
+    PyObject lock = py.eval("threading.RLock()");
+    AtomicInteger inside = new AtomicInteger();
+    AtomicInteger most = new AtomicInteger();
+    Callable<Object> task =
+        Executors.callable(
+            () ->
+                lock.with(
+                    entered -> {
+                      most.accumulateAndGet(inside.incrementAndGet(), Math::max);
+                      LockSupport.parkNanos(5_000_000);
+                      inside.decrementAndGet();
+                    }));
+
+    for (Future<Object> outcome : virtualThreads().invokeAll(Collections.nCopies(20, task))) {
+      outcome.get();
+    }
+    assertEquals(1, most.get());
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void parkedVirtualThreadsThatHaveCalledCostLittle() throws Exception {
+    String[] figures = ChildJvm.of(Parked.class).options("-Xmx1g").output().split(" ");
+
+    assertTrue(Long.parseLong(figures[0]) < 500, figures[0] + " bytes for each thread");
+    assertTrue(Long.parseLong(figures[1]) < 5, figures[1] + "% of a core");
+  }
+
+  /** Prints the heap that a call adds to a parked thread, and the watchdog's share of a core. */
+  static final class Parked {
+    private static final int THREADS = 100_000;
+
+    public static void main(String[] arguments) throws Exception {
+      PyObject absolute = Python.start().eval("abs");
+      long before = heapAfterParking(() -> {});
+      long without = heapAfterParking(() -> {}) - before;
+      long with = heapAfterParking(() -> absolute.call(-1)) - before - without;
+      long cpu = watchdogNanos();
+      Thread.sleep(2000);
+      System.out.println((with - without) / THREADS + " " + (watchdogNanos() - cpu) / 20_000_000);
+    }
+
+    private static long heapAfterParking(Runnable first) throws Exception {
+      ExecutorService virtual = virtualThreads();
+      CountDownLatch ready = new CountDownLatch(THREADS);
+      for (int i = 0; i < THREADS; i++) {
+        virtual.execute(
+            () -> {
+              first.run();
+              ready.countDown();
+              LockSupport.park();
+            });
+      }
+      ready.await();
+      System.gc();
+      return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static long watchdogNanos() {
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      return Stream.of(threads.dumpAllThreads(false, false))
+          .filter(thread -> thread.getThreadName().equals("jynx-watchdog"))
+          .map(thread -> threads.getThreadCpuTime(thread.getThreadId()))
+          .findAny()
+          .orElseThrow();
+    }
+  }
+
   /** With a GIL that is never handed over, whichever thread ran first would spin for good. */
   @Test
   void withoutAGilJavaThreadsRunPythonAtTheSameTime() throws Exception {
@@ -165,10 +244,5 @@ class ThreadStateTest extends PythonTestBase {
           """);
       System.out.println(Threads.inParallel(2, me -> py.get("play").call(me).asLong()));
     }
-  }
-
-  private static ExecutorService virtualThreads() throws ReflectiveOperationException {
-    return (ExecutorService)
-        Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
   }
 }

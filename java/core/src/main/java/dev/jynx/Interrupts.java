@@ -1,0 +1,85 @@
+package dev.jynx;
+
+/**
+ * Carries one thread's interrupts into Python, each of them once.
+ *
+ * <p>When Python raises an interrupt, the thread's flag is cleared, so that the next one shows. It
+ * is set again whenever a call returns to Java, and taken back if Java then returns to Python.
+ */
+final class Interrupts {
+  private static final int NOWHERE = -1;
+
+  /** Whether the flag was cleared for Python, and must be set again for Java. */
+  private boolean isOwed;
+
+  /** The depth of the Java code for which the flag was set again, while that code runs. */
+  private volatile int restoredAt = NOWHERE;
+
+  /** The call that was sent an interrupt which it has not raised yet. */
+  private volatile int pendingIn;
+
+  /** The watchdog's: the call that it last saw running with the flag set. */
+  private int watched;
+
+  /** Whether {@link #returnToJava} or {@link #returnToPython} has anything to do. */
+  boolean isActive;
+
+  /** Called on the thread, as Python raises {@code KeyboardInterrupt}. */
+  void raised() {
+    Thread.interrupted();
+    isOwed = true;
+    isActive = true;
+    pendingIn = 0;
+  }
+
+  /** What Python raises for an interrupt that a blocking Java method has consumed. */
+  Throwable consumedBy(Throwable thrown, Frame frame) {
+    if (pendingIn == Natives.runningCall(frame.ownContext)) {
+      // That call's own interrupt is about to be raised.
+      return thrown;
+    }
+    raised();
+    return new Raise("KeyboardInterrupt", "Java's thread was interrupted");
+  }
+
+  /** Called on the thread as a call ends, with the number of calls that are still open. */
+  void returnToJava(int depth) {
+    if (isOwed) {
+      isOwed = false;
+      restoredAt = depth;
+      Thread.currentThread().interrupt();
+    }
+    if (depth == 0) {
+      restoredAt = NOWHERE;
+      isActive = false;
+    }
+  }
+
+  /** Called on the thread as a call from Python ends. */
+  void returnToPython(int depth) {
+    if (restoredAt == depth) {
+      isOwed = Thread.interrupted();
+      restoredAt = NOWHERE;
+    }
+  }
+
+  /**
+   * The watchdog's look. A call is interrupted when two looks in a row find it running with the
+   * flag set, so the short calls that clean up afterwards complete. Returns whether to look again.
+   */
+  boolean look(Frame frame, Thread thread) {
+    // Read before the flag, which is cleared first.
+    int pending = pendingIn;
+    boolean isNew = thread.isInterrupted() && restoredAt != frame.depth;
+    int call = isNew ? Natives.runningCall(frame.ownContext) : 0;
+    boolean isDue = call == watched;
+    watched = call;
+    if (call == 0 || call == pending) {
+      return false;
+    } else if (isDue) {
+      pendingIn = call;
+      Natives.interrupt(frame.ownContext, call);
+    }
+    return !isDue;
+  }
+}

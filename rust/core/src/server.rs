@@ -1,0 +1,127 @@
+//! Serves Java's calls on the threads that make them.
+//!
+//! A call's word has the frame's count of moves in its high half, and the reply's end in its low.
+
+use jynx_python::thread::{self, Turn};
+use jynx_typemap::{FrameError, split_trailer};
+use pyo3::Python;
+
+use crate::context::Context;
+use crate::ops::{self, Request};
+use crate::process;
+use crate::wire::Unanswered;
+
+pub const WHY_ABANDONED: &str = "This call into Python was abandoned: its greenlet switched away, \
+    and a call into Java that began earlier had to return. A thread's Java calls must end in the \
+    reverse of the order in which they began, so do not switch greenlets inside a Java callback.";
+
+pub struct Operations;
+
+impl thread::Server for Operations {
+    const ABANDONED: u64 = unanswered(Unanswered::Abandoned);
+
+    #[inline(always)]
+    unsafe fn serve(py: Python<'_>, words: thread::Request) -> u64 {
+        // SAFETY: the words are those of Java's `call`.
+        let (context, request) = unsafe { unpack(words) };
+        let served = context.calling(
+            #[inline(always)]
+            |outermost| {
+                context.record(
+                    py,
+                    outermost,
+                    #[inline(always)]
+                    || ops::serve(py, context, &request),
+                )
+            },
+        );
+        process::end_if_child(py);
+        word_for(context, served)
+    }
+
+    unsafe fn serve_nested(py: Python<'_>, words: thread::Request, turn: &Turn) -> u64 {
+        // A finaliser has switched greenlets, and the request is no longer in the frame.
+        if turn.is_abandoned() {
+            return Self::ABANDONED;
+        }
+        // SAFETY: as above.
+        let (context, request) = unsafe { unpack(words) };
+        if !context.is_spare() {
+            // SAFETY: the caller's promise.
+            return unsafe { Self::serve(py, words) };
+        }
+        (context.calling_in_greenlet(|own| serve_apart(py, context, own, &request, turn)))
+            .map_or(Self::ABANDONED, |served| word_for(context, served))
+    }
+}
+
+/// # Safety
+/// The first word must be the address of a context that stays open during the call.
+#[inline(always)]
+unsafe fn unpack<'a>([context, code, counts, span]: thread::Request) -> (&'a Context, Request) {
+    let halves = |word: u64| ((word >> 32) as usize, word as u32 as usize);
+    let ((operands, keywords), (start, end)) = (halves(counts), halves(span));
+    let request = Request {
+        code: code as u32,
+        operands,
+        keywords,
+        message: start..end,
+    };
+    // SAFETY: the caller's promise.
+    (unsafe { Context::at(context as i64) }, request)
+}
+
+const fn unanswered(reason: Unanswered) -> u64 {
+    (reason as u64) << 32
+}
+
+#[inline(always)]
+fn word_for(context: &Context, served: Result<(), FrameError>) -> u64 {
+    match served {
+        Ok(()) => u64::from(context.frame.moves()) << 32 | context.frame.top() as u64,
+        Err(FrameError::TooLarge) => unanswered(Unanswered::TooLarge),
+        Err(FrameError::OutOfMemory) => unanswered(Unanswered::OutOfMemory),
+        Err(FrameError::Malformed) => unanswered(Unanswered::Malformed),
+    }
+}
+
+/// Serves a call on a copy of the frame, because Java goes on using the frame if the call is
+/// abandoned. It then gives nothing. `own` is the context that watches for interrupts.
+fn serve_apart(
+    py: Python<'_>,
+    spare: &Context,
+    own: Option<&Context>,
+    request: &Request,
+    turn: &Turn,
+) -> Option<Result<(), FrameError>> {
+    let end = request.message.end;
+    let served = Context::new(spare.host, false).and_then(|copy| {
+        // SAFETY: Java has just written the request, and the bytes are copied at once.
+        copy.frame
+            .put_bytes(unsafe { spare.frame.receive(0, end) }?)?;
+        let serve = || ops::serve(py, &copy, request);
+        own.unwrap_or(spare).record(py, own.is_some(), serve)?;
+        Ok(copy)
+    });
+    process::end_if_child(py);
+    let has_turn = turn.take(py);
+    let delivered = served.and_then(|copy| {
+        // SAFETY: nothing else writes to the copy. A call that has its turn is the frame's topmost.
+        unsafe {
+            let reply = copy.frame.receive(end, copy.frame.top())?;
+            let deliver = || {
+                spare
+                    .frame
+                    .receive(0, end)
+                    .and(spare.frame.put_bytes(reply))
+            };
+            let delivered = has_turn.then(deliver);
+            if delivered != Some(Ok(())) {
+                spare.host.take_back(py, split_trailer(reply)?.1);
+            }
+            delivered.unwrap_or(Ok(()))
+        }
+    });
+    // Taking a reply back can run finalisers.
+    turn.take(py).then_some(delivered)
+}
