@@ -8,6 +8,8 @@ use pyo3::exceptions::{PyImportError, PyReferenceError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyTuple};
 
+use crate::error::Error;
+
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     // A thread that ends in a child must not detach from the JVM.
     extern "C" fn stay_attached() {
@@ -27,6 +29,14 @@ pub fn end_if_child(py: Python<'_>) {
     if fork::is_child() {
         end_child(py, None);
     }
+}
+
+/// Gives back an operation's error, unless it is the one that ends a forked child.
+pub fn unless_child(py: Python<'_>, error: Error) -> Error {
+    if fork::is_child() {
+        end_child(py, Some(error.into()));
+    }
+    error
 }
 
 #[cold]

@@ -99,6 +99,7 @@ fn finish<'py>(
 ) -> std::result::Result<(), FrameError> {
     crossing.close_input();
     let fail = |crossing: &mut Crossing<'py>, error| {
+        let error = crate::process::unless_child(crossing.py, error);
         crossing.retract(start);
         crossing.frame.put(Status::Failure as u8)?;
         crossing.write_failure(error).map(|()| Status::Failure)
