@@ -55,6 +55,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"syncArray" c"(Ljava/lang/Object;IIJI)V" => natives::sync_array,
         c"viewMemory" c"(JI)Ljava/nio/ByteBuffer;" => natives::view_memory,
         c"addressOf" c"(Ljava/nio/Buffer;)J" => natives::address_of,
+        c"holdArena" c"(Ljava/nio/Buffer;Z)Z" => natives::hold_arena,
         c"monitor" c"(Ljava/lang/Object;Z)V" => monitor,
         c"readSize" c"(J)J" => read_size,
         c"runningCall" c"(J)I" => running_call,

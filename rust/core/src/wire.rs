@@ -100,8 +100,10 @@ shared_enums! {
         Interrupted,
         /// namespace; whether to stderr, text, whether to flush
         Write,
-        /// array or direct buffer. Gives its format, its size and any address.
+        /// array or direct buffer. Gives its format, its size and any address, and holds any arena.
         DescribeMemory,
+        /// a buffer whose arena `DescribeMemory` holds
+        ReleaseMemory,
         /// array, the address of its copy, an `ArraySync`
         SyncArray,
         /// a view's slot and a member's number; any receiver, arguments

@@ -1,5 +1,6 @@
 //! The unsafe JNI layer: attachment, references and upcalls. It knows nothing of Python.
 
+mod arena;
 mod arrays;
 mod collect;
 mod env;

@@ -153,6 +153,14 @@ class _Entry:
         return iter((self.getKey(), self.getValue()))
 
 
+class _Buffer:
+    def __array__(self: Any, dtype: object = None, copy: bool | None = None) -> Any:
+        """NumPy calls this when refused a view. Without it, NumPy would hide the error."""
+        view = memoryview(self)
+        numpy = __import__("numpy")
+        return numpy.array(view, dtype) if copy else numpy.asarray(view, dtype)
+
+
 _METHODS: dict[str, type] = {
     "java.lang.Object": _Object,
     "java.lang.Throwable": _Throwable,
@@ -164,6 +172,7 @@ _METHODS: dict[str, type] = {
     "java.util.Enumeration": _Iterator,
     "java.util.concurrent.CompletionStage": _CompletionStage,
     "java.util.Map$Entry": _Entry,
+    "java.nio.Buffer": _Buffer,
     "java.util.Collection": _live.Collection,
     "java.util.List": _live.List,
     "java.util.Set": _live.Set,

@@ -10,6 +10,7 @@ use std::ffi::c_int;
 use std::sync::Arc;
 
 use jynx_python::buffer::{Block, Delegate, define_mixin};
+use jynx_python::exception::finalise;
 use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit, ffi};
 
@@ -30,7 +31,23 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
 enum Owner {
     /// The stub of a direct buffer, which keeps the buffer from Java's collector.
     Direct(Py<PyAny>),
+    Arena(#[allow(dead_code, reason = "it is held until it is dropped")] ArenaHold),
     Heap(#[allow(dead_code, reason = "it is held for its memory")] Arc<HeapCopy>),
+}
+
+/// The stub of a buffer whose arena cannot be closed until this is dropped.
+struct ArenaHold(Py<PyAny>);
+
+impl Drop for ArenaHold {
+    fn drop(&mut self) {
+        finalise(|py| {
+            ask(
+                Upcall::ReleaseMemory as usize,
+                &PyTuple::new(py, [&self.0])?,
+            )?;
+            Ok(())
+        });
+    }
 }
 
 /// What a view of a Java array or buffer holds on to.
@@ -44,9 +61,16 @@ impl JavaMemory {
     fn of<'py>(stub: &Object<'py>, shape: Option<Vec<isize>>) -> Result<Object<'py>> {
         let py = stub.py();
         let described = ask(Upcall::DescribeMemory as usize, &PyTuple::new(py, [stub])?)?;
-        let (format, item_bytes, count, is_read_only, direct): (String, usize, usize, bool, _) =
-            described.extract()?;
+        let (format, item_bytes, count, is_read_only, direct, is_held): (
+            String,
+            usize,
+            usize,
+            _,
+            _,
+            _,
+        ) = described.extract()?;
         let (address, owner) = match direct {
+            Some(address) if is_held => (address, Owner::Arena(ArenaHold(stub.clone().unbind()))),
             Some(address) => (address, Owner::Direct(stub.clone().unbind())),
             None => {
                 let copy = HeapCopy::of(stub, count * item_bytes)?;
@@ -83,7 +107,8 @@ impl JavaMemory {
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
         match &self.owner {
             Owner::Direct(stub) => visit.call(stub),
-            Owner::Heap(_) => Ok(()),
+            // A hold's buffer must outlive any cycle that its view is in, to be released.
+            Owner::Arena(_) | Owner::Heap(_) => Ok(()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ptr::{self, NonNull};
 
-use jynx_jvm::{Element, Env, jclass, jint, jlong, jobject};
+use jynx_jvm::{Element, Env, jboolean, jclass, jint, jlong, jobject};
 
 use super::changes::Replica;
 use super::numbers::{Format, Row};
@@ -93,4 +93,14 @@ pub unsafe extern "system" fn view_memory(
 pub unsafe extern "system" fn address_of(env: Env, _: jclass, buffer: jobject) -> jlong {
     // SAFETY: Java passes a buffer.
     unsafe { env.address_of(buffer) as jlong }
+}
+
+pub unsafe extern "system" fn hold_arena(
+    env: Env,
+    _: jclass,
+    buffer: jobject,
+    hold: jboolean,
+) -> jboolean {
+    // SAFETY: Java passes a buffer, and gives back only the holds that it took.
+    unsafe { env.hold_arena(buffer, hold) }
 }

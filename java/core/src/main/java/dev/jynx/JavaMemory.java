@@ -22,11 +22,14 @@ final class JavaMemory {
 
   private JavaMemory() {}
 
-  /** Returns a format, an item's size, a count, whether it is read-only, and any fixed address. */
+  /**
+   * Returns a format, an item's size, a count, whether it is read-only, any fixed address, and
+   * whether an arena now stays open until {@link #release}.
+   */
   static PyTuple describe(Object source) {
     if (!(source instanceof Buffer buffer)) {
       Element element = Element.ofArray(source);
-      return Py.tuple(element.format, element.bytes, Array.getLength(source), false, null);
+      return Py.tuple(element.format, element.bytes, Array.getLength(source), false, null, false);
     }
     // Another thread may be moving the position and the limit.
     Buffer items = buffer.slice();
@@ -35,7 +38,24 @@ final class JavaMemory {
       throw new Raise("BufferError", NOT_DIRECT);
     }
     Items kind = Items.of(items);
-    return Py.tuple(kind.format, kind.bytes, items.capacity(), items.isReadOnly(), address);
+    return Py.tuple(
+        kind.format, kind.bytes, items.capacity(), items.isReadOnly(), address, hold(buffer));
+  }
+
+  private static boolean hold(Buffer buffer) {
+    try {
+      return Natives.holdArena(buffer, true);
+    } catch (IllegalStateException closed) {
+      throw new Raise("BufferError", "The Arena of this buffer is closed, and its memory is gone.");
+    } catch (RuntimeException confined) {
+      // It is a WrongThreadException, which JDK 17 lacks.
+      throw new Raise("BufferError", "The Arena of this buffer is confined to another thread.");
+    }
+  }
+
+  /** Any thread may call this, even for a confined arena. */
+  static void release(Object buffer) {
+    Natives.holdArena((Buffer) buffer, false);
   }
 
   private record Items(String format, int bytes) {

@@ -88,6 +88,9 @@ final class Natives {
   /** Returns 0 unless the buffer is direct. */
   static native long addressOf(Buffer buffer);
 
+  /** Takes or gives back a hold that keeps the buffer's arena open. False if it has no arena. */
+  static native boolean holdArena(Buffer buffer, boolean hold);
+
   /** Enters or exits a monitor, which stays that way when this returns. */
   static native void monitor(Object object, boolean enter);
 

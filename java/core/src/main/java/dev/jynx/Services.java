@@ -72,6 +72,7 @@ final class Services {
 
   private @Nullable Object change(int op) {
     switch (op) {
+      case Upcall.RELEASE_MEMORY -> JavaMemory.release(object(0));
       case Upcall.MONITOR -> Natives.monitor(object(0), (Boolean) object(1));
       case Upcall.SET_ITEM -> LiveItems.set(object(0), operands[1], operands[2]);
       case Upcall.REARRANGE ->

@@ -135,5 +135,6 @@ class DirectBufferTest extends PythonTestBase {
     py.set("b", ByteBuffer.allocate(4));
     assertContains(
         assertRaises("BufferError", () -> py.eval("memoryview(b)")).getMessage(), "allocateDirect");
+    assertRaises("BufferError", () -> py.eval("np.asarray(b)"));
   }
 }
