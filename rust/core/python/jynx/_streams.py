@@ -79,20 +79,70 @@ class JavaStream(io.TextIOBase):
     def close(self) -> None:
         """The writer is Java's to close."""
 
+    def detach(self) -> "_Bytes":  # type: ignore[override]
+        """The stream stays usable, since other namespaces may hold it."""
+        return self.buffer
+
     def reconfigure(self, **settings: object) -> None:
         """Text reaches Java as text, so there is no encoding or buffering to change."""
 
 
 class _Bytes(io.BufferedIOBase):
-    """A stream's `buffer`: bytes are read as UTF-8, because Java's writers take text."""
+    """A stream's `buffer`. Java's writers take text, so it decodes what it gets.
+
+    That is UTF-8, unless code has put a wrapper of its own around it in `sys.stdout` or
+    `sys.stderr`.
+    """
 
     def __init__(self, text: JavaStream) -> None:
         self._text = text
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._encoding = "utf-8"
+        self._decoder: codecs.IncrementalDecoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._is_unbuffering = False
+
+    def _wrappers(self) -> "list[io.TextIOWrapper | codecs.StreamWriter]":
+        streams: tuple[object, object] = sys.stdout, sys.stderr
+        return [
+            stream
+            for stream in streams
+            if (isinstance(stream, io.TextIOWrapper) and stream.buffer is self)
+            or (isinstance(stream, codecs.StreamWriter) and stream.stream is self)
+        ]
+
+    @property
+    def closed(self) -> bool:
+        """A `TextIOWrapper` asks before each write, which is the moment to end its buffering.
+
+        What it held back would go to whichever namespace flushed it, or to none.
+        """
+        for wrapper in self._wrappers():
+            is_buffering = isinstance(wrapper, io.TextIOWrapper) and not wrapper.write_through
+            if is_buffering and not self._is_unbuffering:
+                self._is_unbuffering = True
+                try:
+                    wrapper.reconfigure(write_through=True)
+                finally:
+                    self._is_unbuffering = False
+        return False
+
+    def _decode(self, chunk: bytes) -> str:
+        encoding = "utf-8"
+        for wrapper in self._wrappers()[:1]:
+            if isinstance(wrapper, io.TextIOWrapper):
+                encoding = wrapper.encoding
+            elif type(wrapper).__module__.startswith("encodings."):
+                encoding = type(wrapper).__module__.removeprefix("encodings.")
+        # A wrapper may begin with a byte-order mark or not, and its decoder needs exactly one.
+        mark = "".encode(encoding)
+        if encoding != self._encoding:
+            self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+            self._decoder.decode(mark)
+            self._encoding = encoding
+        return self._decoder.decode(chunk.removeprefix(mark))
 
     def write(self, data: "ReadableBuffer", /) -> int:
         chunk = bytes(memoryview(data))
-        self._text.write(self._decoder.decode(chunk))
+        self._text.write(self._decode(chunk))
         return len(chunk)
 
     def flush(self) -> None:

@@ -16,6 +16,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where {@code print} and Jynx's own diagnostics go. */
 class OutputTest {
@@ -57,6 +59,50 @@ class OutputTest {
           """);
     }
     assertEquals("INSIDE\n", out.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "io.TextIOWrapper(sys.stdout.buffer, 'utf-8')",
+        "io.TextIOWrapper(sys.stdout.detach(), 'latin-1')",
+        "io.TextIOWrapper(sys.stdout.buffer, 'utf-16')",
+        "io.TextIOWrapper(sys.stdout.buffer, 'utf-8-sig', line_buffering=True)",
+        "codecs.getwriter('utf-8')(sys.stdout.detach())",
+        "codecs.getwriter('cp1252')(sys.stdout.buffer)",
+        "codecs.getwriter('utf-16')(sys.stdout.buffer)",
+        "codecs.getwriter('gb18030')(sys.stdout.buffer)"
+      })
+  void aStreamThatIsWrappedAgainStillReachesEachWriterAtOnce(String wrapper) {
+    StringWriter first = new StringWriter();
+    StringWriter second = new StringWriter();
+    try (Python a = Python.builder().stdout(first).start();
+        Python b = Python.builder().stdout(second).start()) {
+      a.exec("import codecs, io, sys; original = sys.stdout");
+      try {
+        a.exec("sys.stdout = " + wrapper + "; print('é', end='')");
+        b.exec("print('ü')");
+        assertEquals("é", first.toString());
+      } finally {
+        a.exec("sys.stdout = original");
+      }
+      b.exec("import sys; sys.stdout.buffer.write('中'.encode())");
+      assertEquals("ü\n中", second.toString());
+    }
+  }
+
+  @Test
+  void eachScriptMayWrapTheStreamsAgain() throws Exception {
+    String wrap =
+        """
+        sys.stdout = io.TextIOWrapper(sys.stdout.buffer)
+        sys.stderr = io.TextIOWrapper(sys.stderr.detach())
+        print("out"); print("err", file=sys.stderr); System.out.println("java")
+        """;
+    ChildJvm.Result result =
+        ChildJvm.executing("import io, sys; from java.lang import System\n" + wrap + wrap).run();
+    assertEquals("out\njava\nout\njava\n", result.out(), result::toString);
+    assertEquals("err\nerr\n", result.err());
   }
 
   @Test
