@@ -6,6 +6,8 @@ import asyncio
 import concurrent.futures
 import contextlib
 import inspect
+import selectors
+import sys
 import threading
 
 import jynx
@@ -20,18 +22,40 @@ _CANCEL_SECONDS = 0.1
 
 _starting = threading.Lock()
 _loop: asyncio.AbstractEventLoop | None = None
+_loop_knows_gevent = False
 # A loop holds its tasks weakly.
 _running: set[Run] = set()
 
 
 def _managed_loop() -> asyncio.AbstractEventLoop:
-    global _loop
+    global _loop, _loop_knows_gevent
+    monkey = sys.modules.get("gevent.monkey")
+    is_patched = monkey is not None and monkey.is_module_patched("threading")
     with _starting:
         if _loop is None:
-            loop = asyncio.new_event_loop()
-            threading.Thread(target=_serve, args=(loop,), name="jynx-asyncio", daemon=True).start()
+            loop: asyncio.AbstractEventLoop
+            if monkey is not None and is_patched:
+                loop = asyncio.SelectorEventLoop(selectors.SelectSelector())
+                # A `Thread` is now a greenlet, which would only run while this thread waited.
+                monkey.get_original("_thread", "start_new_thread")(_serve, (loop,))
+            else:
+                loop = asyncio.new_event_loop()
+                threading.Thread(None, _serve, "jynx-asyncio", (loop,), daemon=True).start()
             _loop = loop
+        if is_patched and not _loop_knows_gevent:
+            _loop.call_soon_threadsafe(_use_gevents_selector, _loop)
+            _loop_knows_gevent = True
         return _loop
+
+
+def _use_gevents_selector(loop: asyncio.AbstractEventLoop) -> None:
+    """The loop's greenlets only run while that waits. It serves the thread that makes it."""
+    if isinstance(loop, asyncio.SelectorEventLoop):
+        old, new = vars(loop)["_selector"], selectors.DefaultSelector()
+        for key in old.get_map().values():
+            new.register(key.fileobj, key.events, key.data)
+        vars(loop)["_selector"] = new
+        old.close()
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:
