@@ -17,6 +17,13 @@ else:
 
 _native = sys.modules["jynx._native"]
 _process = os.getpid()
+# The ends of the names of the modules that `_pools` adapts. Libraries have copies of some.
+_POOL_MODULES = (
+    "multiprocessing.reduction",
+    "multiprocessing.forkserver",
+    "loky.backend.reduction",
+    "cloudpickle.cloudpickle",
+)
 
 
 class EmbeddedImporter:
@@ -37,6 +44,19 @@ class EmbeddedImporter:
         exec(compile(_native.source(name), f"<{name}>", "exec"), vars(module))
 
 
+class PoolFinder:
+    """Has the libraries that start processes adapted as they are imported."""
+
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.endswith(_POOL_MODULES):
+            return None
+        from jynx import _pools
+
+        return _pools.find_spec(self, name, path)
+
+
 class JavaFinder:
     """Finds a Java package for a name that is no Python module."""
 
@@ -54,7 +74,7 @@ class JavaFinder:
         return _packages.find_spec(self, name, path)
 
 
-sys.meta_path.insert(0, EmbeddedImporter())
+sys.meta_path[:0] = [EmbeddedImporter(), PoolFinder()]
 
 from jynx import _guards, _streams  # noqa: E402
 
@@ -63,3 +83,8 @@ _guards.install()
 sys.meta_path.append(JavaFinder())
 # Python only looks for `io.netty` if `io` is a package.
 sys.modules["io"].__path__ = []
+# `sitecustomize` may have imported some.
+for _early in [name for name in sys.modules if name.endswith(_POOL_MODULES)]:
+    from jynx import _pools
+
+    _pools.adapt(sys.modules[_early])

@@ -1,26 +1,45 @@
 """A `Python` object's module, and the code that runs in it."""
 
 import sys
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
+
+PREFIX = "__jynx_"
 
 _original_main = sys.modules["__main__"]
+# Whether Java has run code here, as opposed to the command line, which works as `python` does.
+has_run_code = False
 
 
 def registered_name(host: int, number: int) -> str:
-    return f"__jynx_{host}_{number}__"
+    return f"{PREFIX}{host}_{number}__"
 
 
 def create(host: int, number: int, *path: str) -> ModuleType:
     namespace = ModuleType(registered_name(host, number))
     vars(namespace).update(__jynx__=(host, number), __builtins__=sys.modules["builtins"])
-    sys.path[:0] = [entry for entry in path if entry not in sys.path]
+    if path:
+        from jynx import _folders
+
+        _folders.claim(namespace, path)
     sys.modules[namespace.__name__] = namespace
     return namespace
+
+
+def share(owner: tuple[int, int], scope: ModuleType) -> None:
+    """Makes a module's globals readable under a namespace's name, without keeping them alive."""
+    from weakref import ref
+
+    global has_run_code
+    has_run_code = True
+    module = ref(scope)
+    vars(sys.modules[registered_name(*owner)])["__getattr__"] = lambda name: getattr(module(), name)
 
 
 def close(namespace: ModuleType, host: int, number: int) -> None:
     """The globals are left to the collector, because functions that Java holds still use them."""
     sys.modules.pop(registered_name(host, number), None)
+    if "__jynx_path__" in vars(namespace):
+        sys.modules["jynx._folders"].release((host, number))
     if sys.modules.get("__main__") is namespace:
         sys.modules["__main__"] = _original_main
 
@@ -41,8 +60,24 @@ def bind(namespace: ModuleType, name: str, value: object) -> None:
     vars(namespace)[name] = value
 
 
-def load(name: str) -> ModuleType:
+def _notice_new_files(namespace: ModuleType) -> bool:
+    """Returns whether the namespace has folders of its own."""
+    path = vars(namespace).get("__jynx_path__")
+    if path:
+        sys.modules["jynx._folders"].notice_new_files(path)
+    return bool(path)
+
+
+def _import(name: str) -> None:
     __import__(name)
+
+
+def load(namespace: ModuleType, name: str) -> ModuleType:
+    if _notice_new_files(namespace):
+        # Whose import it is shows in the globals of the code that makes it.
+        FunctionType(_import.__code__, vars(namespace))(name)
+    else:
+        _import(name)
     return sys.modules[name]
 
 
@@ -58,17 +93,24 @@ def _compile(source: str, mode: str) -> CodeType:
 
 
 def run(namespace: ModuleType, source: str, mode: str) -> object:
+    global has_run_code
+    has_run_code = True
+    if "import" in source:
+        _notice_new_files(namespace)
     return eval(_compile(source, mode), vars(namespace))
 
 
 def run_script(namespace: ModuleType, path: str) -> None:
     import os
 
+    from jynx import _folders
+
+    global has_run_code
+    has_run_code = True
     with open(path, "rb") as script:
         code = compile(script.read(), path, "exec", dont_inherit=True)
-    directory = os.path.dirname(os.path.realpath(path))
-    if directory not in sys.path:
-        sys.path.insert(0, directory)
+    real = os.path.realpath(path)
+    _folders.claim(namespace, [os.path.dirname(real)], script=real)
     sys.argv[:1] = [path]
     vars(namespace).update(__name__="__main__", __file__=path)
     sys.modules["__main__"] = namespace

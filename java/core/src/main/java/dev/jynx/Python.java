@@ -27,7 +27,12 @@ public final class Python implements AutoCloseable {
     namespace = Namespace.open(settings.stdout, settings.stderr, settings.classLoader);
     List<Object> arguments = new ArrayList<>(List.of(Interpreter.host(), namespace.number));
     arguments.addAll(settings.path);
-    module = namespace.call(HELPERS, "create", arguments.toArray());
+    try {
+      module = namespace.call(HELPERS, "create", arguments.toArray());
+    } catch (RuntimeException | Error e) {
+      namespace.close();
+      throw e;
+    }
     links = new Links(namespace, module);
   }
 
@@ -71,9 +76,14 @@ public final class Python implements AutoCloseable {
     run("run", Objects.requireNonNull(source, "source"), "exec").close();
   }
 
-  /** Runs a script as {@code python} would, with this namespace as {@code __main__}. */
+  /**
+   * Runs a script as {@code python} would, with this namespace as {@code __main__}. Its directory
+   * joins the namespace's {@linkplain Builder#path path}, at the front.
+   *
+   * @throws IllegalArgumentException if the script is not on the default file system
+   */
   public void exec(Path script) {
-    run("run_script", script.toAbsolutePath().toString()).close();
+    run("run_script", PythonPaths.of(script)).close();
   }
 
   /** Evaluates an expression. */
@@ -97,8 +107,7 @@ public final class Python implements AutoCloseable {
 
   /** Imports a module, without binding it. A dotted name gives the innermost module. */
   public PyObject importModule(String name) {
-    requireOpen();
-    return namespace.call(HELPERS, "load", Objects.requireNonNull(name, "name"));
+    return run("load", Objects.requireNonNull(name, "name"));
   }
 
   private PyObject run(String helper, String... texts) {
@@ -159,10 +168,16 @@ public final class Python implements AutoCloseable {
       return this;
     }
 
-    /** Puts directories at the front of {@code sys.path}, which all namespaces share. */
+    /**
+     * Puts directories at the front of {@code sys.path}, which all namespaces share. The namespace
+     * gets their current modules, or an {@code ImportError} that names what is in the way. A zip
+     * file serves too, and so does a directory in one, as in {@code Path.of("app.jar/python")}.
+     *
+     * @throws IllegalArgumentException if one does not exist, or is not on the default file system
+     */
     public Builder path(Path... directories) {
       for (Path directory : directories) {
-        path.add(directory.toAbsolutePath().toString());
+        path.add(PythonPaths.ofFolder(directory));
       }
       return this;
     }
@@ -189,6 +204,7 @@ public final class Python implements AutoCloseable {
      * Opens the namespace, and starts the interpreter unless it is running.
      *
      * @throws PythonStartException if no usable Python is found
+     * @throws PyException if a module of its path cannot replace one that is imported
      */
     public Python start() {
       return new Python(this);
