@@ -97,8 +97,8 @@ fn serve_apart(
     let end = request.message.end;
     let served = Context::new(spare.host, false).and_then(|copy| {
         // SAFETY: Java has just written the request, and the bytes are copied at once.
-        copy.frame
-            .put_bytes(unsafe { spare.frame.receive(0, end) }?)?;
+        let bytes = unsafe { spare.frame.receive(0, end) }?;
+        copy.frame.put_bytes(bytes)?;
         let serve = || ops::serve(py, &copy, request);
         own.unwrap_or(spare).record(py, own.is_some(), serve)?;
         Ok(copy)

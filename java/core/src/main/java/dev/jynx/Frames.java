@@ -60,6 +60,7 @@ final class Frames {
   }
 
   /** Shows each live thread's frame, and frees those of the threads that have ended. */
+  @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The map is concurrent.
   static synchronized void visit(@Nullable BiConsumer<Thread, Frame> live) {
     for (Map.Entry<Thread, Frame> each : BY_THREAD.entrySet()) {
       Thread thread = each.getKey();
