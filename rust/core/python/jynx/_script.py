@@ -9,8 +9,8 @@ from types import CodeType, ModuleType
 from typing import Any, TextIO
 from weakref import WeakValueDictionary
 
-from jynx._namespace import registered_name
-from jynx._native import Globals, calling_host
+from jynx._namespace import registered_name, share
+from jynx._native import Globals, calling_host, is_forked
 from jynx._source import parse_any_text
 
 
@@ -28,6 +28,7 @@ class Scope(Globals):
         vars(module)["__jynx__"] = owner
         self: Scope = super().__new__(cls, vars(module), memoryview(has_changes), missing, _Input)
         self.module = module
+        share(owner, module)
         self._links = vars(sys.modules[registered_name(*owner)])
         self._links["input"] = _input_of(owner[0], read_line)
         return self
@@ -96,7 +97,8 @@ class _ContextInput(io.TextIOBase):
         self._read_line = read_line
 
     def is_in_use(self) -> bool:
-        return self._read_line.apply(0) is not None
+        # `multiprocessing` closes `sys.stdin` in a forked child, which cannot ask Java.
+        return not is_forked() and self._read_line.apply(0) is not None
 
     def readable(self) -> bool:
         return True
