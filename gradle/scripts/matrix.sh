@@ -8,6 +8,8 @@ source gradle/scripts/toolchains.sh
 stages() {
   "$1" symbols "each core's undefined symbols, against that Python" each_python check_symbols
   "$1" pythons "the integration and plugin tests, on each Python and JDK" each_python test_python
+  "$1" cpython "CPython's tests of signals, threads and processes, beside python" cpython
+  "$1" conda "conda-forge's PyTorch and SciPy, on each JDK" conda_stack
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
@@ -102,6 +104,24 @@ test_pair() {
   local home
   home=$(find_jdk "$2") &&
     gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]:-:plugins:test}"
+}
+
+cpython() {
+  local python abi
+  python=$(find_python_with_tests) &&
+    abi=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2] + sys.abiflags)') &&
+    gradle "-Pcores=$abi" :core:jar &&
+    "$python" gradle/scripts/compare_cpython_tests.py "${JAVA_HOME:+$JAVA_HOME/bin/}java" \
+      java/core/build/libs/jynx.jar tests/cpython/known-differences.txt build/cpython-tests
+}
+
+conda_stack() {
+  local jdk home failed=0
+  for jdk in ${jdks//,/ }; do
+    home=$(find_jdk "$jdk") && check "  JDK $jdk" gradle -Pcores=3.12 "-PtestJavaHome=$home" \
+      :integration:longTest --tests '*.CondaStackTest' || failed=1
+  done
+  return "$failed"
 }
 
 soak() {

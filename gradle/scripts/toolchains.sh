@@ -26,6 +26,39 @@ find_python() {
   echo "$tool_cache/$name/bin/python"
 }
 
+# Prints the executable of a Python 3.12 that has conda-forge's builds of SciPy and PyTorch.
+find_conda_stack() {
+  conda_forge_install stack-3.12 python=3.12 scipy pytorch-cpu &&
+    echo "$tool_cache/stack-3.12/bin/python"
+}
+
+# Prints the executable of a Python that has CPython's own tests, which conda-forge leaves out.
+find_python_with_tests() {
+  # Some releases install only a part of them.
+  "${JYNX_PYTHON:-python3}" -c 'import sys, test.test_multiprocessing_fork; print(sys.executable)' \
+    2>/dev/null || unpack_debians_python
+}
+
+# Unpacks Debian's Python and its tests into the cache, which needs no root.
+unpack_debians_python() {
+  local version prefix=$tool_cache/debian-python archive
+  version=$(apt-cache depends python3 | sed -n 's/.*Depends: python\(3\.[0-9]*\)$/\1/p') || true
+  if [[ -z $version ]]; then
+    echo "Set JYNX_PYTHON to a Python that has a shared library and the package 'test'." >&2
+    return 1
+  fi
+  if [[ ! -e $prefix/.complete ]]; then
+    rm -rf "$prefix" && mkdir -p "$prefix" &&
+      (cd "$prefix" && apt-get download "python$version-minimal" \
+        "libpython$version"{,-minimal,-stdlib,-testsuite} >&2) || return
+    for archive in "$prefix"/*.deb; do
+      dpkg-deb --extract "$archive" "$prefix" && rm "$archive" || return
+    done
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix/usr/bin/python$version"
+}
+
 # Prints the home of a JDK of a major version.
 find_jdk() {
   local home

@@ -16,6 +16,7 @@ mod fuzzing;
 mod handles;
 mod java;
 mod java_sources;
+mod libraries;
 mod log;
 mod memory;
 mod ops;

@@ -65,6 +65,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     crate::plugins::install(&native)?;
     crate::buffers::install(&native)?;
     crate::process::install(&native)?;
+    crate::libraries::install(&native)?;
     types::name_iterator_type(&native)?;
     modules.set_item("jynx._native", native)?;
 

@@ -1,12 +1,9 @@
-//! Forks, signals and extension modules, as the `jynx` package sees them.
+//! Forks and signals, as the `jynx` package sees them.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use jynx_python::process::{control_c, fork, libraries, main_thread, signals};
-use jynx_python::{startup, thread};
-use pyo3::exceptions::{PyImportError, PyReferenceError};
+use jynx_python::process::{control_c, fork, main_thread, signals};
+use jynx_python::startup;
+use pyo3::exceptions::PyReferenceError;
 use pyo3::prelude::*;
-use pyo3::types::{PyCFunction, PyTuple};
 
 use crate::error::Error;
 
@@ -19,8 +16,7 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(is_forked, native)?)?;
     native.add_function(wrap_pyfunction!(exit_child, native)?)?;
     native.add_function(wrap_pyfunction!(show_pythons_signals, native)?)?;
-    native.add_function(wrap_pyfunction!(receive_signals, native)?)?;
-    native.add_function(wrap_pyfunction!(watch_extensions, native)?)
+    native.add_function(wrap_pyfunction!(receive_signals, native)?)
 }
 
 /// A forked child ends where its parent would return to Java, as if its script had ended there.
@@ -83,50 +79,4 @@ fn receive_signals(on_control_c: Py<PyAny>) -> PyResult<bool> {
         main_thread::receive_signals();
     }
     Ok(is_main)
-}
-
-/// Wraps the loading of extension modules. A wrapper in Python would show in their warnings.
-#[pyfunction]
-fn watch_extensions(py: Python<'_>) -> PyResult<()> {
-    for name in crate::package::modules(py).keys() {
-        notice_greenlet(&name);
-    }
-    let imp = py.import("_imp")?;
-    let load = imp.getattr("create_dynamic")?.unbind();
-    let watched = move |arguments: &Bound<'_, PyTuple>, _: Option<&Bound<'_, _>>| {
-        let py = arguments.py();
-        if let Ok(name) = arguments.get_item(0).and_then(|spec| spec.getattr("name")) {
-            notice_greenlet(&name);
-        }
-        let loaded = load.call1(py, arguments);
-        if let Err(failure) = after_loading(py, loaded.as_ref().err()) {
-            failure.write_unraisable(py, None);
-        }
-        loaded
-    };
-    let watched = PyCFunction::new_closure(py, Some(c"create_dynamic"), None, watched)?;
-    imp.setattr("create_dynamic", watched)
-}
-
-/// A vendored copy's name ends in the same way.
-fn notice_greenlet(module: &Bound<'_, PyAny>) {
-    if (module.extract::<&str>()).is_ok_and(|name| name.ends_with("greenlet._greenlet")) {
-        thread::expect_greenlets();
-    }
-}
-
-fn after_loading(py: Python<'_>, error: Option<&PyErr>) -> PyResult<()> {
-    // The linker changes the stacks only once.
-    static ARE_STACKS_EXECUTABLE: AtomicBool = AtomicBool::new(false);
-    if !fork::is_child()
-        && let Some(library) = libraries::with_executable_stack()
-        && !ARE_STACKS_EXECUTABLE.swap(true, Ordering::Relaxed)
-    {
-        let library = (library.as_os_str(),);
-        (py.import("jynx._libraries")?).call_method1("restore_guard_pages", library)?;
-    }
-    if let Some(error) = error.filter(|error| error.is_instance_of::<PyImportError>(py)) {
-        (py.import("jynx._libraries")?).call_method1("explain", (error.value(py),))?;
-    }
-    Ok(())
 }

@@ -19,7 +19,6 @@ _BYTES_A_LEVEL = 5 * 1024
 
 def install() -> None:
     os.register_at_fork(after_in_child=_after_fork)
-    _native.watch_extensions()
     if sys.version_info < (3, 13):
         sys.meta_path.insert(0, _ThreadingFinder())
     if sys.version_info < (3, 12) and _native.STACK_BYTES:
@@ -63,7 +62,8 @@ class _ThreadingFinder:
         if name != "threading" or _native.is_forked():
             return None
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in later)), None)
+        specs = (it.find_spec(name, path, target) for it in later if hasattr(it, "find_spec"))
+        spec = next(filter(None, specs), None)
         if spec is not None and spec.loader is not None:
             execute = spec.loader.exec_module
 

@@ -1,12 +1,16 @@
 """Native libraries that Python and the JVM both have a stake in."""
 
+import _thread
 import os
 import sys
 
 import jynx
+from jynx import _native
 
-# A process has one library of a name, and these come with the JVM or with Jynx's core.
-_RUNTIMES = ("libstdc++.so.6", "libgcc_s.so.1")
+_CPP_RUNTIME = "libstdc++.so.6"
+
+# What each thread has tried, since a library may go by another name once it is loaded.
+_provided: set[tuple[int, str]] = set()
 
 
 def restore_guard_pages(library: str) -> None:
@@ -17,17 +21,39 @@ def restore_guard_pages(library: str) -> None:
         return  # Another class loader has loaded it, so the JVM has seen it.
 
 
-def explain(error: ImportError) -> None:
-    """Adds the fix to the linker's complaint about a runtime that is too old."""
-    for name in _RUNTIMES:
-        if f"{name}: version " in str(error) and (advice := _advice(name)):
-            error.msg = f"{error}. {advice}"
-            error.args = (error.msg,)
+def mend(error: ImportError | OSError, wanted: object) -> bool:
+    """Takes the linker's complaint about a path or a spec. True if it is worth another try."""
+    library, _, complaint = str(error).partition(": ")
+    name = os.path.basename(library)
+    if complaint.startswith("version ") and (advice := _advice(name)):
+        error.args = (f"{error}. {advice}",)
+        if isinstance(error, ImportError):
+            error.msg = error.args[0]
+    elif complaint.startswith("cannot open shared object file") and name == library:
+        return _provide(name, wanted)
+    return False
+
+
+def _provide(missing: str, wanted: object) -> bool:
+    """conda's `python` searches its environment's `lib` for every library, and `java` does not."""
+    if not os.path.isdir(os.path.join(sys.base_prefix, "conda-meta")):
+        return False
+    candidates = [_own(missing)]
+    # A library's own search path starts from where it was opened, which a link hides.
+    path = getattr(wanted, "origin", wanted)
+    if isinstance(path, str | os.PathLike) and os.path.islink(path):
+        candidates.insert(0, os.path.realpath(path))
+    for candidate in candidates:
+        attempt = _thread.get_ident(), candidate
+        if attempt not in _provided and _native.open_library(candidate):
+            _provided.add(attempt)
+            return True
+    return False
 
 
 def check() -> str:
-    """For `doctor`. Only a C++ runtime has its version in its file's name."""
-    name = _RUNTIMES[0]
+    """For `doctor`: the fix, if the C++ runtime is older than this Python's own."""
+    name = _CPP_RUNTIME
     loaded, advice = _loaded(name), _advice(name)
     return advice if loaded and advice and _version(loaded) < _version(_own(name)) else ""
 
@@ -37,7 +63,7 @@ def _advice(name: str) -> str | None:
     if loaded is None or not os.path.exists(own) or os.path.realpath(own) == loaded:
         return None
     return (
-        f"The JVM has loaded {loaded}, so packages that need this Python's newer one cannot be"
+        f"This process has loaded {loaded}, so packages that need this Python's newer one cannot be"
         f" imported. Start Java with LD_PRELOAD={own}"
     )
 

@@ -1,8 +1,8 @@
 //! What the dynamic linker has loaded.
 
-use std::ffi::{CStr, OsStr, c_void};
+use std::ffi::{CStr, CString, OsStr, c_void};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::slice;
 
 use libc::{c_int, dl_phdr_info};
@@ -32,4 +32,11 @@ pub fn with_executable_stack() -> Option<PathBuf> {
     // SAFETY: the visitor does not unwind, and the variable outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut found).cast()) };
     found
+}
+
+/// Loads a library for good, so that others find it by its name. False if it cannot be loaded.
+pub fn open(path: &Path) -> bool {
+    // SAFETY: the path is a C string, and Python was about to load this library anyway.
+    CString::new(path.as_os_str().as_bytes())
+        .is_ok_and(|path| unsafe { !libc::dlopen(path.as_ptr(), libc::RTLD_LAZY).is_null() })
 }

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The JVM finds null pointers and full stacks by faults, and Python leaves it able to. */
 class JvmFaultsTest {
@@ -52,17 +54,15 @@ class JvmFaultsTest {
     assertContains(jvm.output(), marked, "survived");
   }
 
-  @Test
-  void soDoesAnExtensionModule() throws Exception {
-    try (var modules =
-        Files.newDirectoryStream(
-            Path.of(System.getProperty("jynx.test.fixtures")), "macro_access*.so")) {
-      markedCopy(modules.iterator().next());
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"import macro_access", "import ctypes, os; ctypes.CDLL(os.environ['MARKED'])"})
+  void soDoesALibraryThatPythonLoads(String load) throws Exception {
+    Path fixtures = Path.of(System.getProperty("jynx.test.fixtures"));
+    try (var modules = Files.newDirectoryStream(fixtures, "macro_access*.so")) {
+      ChildJvm jvm = ChildJvm.of(Overflow.class, load).env("PYTHONPATH", directory);
 
-    assertContains(
-        ChildJvm.of(Overflow.class, "import macro_access").env("PYTHONPATH", directory).output(),
-        "survived");
+      assertContains(jvm.env("MARKED", markedCopy(modules.iterator().next())).output(), "survived");
+    }
   }
 
   /** Sets the flag in a 64-bit ELF file that {@code execstack -s} sets. */
