@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use jynx_python::{Object, thread};
 use jynx_python::process::{fork, libraries};
+use jynx_python::{Object, thread};
 use pyo3::exceptions::{PyImportError, PyOSError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyDict, PyTuple};
@@ -40,7 +40,9 @@ fn watch(module: &Bound<'_, PyModule>, function: &str) -> PyResult<()> {
             }
             match loaded {
                 Ok(loaded) => return watch_ctypes(&loaded).map(|()| loaded.unbind()),
-                Err(error) if !mend(py, &error, arguments.as_slice().first())? => return Err(error),
+                Err(error) if !mend(py, &error, arguments.as_slice().first())? => {
+                    return Err(error);
+                }
                 Err(_) => {}
             }
         }
@@ -81,5 +83,7 @@ fn mend(py: Python<'_>, error: &PyErr, wanted: Option<&Object<'_>>) -> PyResult<
         return Ok(false);
     }
     let helpers = py.import(HELPERS)?;
-    helpers.call_method1("mend", (error.value(py), wanted))?.extract()
+    helpers
+        .call_method1("mend", (error.value(py), wanted))?
+        .extract()
 }

@@ -133,6 +133,8 @@ fn read_reply<'py>(crossing: &mut Crossing<'py>) -> Result<Object<'py>> {
 /// Java sends an exception, or the module, the name and the argument of one to make.
 #[cold]
 fn raise(failure: Object<'_>) -> Result<Error> {
+    // Ctrl-C ends a wait in Java by an interrupt, and must not be raised a second time.
+    failure.py().check_signals()?;
     let exception = match failure.cast_exact::<PyTuple>().map(Bound::as_slice) {
         Ok([module, name, argument]) => {
             (package::import(module)?).call_method1(name.cast::<PyString>()?, (argument,))?

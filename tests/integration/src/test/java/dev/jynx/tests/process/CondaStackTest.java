@@ -47,7 +47,8 @@ class CondaStackTest {
     Result expected = new Result(0, "4950\n".repeat(3), "");
 
     assertEquals(
-        expected, script.embedded().property("jynx.python", python).env("LD_PRELOAD", runtime).run());
+        expected,
+        script.embedded().property("jynx.python", python).env("LD_PRELOAD", runtime).run());
     assertEquals(
         expected, script.commandLine().env("JYNX_PYTHON", python).env("LD_PRELOAD", runtime).run());
   }
@@ -86,7 +87,8 @@ class CondaStackTest {
             """);
 
     assertEquals(
-        "True", script.commandLine().env("JYNX_PYTHON", python).env("LD_PRELOAD", runtime).output());
+        "True",
+        script.commandLine().env("JYNX_PYTHON", python).env("LD_PRELOAD", runtime).output());
   }
 
   private static boolean jvmNeedsTheSystemsRuntime() throws Exception {

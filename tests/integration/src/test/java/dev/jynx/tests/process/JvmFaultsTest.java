@@ -55,7 +55,8 @@ class JvmFaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"import macro_access", "import ctypes, os; ctypes.CDLL(os.environ['MARKED'])"})
+  @ValueSource(
+      strings = {"import macro_access", "import ctypes, os; ctypes.CDLL(os.environ['MARKED'])"})
   void soDoesALibraryThatPythonLoads(String load) throws Exception {
     Path fixtures = Path.of(System.getProperty("jynx.test.fixtures"));
     try (var modules = Files.newDirectoryStream(fixtures, "macro_access*.so")) {
