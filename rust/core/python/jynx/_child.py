@@ -85,7 +85,8 @@ def _install(setup: Setup) -> None:
 
 def is_preparation(value: object) -> bool:
     """Whether it is the first message to a new child, which ignores keys that it does not know."""
-    return type(value) is dict and multiprocessing.context.get_spawning_popen() is not None
+    is_spawning = multiprocessing.context.get_spawning_popen() is not None
+    return is_spawning and type(value) is dict and {"authkey", "sys_path"} <= value.keys()
 
 
 def _public_names_of(namespace: ModuleType) -> Callable[[str], object]:

@@ -13,6 +13,7 @@ import marshal
 import pkgutil
 import sys
 import typing
+import weakref
 from collections.abc import Iterator
 from multiprocessing.context import get_spawning_popen
 from multiprocessing.reduction import ForkingPickler
@@ -192,6 +193,8 @@ class _Bundler(ForkingPickler):
             return property, (value.fget, value.fset, value.fdel, value.__doc__)
         if kind is functools.cached_property:
             return kind, (value.func,), {"attrname": value.attrname}
+        if kind in (weakref.WeakKeyDictionary, weakref.WeakValueDictionary):
+            return kind, (), None, None, iter(list(value.items()))
         if kind is MappingProxyType:
             return _child.make_proxy, (dict(value),)
         if issubclass(kind, ModuleType):
@@ -211,8 +214,13 @@ class _Bundler(ForkingPickler):
         if reduced is NotImplemented or reduced[0] is not _child.make_class:
             return NotImplemented
         mixed_in = kind._member_type_
-        value = (member._value_,) if mixed_in.__new__ is not object.__new__ else ()
-        arguments = kind, mixed_in if value else object, *value
+        arguments: tuple[object, ...]
+        if mixed_in.__new__ is object.__new__:
+            arguments = kind, object
+        elif hasattr(mixed_in, "__getnewargs__"):
+            arguments = kind, mixed_in, *mixed_in.__getnewargs__(member)
+        else:
+            arguments = kind, mixed_in, *mixed_in.__reduce__(member)[1]
         return _child.make_member, arguments, vars(member), None, None, _child.fill_object
 
 

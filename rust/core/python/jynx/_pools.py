@@ -7,6 +7,7 @@ joblib's workers outlive namespaces, so its cloudpickle sends the definition wit
 
 import os
 import sys
+import time
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
@@ -14,10 +15,12 @@ from jynx import _namespace, _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from multiprocessing.connection import Listener
     from types import FrameType
     from typing import Any
+
+_RETRY_SECONDS = 0.05
 
 # The address and the key, by process: a forked child has none of its parent's threads.
 _servers: dict[int, tuple["Any", bytes]] = {}
@@ -200,23 +203,24 @@ def _server() -> tuple["Any", bytes]:
     import threading
     from multiprocessing.connection import Listener
 
+    from jynx._definitions import answer
+
     if os.getpid() not in _servers:
         key = os.urandom(32)
         listener = Listener(authkey=key, backlog=128)
         own = listener.address, key
         if _servers.setdefault(os.getpid(), own) is own:
-            threading.Thread(target=_serve, args=[listener], name="jynx-pools", daemon=True).start()
+            threading.Thread(None, _serve, "jynx-pools", (listener, answer), daemon=True).start()
         else:
             listener.close()
     return _servers[os.getpid()]
 
 
-def _serve(listener: "Listener") -> None:
-    import contextlib
-
-    from jynx import _definitions
-
+def _serve(listener: "Listener", answer: "Callable[..., bytes]") -> None:
     while True:
-        # A child may be killed at any point. One whose answer fails sees the connection close.
-        with contextlib.suppress(Exception), listener.accept() as child:
-            child.send_bytes(_definitions.answer(*child.recv()))
+        try:
+            with listener.accept() as child:
+                child.send_bytes(answer(*child.recv()))
+        except Exception:
+            # The child sees its connection close, if it lives. A lack of descriptors may last.
+            time.sleep(_RETRY_SECONDS)

@@ -88,7 +88,7 @@ class ProcessPoolTest extends PythonTestBase {
   void theUsualKindsOfDefinitionBehaveAsInTheParent() {
     py.exec(
         """
-        import abc, collections, contextlib, dataclasses, enum, functools, typing
+        import abc, collections, contextlib, dataclasses, datetime, enum, functools, typing
         import xml.dom.minidom
         import numpy as np, pydantic
         T = typing.TypeVar("T")
@@ -103,6 +103,11 @@ class ProcessPoolTest extends PythonTestBase {
             WRITE = 2
         class Unit(str, enum.Enum):
             METRE = "m"
+        class Holiday(datetime.date, enum.Enum):
+            NEW_YEAR = (2030, 1, 1)
+        @functools.singledispatch
+        def kind(value): return "other"
+        kind.register(int, lambda value: "int")
         class Row(typing.NamedTuple):
             key: Id
             colour: Colour = Colour.RED
@@ -150,6 +155,7 @@ class ProcessPoolTest extends PythonTestBase {
                 isinstance(square, Shape), Shape.__abstractmethods__, Basket(), repr(Basket([1])),
                 dataclasses.asdict(Basket()), Order(count="3"), fibonacci(80), add_two(1),
                 [int(WEIGHTS.sum()) for _ in "x"], xml.dom.minidom.parseString("<a/>").toxml(),
+                Holiday.NEW_YEAR, Holiday.NEW_YEAR.year, kind(1), kind(""),
             ]
         def refuse(): raise Refused
         there, here = in_child(survey), survey()
