@@ -82,8 +82,11 @@ shared_enums! {
         Collect,
         /// links, the numbers of mirrors to forget
         Prune,
-        /// whether Java collects its heap during the pass
+        /// whether Java collects its heap during the pass, how many references it may follow.
+        /// Gives how many it followed. Absent if there are more.
         FindCycles,
+        /// text, which becomes a `tracing` event
+        Log,
         /// object, a plan. Gives parts.
         ReadParts,
         /// callable, inputs, a plan for each result. Gives parts.

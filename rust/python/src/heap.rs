@@ -39,6 +39,7 @@ pub unsafe fn frozen<R>(_attached: Python<'_>, action: impl FnOnce() -> R) -> R 
     }
 }
 
+#[inline]
 pub fn reference_count(object: &Object<'_>) -> isize {
     // SAFETY: the object is alive.
     unsafe { ffi::Py_REFCNT(object.as_ptr()) }
@@ -47,8 +48,14 @@ pub fn reference_count(object: &Object<'_>) -> isize {
 /// Whether the object can report what it refers to.
 #[inline]
 pub fn is_container(object: &Object<'_>) -> bool {
-    // SAFETY: the object is alive.
-    unsafe { ffi::PyObject_IS_GC(object.as_ptr()) != 0 }
+    // SAFETY: the object is alive, and keeps its type alive. This is `PyObject_IS_GC`, inlined.
+    unsafe {
+        let class = object.get_type_ptr();
+        ffi::PyType_IS_GC(class) != 0
+            && (*class)
+                .tp_is_gc
+                .is_none_or(|is_gc| is_gc(object.as_ptr()) != 0)
+    }
 }
 
 #[inline]
@@ -57,13 +64,14 @@ pub fn has_heap_type(object: &Object<'_>) -> bool {
     unsafe { ffi::PyType_HasFeature(object.get_type_ptr(), ffi::Py_TPFLAGS_HEAPTYPE) != 0 }
 }
 
-/// Shows `visit` each object that this one owns a reference to, and takes none itself.
+/// Shows `visit` each object that this one owns a reference to, and takes none itself. It
+/// stops when `visit` returns false.
 ///
 /// # Safety
 /// The heap must stay [`frozen`] while the referents are in use, and `visit` must not unwind.
 pub unsafe fn for_each_referent<'a, 'py, F>(object: &Object<'py>, mut visit: F)
 where
-    F: FnMut(Borrowed<'a, 'py, PyAny>),
+    F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool,
 {
     // SAFETY: the caller's promise.
     unsafe {
@@ -72,7 +80,10 @@ where
             Some(borrowed) if borrowed.is_empty() => traverse(object, visit),
             Some(mut borrowed) => traverse(object, |referent| {
                 match borrowed.iter().position(|it| *it == referent.as_ptr()) {
-                    Some(place) => _ = borrowed.swap_remove(place),
+                    Some(place) => {
+                        borrowed.swap_remove(place);
+                        true
+                    }
                     None => visit(referent),
                 }
             }),
@@ -83,19 +94,19 @@ where
 /// As [`for_each_referent`], with the references that a frame only borrows.
 unsafe fn traverse<'a, 'py, F>(object: &Object<'py>, mut visit: F)
 where
-    F: FnMut(Borrowed<'a, 'py, PyAny>),
+    F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool,
 {
-    unsafe extern "C" fn forward<'a, 'py, F: FnMut(Borrowed<'a, 'py, PyAny>)>(
+    unsafe extern "C" fn forward<'a, 'py, F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool>(
         referent: *mut ffi::PyObject,
         visit: *mut c_void,
     ) -> c_int {
         // SAFETY: `visit` is the closure below, and a traversal reports live objects.
         unsafe {
-            if let Some(referent) = Borrowed::from_ptr_or_opt(Python::assume_attached(), referent) {
-                (*visit.cast::<F>())(referent);
-            }
+            let referent = Borrowed::from_ptr_or_opt(Python::assume_attached(), referent);
+            referent
+                .is_some_and(|referent| !(*visit.cast::<F>())(referent))
+                .into()
         }
-        0
     }
     // SAFETY: a container's `tp_traverse` has no effect but the calls.
     unsafe {
@@ -109,6 +120,7 @@ where
 }
 
 /// The first of the weak references to the object, if it has any.
+#[inline]
 fn first_weak_reference(object: &Object<'_>) -> *mut ffi::PyObject {
     // SAFETY: a type that has an offset keeps the head of the list there. From 3.12 it is negative
     // for a list that CPython manages, and a static builtin type keeps its own elsewhere.
@@ -120,6 +132,7 @@ fn first_weak_reference(object: &Object<'_>) -> *mut ffi::PyObject {
     }
 }
 
+#[inline]
 pub fn is_weakly_referenced(object: &Object<'_>) -> bool {
     !first_weak_reference(object).is_null()
 }

@@ -5,6 +5,8 @@
 //! so its collector decides. The handles are marked, and using one makes its objects strong again.
 
 mod graph;
+mod numbers;
+mod scan;
 mod scratch;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,29 +15,35 @@ use jynx_python::heap;
 use pyo3::types::PyBytes;
 
 use self::graph::Graph;
+use self::scan::Scan;
 use crate::java::{Host, upcall};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
-use crate::wire::{Status, Upcall};
+use crate::wire::Upcall;
 
 /// No handle has this number, and Java answers one that it does not know by holding everything.
 const EVERY_HANDLE: u64 = u64::MAX;
 
 /// Runs a pass. With `collect`, Java also collects its heap before any Python code can run, which
 /// is the only safe way to free what a weak reference could bring back.
-pub fn pass(crossing: &mut Crossing<'_>, collect: bool) -> Result<Status> {
+///
+/// Returns how many references it followed. If there are more than `limit`, it changes nothing.
+pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<Option<usize>> {
     let (py, host) = (crossing.py, crossing.host);
     let mut cleared = Vec::new();
     let weaken = || {
-        // SAFETY: the heap is frozen for as long as the graph lives.
-        let graph = unsafe { Graph::scan(py, host) };
+        // SAFETY: the heap is frozen for as long as the scan lives.
+        let Some(scan) = (unsafe { Scan::from_handles(py, host, limit) }) else {
+            return Ok(None);
+        };
+        let graph = Graph::of(&scan);
         RUNTIME.handles.with(py, |handles| {
             graph
                 .handles()
                 .for_each(|handle| handles.mark(handle, true))
         });
-        let words = graph.describe();
-        let bytes = i32::try_from(size_of_val(words.as_slice()))
+        let words = graph.words();
+        let bytes = i32::try_from(size_of_val(words))
             .map_err(|_| Error::conversion("A pass over cycles is limited to 2 GiB of edges."))?;
         let request = (words.as_ptr().expose_provenance(), bytes, collect).into_pyobject(py)?;
         let dead = upcall(py, host, Upcall::Weaken, 0, request.as_slice())?;
@@ -44,7 +52,7 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool) -> Result<Status> {
             // SAFETY: the heap is frozen.
             unsafe { heap::clear_weak_references(&object, &mut cleared) };
         }
-        Ok(Status::Absent)
+        Ok(Some(scan.followed))
     };
     // SAFETY: the closure runs no Python code, Java's handler calls none, and panics are caught.
     let outcome = unsafe { heap::frozen(py, || catch_unwind(AssertUnwindSafe(weaken))) };

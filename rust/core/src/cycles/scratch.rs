@@ -24,6 +24,12 @@ fn is_mapped(layout: Layout) -> bool {
     layout.size() >= 1 << 16 && layout.align() <= 1 << 12
 }
 
+fn block_at(mapping: *mut libc::c_void, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+    let start = NonNull::new(mapping).filter(|_| mapping != libc::MAP_FAILED);
+    let start = start.ok_or(AllocError)?.cast();
+    Ok(NonNull::slice_from_raw_parts(start, layout.size()))
+}
+
 // SAFETY: a mapping is aligned to a page and has the size asked for, and a block's layout tells
 // where it came from. Each block's length is that of its layout, so no other layout fits it.
 unsafe impl Allocator for Scratch {
@@ -35,9 +41,33 @@ unsafe impl Allocator for Scratch {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
         // SAFETY: this maps fresh memory.
         let mapping = unsafe { libc::mmap(ptr::null_mut(), layout.size(), access, flags, -1, 0) };
-        let start = NonNull::new(mapping).filter(|_| mapping != libc::MAP_FAILED);
-        let start = start.ok_or(AllocError)?.cast();
-        Ok(NonNull::slice_from_raw_parts(start, layout.size()))
+        block_at(mapping, layout)
+    }
+
+    /// Moving the pages neither copies them nor has both blocks resident at once.
+    #[cfg(target_os = "linux")]
+    unsafe fn grow(
+        &self,
+        block: NonNull<u8>,
+        old: Layout,
+        new: Layout,
+    ) -> Result<NonNull<[u8]>, AllocError> {
+        // SAFETY: the caller promises that `allocate` gave this block for the old layout, and that
+        // the new one is no smaller.
+        unsafe {
+            if is_mapped(old) && is_mapped(new) {
+                let start = block.as_ptr().cast();
+                let moved = libc::mremap(start, old.size(), new.size(), libc::MREMAP_MAYMOVE);
+                let grown = block_at(moved, new)?;
+                // Page faults are much of a large pass's time. Failure changes nothing.
+                libc::madvise(moved, new.size(), libc::MADV_HUGEPAGE);
+                return Ok(grown);
+            }
+            let grown = self.allocate(new)?;
+            block.copy_to_nonoverlapping(grown.cast(), old.size());
+            self.deallocate(block, old);
+            Ok(grown)
+        }
     }
 
     unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {

@@ -173,7 +173,16 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
         }
         (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
         (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
-        (Op::FindCycles, [collect]) => return cycles::pass(crossing, collect.is_truthy()?),
+        (Op::FindCycles, [collect, limit]) => {
+            return match cycles::pass(crossing, collect.is_truthy()?, limit.extract()?)? {
+                Some(followed) => reply_number(crossing, followed),
+                None => Ok(Status::Absent),
+            };
+        }
+        (Op::Log, [text]) => {
+            tracing::debug!("{}", text.extract::<String>()?);
+            return Ok(Status::Absent);
+        }
         (Op::ReadParts, operands) => return plans::read(crossing, operands),
         (Op::CallEach, operands) => return plans::call_each(crossing, operands),
         (Op::Pack, [object, element]) => return arrays::pack(crossing, object, element),

@@ -1,57 +1,143 @@
 package dev.jynx;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that complete futures, and so run their dependents.
  *
  * <p>A fixed pool would stall behind dependents that block, and a cached one would start a thread
  * for each future of a burst. This one adds a thread when none has come free for a while.
+ *
+ * <p>A full heap cannot break it: it has no static initialiser and no lambda, and its threads wait
+ * without allocating. One that dies in a {@code SynchronousQueue} takes the next task with it. The
+ * class's monitor guards all of it.
  */
 final class Completions {
-  private static final long PATIENCE_MILLIS = 10;
-  private static final long IDLE_SECONDS = 10;
+  private static final long PATIENCE_NANOS = 10_000_000;
+  private static final long IDLE_MILLIS = 10_000;
+  private static final long IDLE_LOOK_NANOS = 1_000_000_000;
 
-  private static final ThreadPoolExecutor WORKERS =
-      pool("jynx-async", Integer.MAX_VALUE, new SynchronousQueue<>());
-  private static final Executor DISPATCHER =
-      pool("jynx-async-dispatch", 1, new LinkedBlockingQueue<>());
+  private static @Nullable Task first;
+  private static @Nullable Task last;
+  private static long taken;
+  private static int workers;
+  private static @Nullable Thread foreman;
+
+  private static final class Task {
+    final Runnable work;
+    @Nullable Task next;
+
+    Task(Runnable work) {
+      this.work = work;
+    }
+  }
 
   private Completions() {}
 
-  private static ThreadPoolExecutor pool(String name, int limit, BlockingQueue<Runnable> queue) {
-    return new ThreadPoolExecutor(
-        0, limit, IDLE_SECONDS, TimeUnit.SECONDS, queue, work -> Housekeeping.daemon(name, work));
-  }
-
   /** Never waits. */
-  static void execute(Runnable work) {
-    DISPATCHER.execute(() -> dispatch(() -> runAndReset(work)));
-  }
-
-  private static void dispatch(Runnable work) {
-    try {
-      if (WORKERS.getPoolSize() > 0
-          && WORKERS.getQueue().offer(work, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
-        return;
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  static synchronized void execute(Runnable work) {
+    Task task = new Task(work);
+    if (foreman == null) {
+      Thread thread = Housekeeping.daemon("jynx-async-dispatch", new Foreman());
+      thread.start();
+      foreman = thread;
     }
-    WORKERS.execute(work);
+    if (last == null) {
+      first = task;
+      LockSupport.unpark(foreman);
+    } else {
+      last.next = task;
+    }
+    last = task;
+    Completions.class.notify();
   }
 
-  /** An idle thread must not keep an application's classes alive. */
-  private static void runAndReset(Runnable work) {
-    try {
-      work.run();
-    } finally {
-      Thread.currentThread().setContextClassLoader(null);
+  /** Null if there was nothing to do for long. */
+  private static synchronized @Nullable Task take() {
+    long start = System.nanoTime();
+    for (long left = IDLE_MILLIS; first == null && left > 0; ) {
+      try {
+        Completions.class.wait(left);
+      } catch (InterruptedException leftByADependent) {
+        // It was not meant for the next task.
+      }
+      left = IDLE_MILLIS - (System.nanoTime() - start) / 1_000_000;
+    }
+    Task task = first;
+    if (task != null) {
+      first = task.next;
+      last = first == null ? null : last;
+      task.next = null;
+      taken++;
+    }
+    return task;
+  }
+
+  private static final class Worker implements Runnable {
+    @Override
+    public void run() {
+      try {
+        while (runNext()) {
+          Thread.interrupted();
+        }
+      } finally {
+        synchronized (Completions.class) {
+          workers--;
+        }
+      }
+    }
+
+    /** An idle thread must keep neither a task nor an application's classes alive. */
+    private static boolean runNext() {
+      Task task = take();
+      if (task != null) {
+        task.work.run();
+        Thread.currentThread().setContextClassLoader(null);
+      }
+      return task != null;
+    }
+  }
+
+  /** Starts the workers, and ends after the last. */
+  private static final class Foreman implements Runnable {
+    private long takenBefore = -1;
+    private long stuckSince;
+
+    @Override
+    public void run() {
+      for (long pause = 0; pause >= 0; ) {
+        try {
+          LockSupport.parkNanos(pause);
+          pause = look();
+        } catch (Throwable noHeapOrNoThread) {
+          pause = PATIENCE_NANOS;
+        }
+      }
+    }
+
+    /** Returns how long to pause, or -1 to end. */
+    private long look() {
+      synchronized (Completions.class) {
+        if (first == null) {
+          takenBefore = -1;
+          foreman = workers == 0 ? null : foreman;
+          return workers == 0 ? -1 : IDLE_LOOK_NANOS;
+        }
+        long now = System.nanoTime();
+        if (taken != takenBefore) {
+          takenBefore = taken;
+          stuckSince = now;
+        }
+        if (workers == 0 || now - stuckSince >= PATIENCE_NANOS) {
+          Housekeeping.daemon("jynx-async", new Worker()).start();
+          workers++;
+          // The new worker's first task does not show that any has come free.
+          takenBefore = taken + 1;
+          stuckSince = now;
+        }
+        return PATIENCE_NANOS;
+      }
     }
   }
 }

@@ -4,11 +4,8 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +33,7 @@ final class CycleGraph {
 
   private static volatile int weaklyReferenced;
 
-  /** A Python object. */
+  /** A Python object, or several that reach the same Java objects. */
   static final class Node {
     private static final Node[] NO_EDGES = {};
 
@@ -47,6 +44,9 @@ final class CycleGraph {
     private @Nullable Object object;
 
     private @Nullable Absent absent;
+
+    /** Links the nodes that a walk has still to visit. The last one has itself. */
+    private @Nullable Node nextPending;
   }
 
   private static final class Absent extends WeakReference<Object> {
@@ -126,7 +126,7 @@ final class CycleGraph {
       while (words.hasRemaining()) {
         attach(words.get(), nodes[(int) words.get()], alive);
       }
-      alive.forEach(CycleGraph::strengthen);
+      strengthenEach(alive);
     }
     return exposed;
   }
@@ -172,7 +172,7 @@ final class CycleGraph {
       }
     }
     synchronized (JavaObjects.class) {
-      alive.forEach(CycleGraph::strengthen);
+      strengthenEach(alive);
     }
     weaklyReferenced = counted;
     return Arrays.copyOf(dead.array(), dead.position());
@@ -206,15 +206,29 @@ final class CycleGraph {
     }
   }
 
+  /** It allocates nothing, since a walk that ended half-way would lose live objects. */
   private static void strengthen(Node start) {
-    Deque<Node> pending = new ArrayDeque<>(List.of(start));
-    while (!pending.isEmpty()) {
-      Node node = pending.pop();
+    start.nextPending = start;
+    for (Node pending = start; pending != null; ) {
+      Node node = pending;
+      pending = node.nextPending == node ? null : node.nextPending;
       if (node.absent != null) {
         node.absent.restore();
       }
-      Collections.addAll(pending, node.edges);
+      for (Node next : node.edges) {
+        if (next.nextPending == null) {
+          next.nextPending = pending == null ? next : pending;
+          pending = next;
+        }
+      }
+      node.nextPending = null;
       empty(node);
+    }
+  }
+
+  private static void strengthenEach(List<Node> nodes) {
+    for (int i = 0; i < nodes.size(); i++) {
+      strengthen(nodes.get(i));
     }
   }
 

@@ -21,11 +21,10 @@ final class Handle extends WeakReference<PyObject> {
   private record Chunk(AtomicReferenceArray<@Nullable Handle> handles) {}
 
   Handle(PyObject peer, long id) {
-    super(peer, Reaper.QUEUE);
+    super(peer, Signs.DROPPED);
     this.id = id;
     chunkOf(id).lazySet((int) id & CHUNK_MASK, this);
-    NativePressure.noteHandle();
-    IdleOwners.noteHandle();
+    Signs.HANDLE_MADE.raise();
     Housekeeping.wake();
   }
 
@@ -38,6 +37,40 @@ final class Handle extends WeakReference<PyObject> {
   /** True for the one caller that must release the reference. */
   boolean claim() {
     return chunkOf(id).compareAndSet((int) id & CHUNK_MASK, this, null);
+  }
+
+  /**
+   * Releases those that nobody else has claimed, and reorders the array. They must have no peer. If
+   * it fails, as with a full heap, the reaper tries again: the core ignores a second release.
+   */
+  static void release(Namespace namespace, Handle[] handles) {
+    int claimed = 0;
+    boolean isDone = false;
+    try {
+      for (Handle handle : handles) {
+        if (handle.claim()) {
+          handles[claimed++] = handle;
+        }
+      }
+      long[] ids = new long[claimed];
+      for (int i = 0; i < claimed; i++) {
+        ids[i] = handles[i].id;
+      }
+      Request.release(namespace, ids, claimed);
+      isDone = true;
+    } finally {
+      if (!isDone) {
+        for (int i = 0; i < claimed; i++) {
+          handles[i].unclaim();
+        }
+        Signs.RELEASE_FAILED.raise();
+      }
+    }
+  }
+
+  /** If the core has given the place to a newer handle, that one keeps it. */
+  private void unclaim() {
+    chunkOf(id).compareAndSet((int) id & CHUNK_MASK, null, this);
   }
 
   private static AtomicReferenceArray<@Nullable Handle> chunkOf(long id) {

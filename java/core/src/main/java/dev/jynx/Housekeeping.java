@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +10,15 @@ import org.jspecify.annotations.Nullable;
  * application has closed its namespaces and neither side holds anything of the other.
  */
 final class Housekeeping {
-  private static final long FIRST_LOOK_NANOS = 250_000_000;
-  private static final long LAST_LOOK_NANOS = 60_000_000_000L;
+  private static final long PAUSE_NANOS = 100_000_000;
+
+  /** An application may be about to open its next namespace. */
+  private static final long RETIRING_NANOS = 250_000_000;
 
   private static volatile @Nullable Housekeeping current;
 
   private final Exit exit = new Exit();
-  private long nextLook = System.nanoTime();
-  private long lookInterval;
+  private long lastLook = System.nanoTime();
 
   private Housekeeping() {}
 
@@ -39,27 +39,26 @@ final class Housekeeping {
     }
   }
 
+  /** Whether this copy of Jynx can be unloaded, and has no open namespace. */
+  static boolean mayRetire() {
+    return Housekeeping.class.getClassLoader() != ClassLoader.getSystemClassLoader()
+        && !Namespace.anyIsOpen();
+  }
+
   /** Called by the reaper. */
   static void retireIfUnused() {
     Housekeeping shift = current;
-    if (shift != null
-        && Housekeeping.class.getClassLoader() != ClassLoader.getSystemClassLoader()) {
+    if (shift != null) {
       shift.look();
     }
   }
 
   private void look() {
     long now = System.nanoTime();
-    if (Namespace.anyIsOpen()) {
-      lookInterval = FIRST_LOOK_NANOS;
-      nextLook = now + lookInterval;
-    } else if (now - nextLook >= 0) {
-      lookInterval = Math.min(LAST_LOOK_NANOS, Math.max(FIRST_LOOK_NANOS, 2 * lookInterval));
-      nextLook = now + lookInterval;
-      // A closed namespace's globals are cyclic garbage, which nothing else may come to collect.
-      Namespace.NONE.callForValue("jynx._namespace", "drop_cached_classes");
-      Collector.collectPython();
-      Collector.findCycles(false);
+    if (!mayRetire()) {
+      lastLook = now;
+    } else if (now - lastLook >= RETIRING_NANOS) {
+      lastLook = now;
       if (isUnused()) {
         exit.uninstall();
         current = null;
@@ -90,26 +89,29 @@ final class Housekeeping {
       this.step = step;
     }
 
+    /** Nothing else would do this work. With a full heap any call can fail, so each is guarded. */
     @Override
     public void run() {
       while (current == Housekeeping.this) {
         try {
           Thread.interrupted();
           step.run();
-        } catch (RuntimeException | VirtualMachineError e) {
-          report(e);
+        } catch (Throwable failure) {
+          try {
+            pauseAndReport(failure);
+          } catch (Throwable alsoFailed) {
+            // There is nobody left to tell.
+          }
         }
       }
     }
   }
 
-  /** Nothing else would do this thread's work, so it goes on whatever happened. */
-  private static void report(Throwable failure) {
-    try {
-      Log.warn(Thread.currentThread().getName() + " failed, and will try again.", failure);
-    } catch (RuntimeException | VirtualMachineError alsoFailed) {
-      // With the heap full, even logging fails.
+  private static void pauseAndReport(Throwable failure) {
+    LockSupport.parkNanos(PAUSE_NANOS);
+    // Logging initialises classes, and a full heap would break those for the application too.
+    if (!(failure instanceof OutOfMemoryError)) {
+      Log.warn(Thread.currentThread().getName().concat(" failed, and will try again."), failure);
     }
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
   }
 }

@@ -1,9 +1,7 @@
 package dev.jynx;
 
 import java.lang.reflect.Type;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +12,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class JavaObjects {
   private static final IdentityHashMap<Object, Slot> BY_OBJECT = new IdentityHashMap<>();
-  private static final Deque<Slot> FREE = new ArrayDeque<>();
+
+  /** This list and the next run through the slots, so that a full heap cannot break them. */
+  private static @Nullable Slot firstFree;
 
   /** Slots that may be missing from {@link #BY_OBJECT}. Most new objects die before it matters. */
-  private static final Deque<Slot> UNINDEXED = new ArrayDeque<>();
+  private static @Nullable Slot firstUnindexed;
+
+  /** Whether any of those has a declared type. */
+  private static boolean typesAreUnindexed;
 
   private static volatile Slot[] slots = new Slot[64];
   private static int made;
+  private static int occupied;
   private static int held;
+  private static int weakened;
+  private static int fewestPinned;
   private static volatile int lookups;
-  private static long filled;
 
   private static final class Slot {
     final int number;
@@ -32,6 +37,8 @@ final class JavaObjects {
     boolean isIndexed;
     boolean isQueued;
     boolean isCounted;
+    @Nullable Slot nextFree;
+    @Nullable Slot nextUnindexed;
 
     /** The generic type of the method or field that Python last got the object from. */
     @Nullable Type declared;
@@ -49,8 +56,11 @@ final class JavaObjects {
     CycleGraph.strengthenIfWeak(object);
     Slot slot = find(object);
     if (slot == null) {
-      slot = occupy(object);
-      index(slot);
+      // What can fail comes first.
+      slot = freeSlot();
+      BY_OBJECT.put(object, slot);
+      slot.isIndexed = true;
+      occupy(slot, object);
     }
     slot.sent++;
     return slot.number;
@@ -66,37 +76,47 @@ final class JavaObjects {
     if (lookups != lookupsBefore) {
       return send(object);
     }
-    Slot slot = occupy(object);
-    if (!slot.isQueued) {
-      slot.isQueued = true;
-      UNINDEXED.push(slot);
-    }
+    Slot slot = freeSlot();
+    occupy(slot, object);
+    indexLater(slot);
     slot.sent++;
     return slot.number;
   }
 
-  private static @Nullable Slot find(Object object) {
-    for (Slot slot; (slot = UNINDEXED.poll()) != null; ) {
-      slot.isQueued = false;
-      if (slot.object != null && !slot.isIndexed) {
-        index(slot);
-      }
+  private static void indexLater(Slot slot) {
+    if (!slot.isQueued) {
+      slot.isQueued = true;
+      slot.nextUnindexed = firstUnindexed;
+      firstUnindexed = slot;
     }
+  }
+
+  private static @Nullable Slot find(Object object) {
+    for (Slot slot; (slot = firstUnindexed) != null; firstUnindexed = slot.nextUnindexed) {
+      if (slot.object != null && !slot.isIndexed) {
+        BY_OBJECT.put(slot.object, slot);
+        slot.isIndexed = true;
+      }
+      slot.isQueued = false;
+    }
+    typesAreUnindexed = false;
     return BY_OBJECT.get(object);
   }
 
-  private static void index(Slot slot) {
-    BY_OBJECT.put(slot.object, slot);
-    slot.isIndexed = true;
+  /** The first of the free slots, which stays free until it is occupied. */
+  private static Slot freeSlot() {
+    if (firstFree == null) {
+      firstFree = addSlot();
+    }
+    return firstFree;
   }
 
-  private static Slot occupy(Object object) {
-    Slot slot = FREE.isEmpty() ? addSlot() : FREE.pop();
-    slot.object = object;
+  private static void occupy(Slot slot, Object object) {
     slot.isCounted = !(object instanceof MemberTable);
+    firstFree = slot.nextFree;
+    slot.object = object;
+    occupied++;
     held += slot.isCounted ? 1 : 0;
-    filled++;
-    return slot;
   }
 
   /** Remembers what a generic object holds, for as long as Python holds the object. */
@@ -108,7 +128,7 @@ final class JavaObjects {
   }
 
   static synchronized @Nullable Type declaredType(Object object) {
-    Slot slot = BY_OBJECT.get(object);
+    Slot slot = typesAreUnindexed ? find(object) : BY_OBJECT.get(object);
     return slot == null ? null : slot.declared;
   }
 
@@ -146,10 +166,16 @@ final class JavaObjects {
     Slot slot = slots[number];
     slot.sent -= count;
     if (slot.sent == 0) {
+      if (slot.isCounted) {
+        held--;
+        weakened -= slot.object == null ? 1 : 0;
+        fewestPinned = Math.min(fewestPinned, held - weakened);
+      }
       empty(slot);
-      held -= slot.isCounted ? 1 : 0;
+      occupied--;
       slot.declared = null;
-      FREE.push(slot);
+      slot.nextFree = firstFree;
+      firstFree = slot;
     }
   }
 
@@ -169,7 +195,8 @@ final class JavaObjects {
   /** Lets go of the slot's object, unless it was sent more often than this. */
   static synchronized boolean weaken(int number, long received) {
     Slot slot = slots[number];
-    if (slot.sent == received) {
+    if (slot.sent == received && slot.object != null) {
+      weakened += slot.isCounted ? 1 : 0;
       empty(slot);
     }
     return slot.object == null;
@@ -177,8 +204,11 @@ final class JavaObjects {
 
   /** Undoes {@link #weaken}. Python cannot free a slot in between without telling Java first. */
   static synchronized void strengthen(int number, Object object) {
-    slots[number].object = object;
-    index(slots[number]);
+    Slot slot = slots[number];
+    weakened -= slot.isCounted && slot.object == null ? 1 : 0;
+    slot.object = object;
+    typesAreUnindexed |= slot.declared != null;
+    indexLater(slot);
   }
 
   /** It leaves out the tables that Python's types for Java classes hold. */
@@ -188,11 +218,18 @@ final class JavaObjects {
 
   /** Whether Python holds anything of this class loader's, tables included. */
   static synchronized boolean isEmpty() {
-    return made == FREE.size();
+    return occupied == 0;
   }
 
-  /** How often a slot has been given a new object. */
-  static synchronized long timesFilled() {
-    return filled;
+  /** Those of {@link #count} that are in their slots, out of the reach of Java's collector. */
+  static synchronized int pinned() {
+    return held - weakened;
+  }
+
+  /** The fewest that were pinned since the last call. */
+  static synchronized int takeFewestPinned() {
+    int fewest = Math.min(fewestPinned, pinned());
+    fewestPinned = pinned();
+    return fewest;
   }
 }

@@ -28,7 +28,7 @@ final class Loan {
     private final Loan loan;
 
     private Watch(ByteBuffer view, Loan loan) {
-      super(view, Reaper.QUEUE);
+      super(view, Signs.DROPPED);
       this.loan = loan;
     }
 

@@ -1,18 +1,28 @@
 package dev.jynx;
 
 import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
 
 /** Jynx's diagnostics, which go to the {@link System.Logger} named {@code dev.jynx}. */
 final class Log {
+  private static volatile System.@Nullable Logger logger;
+
   private Log() {}
 
-  /** Finding a logger is slow, so it waits for the first event. */
-  private static final class Sink {
-    static final System.Logger LOGGER = System.getLogger("dev.jynx");
+  /**
+   * Finding a logger is slow, so it waits for the first event. If that fails, the next one tries.
+   */
+  private static System.Logger logger() {
+    System.Logger found = logger;
+    if (found == null) {
+      found = System.getLogger("dev.jynx");
+      logger = found;
+    }
+    return found;
   }
 
-  static void warn(String message, Throwable cause) {
-    Sink.LOGGER.log(Level.WARNING, message, cause);
+  static void warn(String message, @Nullable Throwable cause) {
+    logger().log(Level.WARNING, message, cause);
   }
 
   /** Logs the events that the core has queued. Each starts with the first letter of its level. */
@@ -25,7 +35,7 @@ final class Log {
             case 'I' -> Level.INFO;
             default -> Level.DEBUG;
           };
-      Sink.LOGGER.log(level, line.substring(1));
+      logger().log(level, line.substring(1));
     }
   }
 }

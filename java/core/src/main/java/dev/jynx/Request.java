@@ -52,7 +52,7 @@ final class Request extends Encoder implements AutoCloseable {
         request.putLong(handles[request.operands]);
       }
       if (count > 0 || Natives.hasOrphans()) {
-        IdleOwners.noteRelease();
+        Signs.HANDLE_RELEASED.raise();
       }
       request.send(Op.RELEASE, Want.VALUE);
     }

@@ -21,7 +21,9 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -82,15 +84,14 @@ class CycleTest extends PythonTestBase {
   /** Waits until the background has taken what Python holds for a peer's sake out of its hands. */
   private void awaitPass() throws InterruptedException {
     List<WeakReference<Holder>> canary = drop(1, py.get("attribute"));
-    Eventually.holds("a pass", () -> collectJava() && survivors(canary) == 0);
-    // Releasing the canary made everything strong again.
-    py.eval("id").call(new Object());
-    Thread.sleep(700);
-  }
-
-  private static boolean collectJava() {
-    System.gc();
-    return true;
+    Eventually.holds(
+        "a pass",
+        () -> {
+          // Earlier tests may have left a large heap, which takes more evidence to search.
+          drop(20, py.get("attribute"));
+          System.gc();
+          return survivors(canary) == 0;
+        });
   }
 
   @ParameterizedTest
@@ -118,6 +119,81 @@ class CycleTest extends PythonTestBase {
     assertTrue(Python.stats().liveHandles() <= before.liveHandles());
     assertTrue(Python.stats().liveJavaObjects() <= before.liveJavaObjects());
     assertPython("len(watched) == 0");
+  }
+
+  /** A plain search of the same edges says which objects must live. */
+  @Test
+  void inRandomGraphsExactlyTheUnreachableJavaObjectsAreFreed() {
+    py.exec(
+        """
+        class Vertex: pass
+        def build(count, edges, holders, watch):
+            made = [Vertex() for _ in range(count)]
+            for vertex in made: vertex.out, vertex.java = [], None
+            for start, end in edges: made[start].out.append([made[end]])
+            for number, holder in holders: made[number].java = holder
+            watched.update(made[number] for number in watch)
+            return made
+        def reached(*pending):
+            seen, pending = set(), list(pending)
+            while pending:
+                if (vertex := pending.pop()) not in seen:
+                    seen.add(vertex)
+                    pending += [box[0] for box in vertex.out]
+            return [vertex.java for vertex in seen if vertex.java is not None]
+        roots = []
+        """);
+    Random random = new Random(1);
+    List<RandomGraph> graphs = Stream.generate(() -> new RandomGraph(random)).limit(500).toList();
+
+    Python.collect();
+
+    for (RandomGraph graph : graphs) {
+      for (int i = 0; i < RandomGraph.SIZE; i++) {
+        WeakReference<Holder> holder = graph.holders.get(i);
+        assertTrue(holder == null || holder.refersTo(null) != graph.alive.get(i));
+      }
+      py.get("reached").call(graph.javaRoot).as(Holder[].class);
+    }
+    py.eval("reached(*roots)").as(Holder[].class);
+  }
+
+  /** Python objects, some with a Java object that holds another of them. Each side has a root. */
+  private final class RandomGraph {
+    static final int SIZE = 24;
+
+    final List<WeakReference<Holder>> holders = new ArrayList<>();
+    final BitSet alive = new BitSet();
+    final PyObject javaRoot;
+
+    RandomGraph(Random random) {
+      List<List<Integer>> edges = new ArrayList<>();
+      for (int i = random.nextInt(2 * SIZE); i > 0; i--) {
+        edges.add(List.of(random.nextInt(SIZE), random.nextInt(SIZE)));
+      }
+      List<List<Object>> owners = new ArrayList<>();
+      for (int i = 0; i < SIZE; i++) {
+        Holder holder = random.nextInt(3) == 0 ? new Holder() : null;
+        holders.add(holder == null ? null : new WeakReference<>(holder));
+        if (holder != null) {
+          owners.add(List.of(i, holder));
+        }
+      }
+      int[] watch = random.ints(2, 0, SIZE).toArray();
+      try (PyObject made = py.get("build").call(SIZE, edges, owners, watch)) {
+        for (List<Object> owner : owners) {
+          int held = random.nextInt(SIZE);
+          ((Holder) owner.get(1)).python = made.invoke("__getitem__", held);
+          edges.add(List.of((Integer) owner.get(0), held));
+        }
+        javaRoot = made.invoke("__getitem__", 0);
+        py.get("roots").invoke("append", made.invoke("__getitem__", 1));
+      }
+      alive.set(0, 2);
+      for (int round = 0; round < SIZE; round++) {
+        edges.stream().filter(edge -> alive.get(edge.get(0))).forEach(e -> alive.set(e.get(1)));
+      }
+    }
   }
 
   @Test

@@ -33,7 +33,15 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"G1, plain", "G1, python", "G1, both", "Parallel, python", "Z, python"})
+  @CsvSource({
+    "G1, plain",
+    "G1, python",
+    "G1, both",
+    "G1, boxed",
+    "Parallel, boxed",
+    "Parallel, python",
+    "Z, python"
+  })
   void arraysThatPythonDropsFitASmallHeap(String collector, String cycle) throws Exception {
     ChildJvm jvm = ChildJvm.of(DropArrays.class, cycle);
 
@@ -123,11 +131,15 @@ class MemoryTest {
               cycle = [array]
               cycle.append(cycle)
           def both(array, holder): return [array, holder]
+          boxed = python
           """);
       PyObject drop = py.get(arguments[0]);
       for (int i = 0; i < 300; i++) {
         AtomicReference<Object> holder = new AtomicReference<>();
-        holder.set(drop.call(new double[1_000_000], holder));
+        Object array = new double[1_000_000];
+        // Inside another object, only the heap's growth shows its size.
+        Object sent = arguments[0].equals("boxed") ? new AtomicReference<>(array) : array;
+        holder.set(drop.call(sent, holder));
       }
       System.out.println("done");
     }

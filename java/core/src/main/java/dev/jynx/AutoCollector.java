@@ -1,0 +1,137 @@
+package dev.jynx;
+
+import dev.jynx.Decision.Cause;
+import dev.jynx.Decision.Outcome;
+import dev.jynx.Decision.Remedy;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows {@link CollectionPolicy} the readings, carries out what it decides, and logs that.
+ *
+ * <p>Its monitor guards the gauges and the policy, and is never held while Python runs.
+ */
+final class AutoCollector implements Runnable {
+  private static final String PROPERTY = "jynx.autoCollect";
+
+  private final Gauges gauges = new Gauges();
+  private final CollectionPolicy policy = new CollectionPolicy(gauges.read());
+  private final AtomicBoolean senderIsCollecting = new AtomicBoolean();
+
+  /** Null if it is turned off. */
+  static @Nullable AutoCollector start() {
+    String setting = System.getProperty(PROPERTY, "true");
+    if (setting.equalsIgnoreCase("false")) {
+      return null;
+    }
+    if (!setting.equalsIgnoreCase("true")) {
+      Log.warn(PROPERTY + " must be true or false. Jynx takes \"" + setting + "\" for true.", null);
+    }
+    AutoCollector collector = new AutoCollector();
+    JavaPressure.listen(collector);
+    return collector;
+  }
+
+  /** Called by the reaper, with what it has seen since the last time. */
+  void look(boolean handlesWereMade, boolean handlesWereReleased) {
+    Decision decision;
+    synchronized (this) {
+      Readings now = gauges.read();
+      now.handlesWereMade = handlesWereMade;
+      now.handlesWereReleased = handlesWereReleased;
+      decision = policy.decide(now);
+    }
+    // A thread that sends sees to Java's heap itself.
+    if (decision != null && !(decision.cause() == Cause.JAVA_HEAP && senderIsCollecting.get())) {
+      carryOut(decision);
+    }
+  }
+
+  /** Called by a thread that sends Java objects to Python. */
+  @Override
+  public void run() {
+    if (senderIsCollecting.getAndSet(true)) {
+      return;
+    }
+    try {
+      Decision decision;
+      synchronized (this) {
+        decision = policy.forJavaHeap(gauges.read());
+      }
+      if (decision != null) {
+        carryOut(decision);
+      }
+    } finally {
+      senderIsCollecting.set(false);
+    }
+  }
+
+  private void carryOut(Decision decision) {
+    long start = System.nanoTime();
+    long freed = 0;
+    boolean gaveUp = false;
+    Outcome outcome;
+    try {
+      Remedy remedy = decision.remedy();
+      if (remedy == Remedy.SEARCH) {
+        gaveUp = !Collector.findCycles(false, decision.searchLimit());
+      } else if (remedy == Remedy.PYTHON) {
+        Collector.collectPythonUntilSteady();
+      } else if (remedy == Remedy.PYTHON_AND_SEARCH) {
+        if (decision.cause() == Cause.UNLOADING) {
+          Namespace.NONE.callForValue("jynx._namespace", "drop_cached_classes");
+        }
+        Collector.collectPython();
+        Collector.findCycles(false, decision.searchLimit());
+      } else {
+        freed = collectJava(remedy);
+      }
+    } finally {
+      // A remedy that fails is followed by a rest too.
+      outcome = new Outcome(System.nanoTime() - start, freed, gaveUp);
+      synchronized (this) {
+        policy.learn(decision, outcome, gauges.read());
+      }
+    }
+    log(decision, outcome);
+  }
+
+  /** Returns the bytes that it freed outside the heap. */
+  private long collectJava(Remedy remedy) {
+    if (remedy == Remedy.YOUNG_JAVA) {
+      Collector.collectYoungJava();
+    } else if (remedy == Remedy.EVERYTHING) {
+      Collector.collectJavaWithCycles();
+    } else {
+      Collector.collectJava();
+    }
+    // Other threads may have made more garbage meanwhile, and nothing is freed before this.
+    long before = outsideHeap();
+    Reaper.releaseDropped();
+    if (remedy == Remedy.JAVA_AND_PYTHON || remedy == Remedy.EVERYTHING) {
+      Collector.collectPython();
+    }
+    Natives.returnFreeMemory();
+    return Math.max(0, before - outsideHeap());
+  }
+
+  private synchronized long outsideHeap() {
+    return gauges.read().outsideHeap;
+  }
+
+  /** It links no call site for a concatenation, which a full heap could break for good. */
+  private static void log(Decision decision, Outcome outcome) {
+    StringBuilder line = new StringBuilder("Ran ").append(decision.remedy().text);
+    line.append(" in ").append(outcome.nanos() / 1_000_000).append(" ms, for ");
+    line.append(decision.growth()).append(' ').append(decision.cause().text).append('.');
+    if (outcome.freed() > 0) {
+      line.append(" It freed ").append(outcome.freed()).append(" bytes outside the heap.");
+    }
+    if (outcome.gaveUp()) {
+      line.append(" It gave up after ").append(decision.searchLimit()).append(" references.");
+    }
+    try (Request request = Request.unsynchronised(Namespace.NONE)) {
+      request.add(line.toString()).send(Op.LOG, Want.VALUE);
+    }
+  }
+}
