@@ -84,7 +84,9 @@ final class Arguments {
   static @Nullable Object convert(@Nullable Object value, Type type) {
     if (type instanceof Generics.Likely likely) {
       Object plain = convert(value, Object.class);
-      return plain == null || value instanceof Cast ? plain : Siblings.adapt(plain, likely.type());
+      return plain == null || value instanceof Cast
+          ? plain
+          : Neighbours.fit(plain, likely.type(), likely.mayRefuse());
     } else if (value instanceof Cast cast) {
       boolean widens = cast.value() instanceof Character && type != char.class;
       return Conversions.convert(

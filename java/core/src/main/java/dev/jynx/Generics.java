@@ -34,7 +34,7 @@ final class Generics {
   static final Type VALUE = Map.class.getTypeParameters()[1];
 
   /** An erased element type, which goes by the class that a collection's elements have. */
-  record Likely(Class<?> type) implements Type {
+  record Likely(Class<?> type, boolean mayRefuse) implements Type {
     @Override
     public String getTypeName() {
       return type.getTypeName();
@@ -183,13 +183,13 @@ final class Generics {
     }
     Class<?> shared = null;
     if (sample && receiver instanceof Collection<?> items && open.equals(inherited.get(ELEMENT))) {
-      shared = Siblings.classOf(receiver, () -> items);
+      shared = Neighbours.classOf(receiver, () -> items);
     } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(KEY))) {
-      shared = Siblings.classOf(receiver, map::keySet);
+      shared = Neighbours.classOf(receiver, map::keySet);
     } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(VALUE))) {
-      shared = Siblings.classOf(receiver, map::values);
+      shared = Neighbours.classOf(receiver, map::values);
     }
-    return shared != null ? new Likely(shared) : open;
+    return shared != null ? new Likely(shared, !open.equals(inherited.get(VALUE))) : open;
   }
 
   /** Whether it mentions a type variable of a class. */

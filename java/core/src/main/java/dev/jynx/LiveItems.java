@@ -164,7 +164,7 @@ final class LiveItems {
   }
 
   private static List<@Nullable Object> candidates(@Nullable Object value) {
-    return Siblings.equalTo(Cast.strip(value));
+    return Neighbours.equalTo(Cast.strip(value));
   }
 
   static int indexOf(Object sequence, @Nullable Object value, int start, int stop) {

@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Python has one kind of integer and Java has four. This bridges that in erased collections. */
-final class Siblings {
+/**
+ * Python has one kind of integer and Java has four. Where a collection declares no class for a new
+ * element, the elements that it has choose one. With none, it is what {@code toJava()} gives.
+ */
+final class Neighbours {
   private static final int SAMPLE = 8;
 
-  private Siblings() {}
+  private Neighbours() {}
 
   /** The class that the first few elements share, if Python's values can take several. */
   static @Nullable Class<?> classOf(Object owner, Supplier<Collection<?>> elements) {
@@ -39,13 +42,23 @@ final class Siblings {
     return shared;
   }
 
-  /** Converts a value to its siblings' class, if it is of their kind. Throws if it does not fit. */
-  static Object adapt(Object value, Class<?> shared) {
-    boolean isText = value instanceof String text && text.length() != 1;
-    TypeCodec codec = Codecs.of(value);
-    return shared.isInstance(value) || isText || codec.score(value, shared) == TypeCodec.NEVER
-        ? value
-        : codec.convert(value, shared);
+  /**
+   * Gives a new value the class that its neighbours share, if it is of their kind.
+   *
+   * @param mayRefuse true for a list, a set or a key. A map's values often differ in class, so one
+   *     that does not fit stays as it is.
+   * @throws ConversionException if the value does not fit, and may be refused
+   */
+  static Object fit(Object value, Class<?> shared, boolean mayRefuse) {
+    try {
+      Object converted = shared.isInstance(value) ? value : Codecs.of(value).convert(value, shared);
+      return converted == TypeCodec.NO_MATCH ? value : converted;
+    } catch (ConversionException misfit) {
+      if (mayRefuse) {
+        throw misfit;
+      }
+      return value;
+    }
   }
 
   /** The Java objects that equal this value to Python, the likeliest first. */
