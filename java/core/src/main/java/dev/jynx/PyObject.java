@@ -420,9 +420,10 @@ public class PyObject implements AutoCloseable {
   @Override
   public void close() {
     markClosed();
-    if (handle != null && handle.claim()) {
+    if (handle != null && !handle.refersTo(null)) {
+      Handle[] one = {handle};
       handle.clear();
-      Request.release(namespace, new long[] {handle.id}, 1);
+      Handle.release(namespace, one);
     }
   }
 
