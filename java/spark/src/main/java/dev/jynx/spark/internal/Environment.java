@@ -1,5 +1,6 @@
 package dev.jynx.spark.internal;
 
+import dev.jynx.PyObject;
 import dev.jynx.Python;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -52,12 +53,28 @@ record Environment(String python, List<String> path) implements Serializable {
       }
       directories.add(found);
     }
-    Python.Builder builder = Python.builder().path(directories.toArray(Path[]::new));
+    Python.Builder builder = Python.builder();
     if (!python.isEmpty()) {
       builder.executable(find(python, fetched));
     }
-    builder.start().close();
+    try (Python py = builder.start()) {
+      share(py.importModule("sys").getAttr("path"), directories);
+    }
     STARTED.add(key);
+  }
+
+  /**
+   * Not the builder's {@code path}: each session has its own copy of the same files, which must not
+   * replace the modules that other sessions' tasks are running.
+   */
+  private static void share(PyObject searched, List<Path> directories) {
+    int front = 0;
+    for (Path directory : directories) {
+      String entry = directory.toAbsolutePath().toString();
+      if (searched.invoke("count", entry).asLong() == 0) {
+        searched.invoke("insert", front++, entry);
+      }
+    }
   }
 
   /** Looks from the root down, since an environment must be the same one for every session. */

@@ -94,6 +94,19 @@ class TasksTest extends SparkTestBase {
   }
 
   @Test
+  void aSecondCopyOfTheSameFilesLeavesRunningModulesAlone() throws Exception {
+    for (String copy : List.of("build/copies/first", "build/copies/second")) {
+      Path folder = Files.createDirectories(Path.of(copy).toAbsolutePath());
+      Files.writeString(folder.resolve("copied_rate.py"), "RATE = 3");
+      Files.writeString(
+          folder.resolve("copied.py"), "def score(id):\n import copied_rate as r\n return r.RATE");
+      spark.conf().set("spark.jynx.path", folder.toString());
+      assertEquals(
+          List.of(3L), column(apply(Form.BATCHED, PythonFunction.of("copied", "score"), ids(1))));
+    }
+  }
+
+  @Test
   void aSettingThatNamesNothingFailsTheTask() {
     spark.conf().set("spark.jynx.path", "absent");
     assertFails(
