@@ -14,6 +14,8 @@ stages() {
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
   "$1" spark "a standalone Spark cluster that loses an executor" gradle :spark:longTest
+  "$1" hosts "Jynx in Spring Boot, Flowable and Spark 3" gradle :hosts:longTest
+  "$1" versions "the modules' tests on other releases of pyarrow, Spark and Gradle" gradle otherVersionsTest --continue
   "$1" rust-host "a Rust program that starts the JVM" gradle rustHostTest
 }
 
