@@ -56,6 +56,8 @@ def _use_gevents_selector(loop: asyncio.AbstractEventLoop) -> None:
             new.register(key.fileobj, key.events, key.data)
         vars(loop)["_selector"] = new
         old.close()
+        # asyncio takes a greenlet on the loop's thread for the loop itself, and would not wake it.
+        vars(loop)["call_soon"] = loop.call_soon_threadsafe
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:
