@@ -14,7 +14,9 @@ pub type Register = unsafe extern "C" fn(*mut JNIEnv, jclass) -> bool;
 
 /// Puts libpython's symbols in the global scope. A failure leaves that scope as it was.
 pub fn open_python(path: &[u8]) -> Result<(), String> {
-    let ours = cpython_address(&open(path, RTLD_LOCAL)?).ok_or("it is not CPython's library")?;
+    // Unloading would leave the thread destructor of its allocator pointing nowhere.
+    let library = open(path, RTLD_LOCAL | RTLD_NODELETE)?;
+    let ours = cpython_address(&library).ok_or("it is not CPython's library")?;
     // Symbols bind to the first definition, so the core would run against the other CPython.
     if cpython_address(&Library::this()).is_some_and(|theirs| theirs != ours) {
         return Err("something other than Jynx has loaded another CPython in this process".into());

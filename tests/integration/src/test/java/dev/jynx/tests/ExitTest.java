@@ -138,13 +138,14 @@ class ExitTest {
   static final class Multiplying {
     public static void main(String[] arguments) throws InterruptedException {
       Python py = Python.start();
-      CountDownLatch started = new CountDownLatch(2);
+      CountDownLatch started = new CountDownLatch(1);
       py.set("started", started);
       py.exec("import numpy; a = numpy.ones((1200, 1200))");
-      Thread worker = new Thread(() -> py.exec("while True: a @ a; started.countDown()"));
+      Thread worker = new Thread(() -> py.exec("started.countDown()\nwhile True: a @ a"));
       worker.setDaemon(true);
       worker.start();
       started.await();
+      Thread.sleep(300);
       Endings.end(arguments[0], py);
     }
   }

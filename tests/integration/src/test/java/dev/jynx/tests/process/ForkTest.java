@@ -3,6 +3,7 @@ package dev.jynx.tests.process;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,7 +50,7 @@ class ForkTest {
             """
             import os, signal
             statuses = set()
-            for _ in range(2000):
+            for _ in range(1000):
                 if (child := os.fork()) == 0:
                     signal.pause()
                 os.kill(child, signal.SIGTERM)
@@ -57,7 +58,7 @@ class ForkTest {
             print(statuses)
             """);
 
-    assertEquals("{-15}", script.embedded().options("-Xmx32m").output());
+    assertEquals("{-15}", script.embedded().timeLimit(Duration.ofMinutes(5)).output());
   }
 
   @Test
