@@ -6,6 +6,9 @@ from typing import Any
 import pyarrow as pa
 from jynx._native import arrow_is_sliced
 
+if int(pa.__version__.partition(".")[0]) < 16:
+    raise ImportError(f"jynx-arrow needs pyarrow 16 or later, and this is {pa.__version__}.")
+
 
 class _Capsules:
     """A batch from Java, in the form of the PyCapsule protocol."""
@@ -62,7 +65,9 @@ def as_one_batch(data: Any) -> pa.RecordBatchReader:
     reader = as_reader(data)
     batches = [batch for batch in reader if batch.num_rows]
     if len(batches) > 1:
-        batches = [pa.concat_batches(batches)]
+        # `concat_batches` needs pyarrow 19.
+        joined = pa.concat_arrays([batch.to_struct_array() for batch in batches])
+        batches = [pa.RecordBatch.from_struct_array(joined)]
     return pa.RecordBatchReader.from_batches(reader.schema, batches)
 
 

@@ -26,6 +26,8 @@ abstract class ArrowTestBase extends PythonTestBase {
   void openArrow() {
     arrow = new PyArrow(py, allocator);
     py.exec("import datetime, decimal, weakref, numpy as np, pyarrow as pa");
+    String release = py.eval("pa.__version__").asString();
+    assertEquals(System.getProperty("jynx.test.pyarrow", release), release);
   }
 
   @AfterEach

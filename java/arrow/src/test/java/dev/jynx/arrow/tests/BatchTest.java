@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.arrow.PyArrow;
 import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.charset.StandardCharsets;
@@ -99,6 +100,22 @@ class BatchTest extends ArrowTestBase {
             arrow.toVector(py.eval("pa.ListArray.from_arrays([0, 2], pa.array([1, 2, 3])[1:])"))) {
       assertEquals(List.of("null", "3"), values(flat));
       assertEquals(List.of("[2,3]"), values(nested));
+    }
+  }
+
+  @Test
+  void anOlderPyarrowIsRefusedWithTheVersionsThatWork() {
+    py.exec(
+        """
+        import sys
+        kept = pa.__version__, sys.modules.pop('jynx_arrow')
+        pa.__version__ = '15.0.2'
+        """);
+    try {
+      String refusal = assertRaises("ImportError", () -> new PyArrow(py, allocator)).getMessage();
+      assertContains(refusal, "pyarrow 16 or later", "15.0.2");
+    } finally {
+      py.exec("pa.__version__, sys.modules['jynx_arrow'] = kept");
     }
   }
 
