@@ -18,6 +18,7 @@ import org.gradle.api.file.RegularFile;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.jvm.application.tasks.CreateStartScripts;
+import org.gradle.util.GradleVersion;
 
 /**
  * Puts the packages and the project's Python code into the application's distribution.
@@ -61,8 +62,18 @@ final class Distribution {
   private static final class KeepExecutable implements Action<FileCopyDetails> {
     @Override
     public void execute(FileCopyDetails file) {
-      if (file.getFile().canExecute()) {
+      if (!file.getFile().canExecute()) {
+        return;
+      }
+      if (GradleVersion.current().compareTo(GradleVersion.version("8.3")) >= 0) {
         file.permissions(mode -> mode.unix("rwxr-xr-x"));
+        return;
+      }
+      try {
+        // Gradle 9 no longer has this method.
+        FileCopyDetails.class.getMethod("setMode", int.class).invoke(file, 0755);
+      } catch (ReflectiveOperationException e) {
+        throw new GradleException("Cannot keep " + file.getPath() + " executable.", e);
       }
     }
   }

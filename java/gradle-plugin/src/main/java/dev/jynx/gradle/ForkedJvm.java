@@ -39,7 +39,7 @@ final class ForkedJvm implements Action<Task> {
         .files(
             Stream.of(sources)
                 .map(each -> each.getAsFileTree().matching(files -> files.exclude(BYTECODE)))
-                .toList())
+                .toArray())
         .withPropertyName("pythonSources")
         .withPathSensitivity(PathSensitivity.RELATIVE);
     task.doFirst(

@@ -1,20 +1,19 @@
 package dev.jynx.gradle;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import javax.inject.Inject;
+import java.util.concurrent.CompletableFuture;
 import org.gradle.api.GradleException;
 import org.gradle.api.provider.Property;
 import org.gradle.api.provider.ValueSource;
 import org.gradle.api.provider.ValueSourceParameters;
-import org.gradle.process.ExecOperations;
-import org.gradle.process.ExecResult;
 
 /** Asks a Python to describe itself, in each build that needs it. */
-@SuppressWarnings("JavaxInjectOnAbstractMethod") // Gradle implements them.
 public abstract class InterpreterProbe
     implements ValueSource<Interpreter, InterpreterProbe.Parameters> {
   /** Which Python to ask. */
@@ -29,31 +28,35 @@ public abstract class InterpreterProbe
   /** For Gradle. */
   public InterpreterProbe() {}
 
-  @Inject
-  protected abstract ExecOperations getProcesses();
-
+  /** It starts the process itself, because Gradle 7.4 gives a value source no services. */
   @Override
   public Interpreter obtain() {
     File directory = getParameters().getProjectDirectory().get();
     File python = locate(getParameters().getCommand().get(), directory);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    ExecResult result =
-        getProcesses()
-            .exec(
-                process -> {
-                  process.commandLine(python, "-E", "-S", "-c", Resources.text("describe.py"));
-                  // A pyenv shim chooses by the directory.
-                  process.setWorkingDir(directory);
-                  process.setStandardOutput(out);
-                  process.setErrorOutput(err);
-                  process.setIgnoreExitValue(true);
-                });
-    List<String> answer = out.toString(StandardCharsets.UTF_8).lines().toList();
-    if (result.getExitValue() != 0 || answer.size() < 3) {
-      throw refusal("Cannot use " + python + ". " + err.toString(StandardCharsets.UTF_8).strip());
+    ProcessBuilder command =
+        new ProcessBuilder(python.getPath(), "-E", "-S", "-c", Resources.text("describe.py"));
+    try {
+      // A pyenv shim chooses by the directory.
+      Process process = command.directory(directory).start();
+      process.getOutputStream().close();
+      CompletableFuture<String> errors =
+          CompletableFuture.supplyAsync(() -> read(process.getErrorStream()));
+      List<String> answer = read(process.getInputStream()).lines().toList();
+      if (process.onExit().join().exitValue() != 0 || answer.size() < 3) {
+        throw refusal("Cannot use " + python + ". " + errors.join().strip());
+      }
+      return new Interpreter(answer.get(1), answer.get(0), answer.get(2));
+    } catch (IOException e) {
+      throw refusal("Cannot use " + python + ". " + e.getMessage() + ".");
     }
-    return new Interpreter(answer.get(1), answer.get(0), answer.get(2));
+  }
+
+  private static String read(InputStream output) {
+    try (output) {
+      return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static File locate(String command, File directory) {

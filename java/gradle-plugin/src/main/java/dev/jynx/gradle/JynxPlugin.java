@@ -3,6 +3,7 @@ package dev.jynx.gradle;
 import java.io.File;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
+import org.gradle.api.Transformer;
 import org.gradle.api.file.Directory;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.ProviderFactory;
@@ -46,9 +47,17 @@ public final class JynxPlugin implements Plugin<Project> {
                 .getProviders()
                 .environmentVariable("JYNX_PYTHON")
                 .orElse("")
-                .map(value -> value.isEmpty() ? "python3" : value));
+                .map(new OrPython3()));
     jynx.getLockFile().convention(project.getLayout().getProjectDirectory().file("jynx.lock"));
     return jynx;
+  }
+
+  /** No lambda, which Gradle 7.4 could not read back from its configuration cache. */
+  private static final class OrPython3 implements Transformer<String, String> {
+    @Override
+    public String transform(String command) {
+      return command.isEmpty() ? "python3" : command;
+    }
   }
 
   private static TaskProvider<PythonEnvironment> registerEnvironment(

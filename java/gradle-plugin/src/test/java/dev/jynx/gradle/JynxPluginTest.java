@@ -3,14 +3,17 @@ package dev.jynx.gradle;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.gradle.testkit.runner.BuildResult;
 import org.gradle.testkit.runner.TaskOutcome;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,6 +132,8 @@ class JynxPluginTest {
   @Test
   void theDistributionRunsWithoutTheProjectAndRefusesAnotherPython() throws Exception {
     project.configure("jynx { packages = ['fruit'] }");
+    install();
+    assertTrue(installed(project.directory, "seed.py").setExecutable(true));
     project.gradle("distTar").build();
     Path target = Files.createDirectory(scratch.resolve("another machine"));
     Subprocess.in(target, "tar", "xf", project.directory.resolve("build/distributions/app.tar"))
@@ -142,8 +147,16 @@ class JynxPluginTest {
     assertEquals(
         "fruit 1.0, seed 1.0",
         Subprocess.in(scratch, start).env("JYNX_PYTHON", TestEnvironment.python()).output());
+    assertTrue(installed(target, "seed.py").canExecute());
+    assertFalse(installed(target, "fruit.py").canExecute());
     assertEquals(1, refused.exitCode());
     assertContains(refused.err(), "needs Python 3.", other);
+  }
+
+  private static File installed(Path root, String name) throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      return files.filter(file -> file.endsWith(name)).findAny().orElseThrow().toFile();
+    }
   }
 
   @Test

@@ -108,7 +108,9 @@ final class SampleProject {
     environment.put("PIP_FIND_LINKS", wheels.toString());
     List<String> arguments = new ArrayList<>(List.of(tasks));
     arguments.addAll(List.of("--configuration-cache", "--warning-mode=fail"));
-    return GradleRunner.create()
+    GradleRunner runner = GradleRunner.create();
+    String other = System.getProperty("jynx.test.gradle");
+    return (other == null ? runner : runner.withGradleInstallation(new File(other)))
         .withProjectDir(directory.toFile())
         .withPluginClasspath()
         .withEnvironment(environment)
