@@ -2,8 +2,6 @@ package dev.jynx.spark;
 
 import dev.jynx.function.PythonFunction;
 import dev.jynx.spark.internal.MapBatches;
-import dev.jynx.spark.internal.Planning;
-import dev.jynx.spark.internal.Udf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -20,8 +18,8 @@ public final class JynxSpark {
    * @throws IllegalArgumentException if Python has no counterpart of the type
    */
   public static PythonUdf udf(SparkSession spark, PythonFunction function, DataType resultType) {
-    var session = Planning.install(spark);
-    return new PythonUdf(session, Udf.of(session, function, resultType));
+    requireSupportedSpark();
+    return PythonUdf.of(spark, function, resultType);
   }
 
   /** As the other {@code udf}, with the type in SQL, such as {@code "array<decimal(9,2)>"}. */
@@ -35,6 +33,7 @@ public final class JynxSpark {
    */
   public static Dataset<Row> mapInPandas(
       Dataset<?> data, PythonFunction function, StructType schema) {
+    requireSupportedSpark();
     return MapBatches.plan(data, function, MapBatches.Library.PANDAS, schema);
   }
 
@@ -51,11 +50,21 @@ public final class JynxSpark {
    */
   public static Dataset<Row> mapInArrow(
       Dataset<?> data, PythonFunction function, StructType schema) {
+    requireSupportedSpark();
     return MapBatches.plan(data, function, MapBatches.Library.PYARROW, schema);
   }
 
   /** As the other {@code mapInArrow}, with the schema in SQL. */
   public static Dataset<Row> mapInArrow(Dataset<?> data, PythonFunction function, String schema) {
     return mapInArrow(data, function, StructType.fromDDL(schema));
+  }
+
+  /** This class must link on any Spark, so it names no class of Spark's planner. */
+  private static void requireSupportedSpark() {
+    String version = org.apache.spark.package$.MODULE$.SPARK_VERSION();
+    if (!version.startsWith("4.")) {
+      throw new UnsupportedOperationException(
+          "jynx-spark works with Spark 4.0 to 4.3, and this is Spark " + version + ".");
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.jynx.spark;
 
+import dev.jynx.function.PythonFunction;
+import dev.jynx.spark.internal.Planning;
 import dev.jynx.spark.internal.PythonCall;
 import dev.jynx.spark.internal.Scala;
 import dev.jynx.spark.internal.Udf;
@@ -7,15 +9,22 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.DataType;
 
 /** A Python function of columns. {@link JynxSpark#udf} makes one. */
 public final class PythonUdf {
   private final SparkSession session;
   private final Udf udf;
 
-  PythonUdf(SparkSession session, Udf udf) {
+  private PythonUdf(SparkSession session, Udf udf) {
     this.session = session;
     this.udf = udf;
+  }
+
+  static PythonUdf of(
+      org.apache.spark.sql.SparkSession spark, PythonFunction function, DataType resultType) {
+    SparkSession session = Planning.install(spark);
+    return new PythonUdf(session, Udf.of(session, function, resultType));
   }
 
   /** Returns the column of the function's results. */

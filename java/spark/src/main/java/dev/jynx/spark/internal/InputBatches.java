@@ -1,5 +1,6 @@
 package dev.jynx.spark.internal;
 
+import java.lang.reflect.InvocationTargetException;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -31,7 +32,27 @@ final class InputBatches extends ArrowReader {
   }
 
   static Schema toArrow(StructType schema) {
-    return ArrowUtils.toArrowSchema(schema, "UTC", true, false);
+    try {
+      return ArrowUtils.toArrowSchema(schema, "UTC", true, false);
+    } catch (NoSuchMethodError spark43) {
+      return toArrowWithDefault(schema);
+    }
+  }
+
+  /** Spark 4.3 adds a parameter, whose default Scala keeps in a method. */
+  private static Schema toArrowWithDefault(StructType schema) {
+    Class<?> flag = boolean.class;
+    try {
+      Object added = ArrowUtils.class.getMethod("toArrowSchema$default$5").invoke(null);
+      return (Schema)
+          ArrowUtils.class
+              .getMethod("toArrowSchema", StructType.class, String.class, flag, flag, flag)
+              .invoke(null, schema, "UTC", true, false, added);
+    } catch (InvocationTargetException e) {
+      throw new IllegalArgumentException(e.getCause());
+    } catch (ReflectiveOperationException e) {
+      throw new UnsupportedOperationException("jynx-spark works with Spark 4.0 to 4.3.", e);
+    }
   }
 
   @Override
