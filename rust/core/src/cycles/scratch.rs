@@ -58,10 +58,7 @@ unsafe impl Allocator for Scratch {
             if is_mapped(old) && is_mapped(new) {
                 let start = block.as_ptr().cast();
                 let moved = libc::mremap(start, old.size(), new.size(), libc::MREMAP_MAYMOVE);
-                let grown = block_at(moved, new)?;
-                // Page faults are much of a large pass's time. Failure changes nothing.
-                libc::madvise(moved, new.size(), libc::MADV_HUGEPAGE);
-                return Ok(grown);
+                return block_at(moved, new);
             }
             let grown = self.allocate(new)?;
             block.copy_to_nonoverlapping(grown.cast(), old.size());

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * without allocating. One that dies in a {@code SynchronousQueue} takes the next task with it. The
  * class's monitor guards all of it.
  */
+@SuppressWarnings("LockOnNonEnclosingClassLiteral") // Only its own nested classes do that.
 final class Completions {
   private static final long PATIENCE_NANOS = 10_000_000;
   private static final long IDLE_MILLIS = 10_000;

@@ -13,6 +13,7 @@ import dev.jynx.tests.support.ProcessMemory;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
@@ -81,9 +82,10 @@ class AutoCollectionTest {
     assertContains(log, "0 alive");
   }
 
-  @Test
-  void theBackgroundThreadsOutliveAFullHeap() throws Exception {
-    ChildJvm jvm = ChildJvm.of(FullHeap.class).options("-Xmx32m", "-XX:+UseG1GC");
+  @ParameterizedTest
+  @ValueSource(strings = {"idle", "releasing"})
+  void theBackgroundThreadsOutliveAFullHeap(String meanwhile) throws Exception {
+    ChildJvm jvm = ChildJvm.of(FullHeap.class, meanwhile).options("-Xmx32m", "-XX:+UseG1GC");
     jvm.timeLimit(Duration.ofMinutes(3));
 
     assertEquals("released, interrupted, completed, collected", jvm.output());
@@ -233,6 +235,12 @@ class AutoCollectionTest {
 
     public static void main(String[] arguments) throws Exception {
       Python py = Python.start();
+      boolean isIdle = arguments[0].equals("idle");
+      if (isIdle) {
+        Thread.sleep(300);
+        fillHeap(1, 1500);
+        hoard = null;
+      }
       py.exec(
           """
           import weakref
@@ -246,8 +254,16 @@ class AutoCollectionTest {
       for (int i = 0; i < things.length; i++) {
         things[i] = py.eval("Thing()");
       }
+      // A first call resolves its class, which takes memory.
+      Arrays.fill(things, 0, 1, null);
       Thread.sleep(200);
-      fillHeapWhileDropping(things);
+      for (int round = 0; round < 15; round++) {
+        Arrays.fill(things, 200 * round, 200 * round + 200, null);
+        if (!isIdle) {
+          fillHeap(round == 0 ? 30 : 1, 20);
+        }
+      }
+      hoard = null;
 
       Eventually.holds(
           "the handles are released",
@@ -268,20 +284,16 @@ class AutoCollectionTest {
       System.out.println(", collected");
     }
 
-    private static void fillHeapWhileDropping(PyObject[] things) throws InterruptedException {
-      for (int round = 0; round < 30; round++) {
-        for (int i = round; i < things.length; i += 30) {
-          things[i] = null;
+    private static void fillHeap(int width, long millis) throws InterruptedException {
+      try {
+        while (true) {
+          Object[] link = new Object[width];
+          link[0] = hoard;
+          hoard = link;
         }
-        try {
-          while (true) {
-            hoard = new Object[] {hoard, round == 0 ? new long[30] : null};
-          }
-        } catch (OutOfMemoryError e) {
-          Thread.sleep(20);
-        }
+      } catch (OutOfMemoryError e) {
+        Thread.sleep(millis);
       }
-      hoard = null;
     }
   }
 }
