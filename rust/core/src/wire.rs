@@ -123,7 +123,7 @@ shared_enums! {
         HasPackage,
         /// view. Gives the number of its class.
         Identify,
-        /// view. Gives what its Python type is made from.
+        /// view. Gives what its Python type is made from, and the type of any value entry.
         Describe,
         /// view. Gives the members that only a subclass may use.
         DescribeProtected,
@@ -135,6 +135,8 @@ shared_enums! {
         NewArray,
         /// object
         Copy,
+        /// object. Gives its value, and the nanoseconds that the value is short by.
+        Value,
         /// object, whether to enter or to exit
         Monitor,
         /// throwable. Gives what `printStackTrace` prints.

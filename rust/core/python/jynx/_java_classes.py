@@ -30,6 +30,7 @@ class JavaClass(type):
     __java_view__: JavaObject
     __java_name__: str
     __java_kind__: str
+    __java_hash__: int
 
     def __new__(
         cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any
@@ -38,7 +39,12 @@ class JavaClass(type):
             from jynx import _subclasses
 
             bases = _subclasses.prepare(name, bases)
+        namespace["__java_hash__"] = _protocols.hash_of_class(name)
         return super().__new__(cls, name, bases, namespace, **options)
+
+    def __hash__(cls) -> int:
+        """That of its `java.lang.Class`, which it equals."""
+        return cls.__java_hash__
 
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         made = super().__call__(*arguments, **keywords)
@@ -137,13 +143,16 @@ def type_for(view: JavaObject) -> JavaClass:
 
 
 def _make(view: JavaObject, number: int) -> JavaClass:
-    name, package, kind, entry, is_permanent, function, ancestors, rows = ask(
-        _native.DESCRIBE, view
-    )
+    description, value_type = ask(_native.DESCRIBE, view)
+    name, package, kind, entry, is_permanent, function, ancestors, rows = description
     qualified = name.removeprefix(package + ".").replace("$", ".")
     bases = [type_for(ancestor) for ancestor in ancestors]
     namespace = members(view, qualified, rows)
     _protocols.add(namespace, name, {base.__java_name__ for base in bases}, function)
+    if value_type is not None:
+        from jynx import _values
+
+        _values.add(namespace, bases, value_type)
     constructors = JavaMethod(view, 0, qualified)
     namespace.update(
         __slots__=(),

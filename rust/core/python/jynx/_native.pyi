@@ -13,6 +13,7 @@ EXTEND: int
 CAST: int
 NEW_ARRAY: int
 COPY: int
+VALUE: int
 MONITOR: int
 STACK_TRACE: int
 CAUSE: int

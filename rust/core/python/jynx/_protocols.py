@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SCALARS = (str, int, float)
 
 
-class _Object:
+class Object:
     def __new__(cls: Any, /, *arguments: object, **keywords: object) -> Any:
         if "__java_view__" in vars(cls):
             return cls.__java_new__(*arguments, **keywords)
@@ -62,6 +62,25 @@ class _Object:
         )
 
 
+class _Class:
+    """A `java.lang.Class` equals the Python type for it."""
+
+    def __eq__(self: Any, other: Any) -> Any:
+        if not (isinstance(other, type) and issubclass(other, JavaObject)):
+            return Object.__eq__(self, other)
+        # A Python subclass has no Java class until something needs one.
+        has_class = "__java_view__" in vars(other) or "__java_subclass__" in vars(other)
+        return has_class and other.class_ is self  # type: ignore[attr-defined]
+
+    def __hash__(self: Any) -> int:
+        return hash_of_class(self.getTypeName())
+
+
+def hash_of_class(name: str) -> int:
+    """By name, because a class's type can be freed and made again."""
+    return hash(name.replace("$", ".").rpartition(".")[2])
+
+
 class _JavaStack:
     """An exception's `__notes__`, which Python prints under its own frames."""
 
@@ -72,6 +91,14 @@ class _JavaStack:
 
 
 _PYTHON_CAUSE = vars(BaseException)["__cause__"]
+
+
+def _leads_to(error: BaseException | None, wanted: BaseException) -> bool:
+    seen = set()
+    while error is not None and error is not wanted and id(error) not in seen:
+        seen.add(id(error))
+        error = error.__context__
+    return error is wanted
 
 
 class _Throwable:
@@ -90,9 +117,16 @@ class _Throwable:
         return () if message is None else (message,)
 
     @property
-    def __cause__(self) -> Any:
+    def __cause__(self: Any) -> Any:
         given = _PYTHON_CAUSE.__get__(self)
-        return ask(_native.CAUSE, self) if given is None else given
+        if given is not None:
+            return given
+        cause = ask(_native.CAUSE, self)
+        # A traceback follows the cause and not the context, so the cause must lead on to that.
+        if isinstance(cause, _native.JavaThrowable) and cause.__context__ is None:
+            if not self.__suppress_context__ and not _leads_to(self.__context__, cause):
+                cause.__context__ = self.__context__
+        return cause
 
     @__cause__.setter
     def __cause__(self, cause: BaseException | None) -> None:
@@ -111,7 +145,7 @@ def _ordering(holds: Any) -> Any:
     return compare
 
 
-class _Comparable:
+class Comparable:
     __lt__ = _ordering(lambda order: order < 0)
     __le__ = _ordering(lambda order: order <= 0)
     __gt__ = _ordering(lambda order: order > 0)
@@ -162,9 +196,10 @@ class _Buffer:
 
 
 _METHODS: dict[str, type] = {
-    "java.lang.Object": _Object,
+    "java.lang.Object": Object,
+    "java.lang.Class": _Class,
     "java.lang.Throwable": _Throwable,
-    "java.lang.Comparable": _Comparable,
+    "java.lang.Comparable": Comparable,
     "java.lang.AutoCloseable": _AutoCloseable,
     "java.lang.Iterable": _Iterable,
     "java.util.stream.BaseStream": _Iterable,

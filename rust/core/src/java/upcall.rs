@@ -141,7 +141,12 @@ fn raise(failure: Object<'_>) -> Result<Error> {
         }
         _ => failure,
     };
-    Ok(PyErr::from_value(exception).into())
+    let passing = PyErr::from_value(exception.clone());
+    // One that began in a callback has its own context. Raising any other sets the handled one.
+    Ok(match passing.context(exception.py()) {
+        Some(_) => passing.into(),
+        None => PyErr::from_type(exception.get_type(), exception.unbind()).into(),
+    })
 }
 
 /// Has Java serve the message, and returns Java's word. `on_return` sees it first, still detached.

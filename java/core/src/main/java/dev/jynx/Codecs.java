@@ -35,6 +35,10 @@ final class Codecs {
     return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
   }
 
+  static TypeCodec ofClass(Class<?> type) {
+    return at(BY_CLASS.get(type));
+  }
+
   /** Reads an entry's content. As in {@link #of}, the usual entries get direct calls. */
   static @Nullable Object read(int index, Decoder in) {
     return switch (index) {

@@ -90,15 +90,25 @@ final class Converter {
 
   /** The most specific one that takes the object. */
   static @Nullable Converter from(Object value) {
+    return fromClass(value.getClass());
+  }
+
+  static @Nullable Converter fromClass(Class<?> given) {
     Converter nearest = null;
     for (Converter converter : all) {
       Class<?> type = converter.entry.jyClass();
-      if (type.isInstance(value)
+      if (type.isAssignableFrom(given)
           && (nearest == null || nearest.entry.jyClass().isAssignableFrom(type))) {
         nearest = converter;
       }
     }
     return nearest;
+  }
+
+  PyObject pythonType() {
+    return source != null
+        ? source.pythonType()
+        : Namespace.NONE.call("jynx._native", "layout_of", entry.index());
   }
 
   /** False, with nothing written, for an object that has none. */

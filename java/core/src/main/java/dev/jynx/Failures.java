@@ -2,7 +2,10 @@ package dev.jynx;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Exceptions as they cross. */
@@ -47,12 +50,51 @@ final class Failures {
     Throwable cause = null;
     for (int i = chain.size() - 1; i > 0; i--) {
       Link link = chain.get(i);
-      cause =
-          link.value() instanceof Throwable java
-              ? java
-              : withFrames(raised(link, decoder.namespace, cause), link.frames(), NO_FRAMES);
+      if (!(link.value() instanceof Throwable java)) {
+        cause = withFrames(raised(link, decoder.namespace, cause), link.frames(), NO_FRAMES);
+      } else if (!isCauseOf(chain.get(i - 1), java)) {
+        cause = suppressing(java, cause);
+      }
+    }
+    if (chain.get(0).value() instanceof Throwable java) {
+      suppressing(java, cause);
     }
     return outermost(chain.get(0), decoder.namespace, cause, caller);
+  }
+
+  private static boolean isCauseOf(Link outer, Throwable inner) {
+    return outer.value() instanceof Throwable java && causes(java).contains(inner);
+  }
+
+  /** A Java exception's cause is settled, so what Python chained to it becomes a suppressed one. */
+  private static Throwable suppressing(Throwable java, @Nullable Throwable earlier) {
+    if (earlier == null || causes(earlier).contains(java)) {
+      return java;
+    }
+    List<Throwable> known = new ArrayList<>(causes(java));
+    known.addAll(List.of(java.getSuppressed()));
+    // Each crossing makes a new PyException for one and the same Python exception.
+    for (Throwable other : known) {
+      if (other == earlier || (other instanceof PyException && isAlike(other, earlier))) {
+        return java;
+      }
+    }
+    java.addSuppressed(earlier);
+    return java;
+  }
+
+  private static boolean isAlike(Throwable first, Throwable second) {
+    return first.toString().equals(second.toString());
+  }
+
+  /** The exception and its causes, which may form a ring. */
+  private static Set<Throwable> causes(Throwable thrown) {
+    Set<Throwable> all = Collections.newSetFromMap(new IdentityHashMap<>());
+    Throwable next = thrown;
+    while (next != null && all.add(next)) {
+      next = next.getCause();
+    }
+    return all;
   }
 
   private static Throwable outermost(
@@ -62,8 +104,8 @@ final class Failures {
     }
     RuntimeException failure =
         switch (link.kind()) {
-          case FailureKind.CONVERSION -> new ConversionException(link.text());
-          case FailureKind.CLOSED -> new IllegalStateException(link.text());
+          case FailureKind.CONVERSION -> new ConversionException(link.text(), cause);
+          case FailureKind.CLOSED -> new IllegalStateException(link.text(), cause);
           default -> raised(link, namespace, link.value() instanceof Throwable java ? java : cause);
         };
     return withFrames(failure, link.frames(), caller.getStackTrace());

@@ -50,7 +50,9 @@ final class Services {
   private @Nullable Object answer(int op) throws ReflectiveOperationException {
     return switch (op) {
       case Upcall.IDENTIFY -> ClassKeys.number(ClassKeys.of(type()));
-      case Upcall.DESCRIBE -> ((ClassView) object(0)).describe();
+      case Upcall.DESCRIBE ->
+          Py.tuple(((ClassView) object(0)).describe(), Values.pythonTypeOf(type()));
+      case Upcall.VALUE -> Values.split(object(0));
       case Upcall.DESCRIBE_PROTECTED -> {
         MemberTable table = Inherited.protectedMembers(type());
         yield Py.tuple(table, table.rows());

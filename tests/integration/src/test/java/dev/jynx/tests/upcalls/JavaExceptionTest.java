@@ -27,6 +27,87 @@ public class JavaExceptionTest extends UpcallTestBase {
     next.run();
   }
 
+  public static final class Door implements AutoCloseable {
+    @Override
+    public void close() {
+      fail();
+    }
+  }
+
+  @Test
+  void theErrorThatWasBeingHandledIsTheContextAndShowsInTheTraceback() {
+    py.exec(
+        """
+        import traceback
+        from java.lang import Integer
+        first = ValueError('first')
+        def leave():
+            with Test.Door(): raise first
+        def handling(action):
+            try: raise first
+            except ValueError: action()
+        def callback(): raise KeyError
+        actions = [lambda: Integer.parseInt('x'), lambda: Integer.parseInt(), lambda: Test.relay(callback),
+                   lambda: Integer.toHexString(2**40), lambda: jynx.cast('a', 'int'), lambda: jynx.array('int', 0)[1]]
+        # A call that is made often takes another path.
+        for _ in range(300):
+            errors = [raises(Exception, lambda: handling(action)) for action in actions]
+            assert all(error.__context__ is first for error in errors), errors
+        for error in raises(Exception, leave), *errors:
+            assert error.__context__ is first and 'ValueError: first' in ''.join(traceback.format_exception(error))
+        assert raises(Exception, Test.fail).__context__ is None
+        """);
+  }
+
+  @Test
+  void anExceptionThatPassesThroughJavaKeepsItsOwnContext() {
+    py.exec(
+        """
+        def callback():
+            try: raise KeyError
+            except KeyError: raise IndexError
+        try: raise ValueError
+        except ValueError: error = raises(IndexError, lambda: Test.relay(callback))
+        assert [type(error.__context__), type(error.__context__.__context__)] == [KeyError, ValueError]
+        """);
+  }
+
+  @Test
+  void javaFindsTheFirstErrorSuppressedOnceHoweverOftenItCrosses() {
+    py.exec(
+        """
+        def leave():
+            with Test.Door(): raise ValueError('first')
+        def again():
+            error = raises(Exception, lambda: Test.relay(leave))
+            raise error
+        """);
+    for (String source : List.of("leave()", "Test.relay(lambda: Test.relay(leave))", "again()")) {
+      Throwable thrown = assertThrows(IllegalStateException.class, () -> py.exec(source));
+      assertEquals("inner", thrown.getCause().getMessage());
+      assertEquals(
+          List.of("ValueError: first"),
+          Stream.of(thrown.getSuppressed()).map(Throwable::getMessage).toList());
+    }
+  }
+
+  @Test
+  void javaFindsTheFirstErrorBehindOneOfJynxsOwn() {
+    String handler = "try: raise ValueError('first')\nexcept ValueError: ";
+    for (String source : List.of("Test.relay()", "jynx.cast('ab', 'char')")) {
+      Throwable thrown = assertThrows(RuntimeException.class, () -> py.exec(handler + source));
+      assertEquals("ValueError: first", thrown.getCause().getMessage());
+    }
+  }
+
+  @Test
+  void raisingTheCauseOfAHandledExceptionMakesNoRing() {
+    String source = "try: Test.fail()\nexcept Exception as error: raise error.getCause()";
+    Throwable inner = assertThrows(PyException.class, () -> py.exec(source)).getCause();
+    assertEquals("inner", inner.getMessage());
+    assertEquals(0, inner.getSuppressed().length);
+  }
+
   @Test
   void itIsCaughtByItsClassBySuperclassesAndByException() {
     py.exec(
