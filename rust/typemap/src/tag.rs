@@ -14,7 +14,7 @@ pub enum Form {
     Content,
     /// A handle (`u64`) to a Python object.
     Peer,
-    /// A handle (`u64`) to an instance of a subclass of the entry's type.
+    /// A handle (`u64`) to an instance of a subclass of the entry's type. From Java, how to make one.
     SubclassPeer,
     /// The number (`u32`) of a mirrored collection that both sides already know.
     Mirror,

@@ -6,6 +6,7 @@
 //! read, so an operation that fails half-way leaks nothing.
 
 mod failure;
+mod instances;
 mod keys;
 mod mirrors;
 mod read;

@@ -53,7 +53,8 @@ impl<'py> Crossing<'py> {
                 let number = self.input.get::<u32>()? as usize;
                 Ok(self.mirrors.get(number)?.object.bind(py).clone())
             }
-            Form::SubclassPeer | Form::Kept | Form::Run => Err(Error::malformed()),
+            Form::SubclassPeer => self.read_instance(index),
+            Form::Kept | Form::Run => Err(Error::malformed()),
         }
     }
 

@@ -36,8 +36,8 @@ public abstract class Dialect {
 
   /**
    * Returns what one of the language's objects stands for: any value that Java may hand to Python,
-   * or what {@link #mirror}, {@link #fields} or {@link #stubsOf} gives. Its parts may be the
-   * language's objects again.
+   * or what {@link #mirror}, {@link #instance}, {@link #fields} or {@link #stubsOf} gives. Its
+   * parts may be the language's objects again.
    */
   protected abstract @Nullable Object standIn(Object object);
 
@@ -75,6 +75,39 @@ public abstract class Dialect {
       @Override
       void writeContent(Encoder out) {
         codec.write(out, collection);
+      }
+    };
+  }
+
+  /**
+   * As {@link #mirror(int, Object)}, for an instance of a subclass.
+   *
+   * @param call a Python function that makes an empty one, and its arguments
+   */
+  public final Object mirror(int entry, Object collection, @Nullable Object... call) {
+    DialectMirror codec = mirrorCodec(entry);
+    return new StandIn() {
+      @Override
+      void writeContent(Encoder out) {
+        out.putTag(entry, Form.SUBCLASS_PEER);
+        out.writeItems(call);
+        codec.write(out, collection);
+      }
+    };
+  }
+
+  /**
+   * Stands for an immutable value of the entry, or of a subclass.
+   *
+   * @param call a Python function that makes it, and its arguments
+   */
+  public final Object instance(int entry, @Nullable Object... call) {
+    // A tuple, because that is where a search for mirrors looks.
+    return new PyTuple(Namespace.NONE, call) {
+      @Override
+      void writeContent(Encoder out) {
+        out.putTag(entry, Form.SUBCLASS_PEER);
+        out.writeItems(call);
       }
     };
   }

@@ -41,7 +41,7 @@ public class PyTuple extends PySequence {
   }
 
   @Override
-  final void writeContent(Encoder out) {
+  void writeContent(Encoder out) {
     out.putTag(TmeIndex.TME_INDEX_TUPLE, Form.CONTENT);
     out.writeItems(Objects.requireNonNull(items));
   }

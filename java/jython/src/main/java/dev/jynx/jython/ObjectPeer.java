@@ -16,7 +16,7 @@ import org.python.core.PyType;
  * Jython asks, and calls, attributes and items do without it.
  */
 @SuppressWarnings("serial")
-final class ObjectPeer extends PyObjectDerived implements Peer {
+class ObjectPeer extends PyObjectDerived implements Peer {
   private static final Helper GET_ITEM = Helper.operator("getitem");
   private static final Helper SET_ITEM = Helper.operator("setitem");
   private static final Helper IS_INDEX = Helper.own("peers", "is_index");

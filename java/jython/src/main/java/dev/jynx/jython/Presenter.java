@@ -44,7 +44,16 @@ final class Presenter {
       return new PyLong(number);
     }
     dev.jynx.PyObject object = (dev.jynx.PyObject) value;
-    return isSubclass ? ofAnyType(entry, object) : ofExactType(entry, object);
+    return isSubclass ? ofSubclass(entry, object) : ofExactType(entry, object);
+  }
+
+  private static PyObject ofSubclass(int entry, dev.jynx.PyObject object) {
+    boolean mayBeJythons =
+        entry == TmeIndex.TME_INDEX_TUPLE
+            || entry == TmeIndex.TME_INDEX_DICT
+            || ValueClass.ofEntry(entry) != null;
+    PyObject original = mayBeJythons ? Instances.original(object) : null;
+    return original != null ? original : ofAnyType(entry, object);
   }
 
   static PyObject[] items(Object[] presented) {
@@ -96,7 +105,10 @@ final class Presenter {
               : new ObjectPeer(object);
       case TmeIndex.TME_INDEX_TYPE -> Classes.present(object);
       case TmeIndex.TME_INDEX_BASE_EXCEPTION -> Errors.present(object);
-      default -> new ObjectPeer(object);
+      default -> {
+        ValueClass kind = ValueClass.ofEntry(entry);
+        yield kind == null ? new ObjectPeer(object) : new ValuePeer(object, kind);
+      }
     };
   }
 }

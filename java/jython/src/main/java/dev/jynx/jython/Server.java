@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
+import org.python.core.PyArray;
 import org.python.core.PyBaseCode;
 import org.python.core.PyFunction;
 import org.python.core.PyInstance;
@@ -67,6 +68,7 @@ final class Server {
       case "__subclasscheck__" -> __builtin__.issubclass(arguments[0], self);
       case "__enter__" -> StandIns.live(self.invoke("__enter__"));
       case "__exit__" -> exit(self, arguments[0]);
+      case "storage" -> dev.jynx.Py.wrap(JythonArrays.storage((PyArray) self));
       case "signature" -> signature((PyFunction) self);
       default -> operate(self, operation, arguments);
     };

@@ -5,7 +5,6 @@ import dev.jynx.PySingleton;
 import dev.jynx.TmeIndex;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.python.core.AbstractDict;
 import org.python.core.JyAttribute;
@@ -16,6 +15,7 @@ import org.python.core.PyBoolean;
 import org.python.core.PyByteArray;
 import org.python.core.PyClassMethod;
 import org.python.core.PyComplex;
+import org.python.core.PyDictionary;
 import org.python.core.PyFloat;
 import org.python.core.PyFrozenSet;
 import org.python.core.PyInteger;
@@ -24,6 +24,7 @@ import org.python.core.PyList;
 import org.python.core.PyLong;
 import org.python.core.PyMethod;
 import org.python.core.PyObject;
+import org.python.core.PyObjectDerived;
 import org.python.core.PyProperty;
 import org.python.core.PySet;
 import org.python.core.PySlice;
@@ -37,9 +38,6 @@ import org.python.core.PyXRange;
 final class StandIns {
   private static final JythonDialect DIALECT = JythonDialect.INSTANCE;
   private static final Helper FROZEN_SET = Helper.builtin("frozenset");
-
-  /** Their Java arrays hold other numbers than Jython shows, or no numbers. */
-  private static final Set<String> UNSIGNED_OR_TEXT = Set.of("B", "H", "I", "L", "c", "u");
 
   private StandIns() {}
 
@@ -74,9 +72,11 @@ final class StandIns {
 
   private static Object ofContainer(PyObject object) {
     if (object instanceof PyTuple tuple) {
-      return tuple(tuple.getArray());
+      return tuple.getType() == PyTuple.TYPE ? tuple(tuple.getArray()) : Instances.ofTuple(tuple);
     } else if (object instanceof PyList) {
       return DIALECT.mirror(TmeIndex.TME_INDEX_LIST, object);
+    } else if (object instanceof PyDictionary dict && dict.getType() != PyDictionary.TYPE) {
+      return Instances.ofDict(dict);
     } else if (object instanceof AbstractDict) {
       return DIALECT.mirror(TmeIndex.TME_INDEX_DICT, object);
     } else if (object instanceof PySet) {
@@ -115,7 +115,8 @@ final class StandIns {
     } else if (object instanceof PyType type) {
       return Classes.standIn(type);
     }
-    return ofDescriptor(object);
+    Object value = object instanceof PyObjectDerived ? Instances.ofValue(object) : null;
+    return value != null ? value : ofDescriptor(object);
   }
 
   private static Object ofDescriptor(PyObject object) {
@@ -140,7 +141,7 @@ final class StandIns {
   /** Null for any of Jython's own objects, and for one whose Jython class extends a Java class. */
   static @Nullable Object javaObject(PyObject object) {
     if (object instanceof PyArray array) {
-      return UNSIGNED_OR_TEXT.contains(array.getTypecode()) ? null : array.__tojava__(Object.class);
+      return JythonArrays.isJavas(array) ? JythonArrays.storage(array) : null;
     }
     return object.getType() instanceof PyJavaType
         ? JyAttribute.getAttr(object, JyAttribute.JAVA_PROXY_ATTR)
@@ -155,8 +156,7 @@ final class StandIns {
     boolean isMirrored =
         object instanceof PyList || object instanceof AbstractDict || object instanceof PySet;
     boolean isDerivedValue =
-        (object instanceof PyTuple
-                || object instanceof PyString
+        (object instanceof PyString
                 || object instanceof PyInteger
                 || object instanceof PyLong
                 || object instanceof PyFloat)

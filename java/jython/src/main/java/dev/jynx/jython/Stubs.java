@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import org.python.core.PyArray;
 import org.python.core.PyClass;
 import org.python.core.PyFunction;
 import org.python.core.PyInstance;
@@ -63,6 +64,9 @@ final class Stubs {
       if (has(object, name)) {
         traits.add(name);
       }
+    }
+    if (object instanceof PyArray array && JythonArrays.isUnsigned(array)) {
+      traits.add("unsigned");
     }
     if (object.isCallable()) {
       traits.add("__call__");

@@ -73,6 +73,19 @@ class _Manager:
         return serve(self, "__exit__", (error,))
 
 
+class _UnsignedArray:
+    """Shares the items of the Java array that Jython keeps them in."""
+
+    def __buffer__(self, flags: int) -> Any:
+        signed = memoryview(serve(self, "storage", ()))
+        return signed.cast("B").cast(signed.format.upper())  # type: ignore[call-overload]
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> Any:
+        """Python before 3.12 knows no `__buffer__`."""
+        numpy = __import__("numpy")
+        return (numpy.array if copy else numpy.asarray)(self.__buffer__(0), dtype)
+
+
 class _Definition:
     """`copy` leaves functions and classes as they are."""
 
@@ -97,6 +110,7 @@ _GROUPS: dict[str, type] = {
     "__call__": _Callable,
     "next": _Iterator,
     "__exit__": _Manager,
+    "unsigned": _UnsignedArray,
     "function": _Function,
     "class": _Definition,
 }
@@ -112,7 +126,7 @@ def _methods(group: type) -> dict[str, Any]:
 
 
 def new_class(*traits: str) -> type:
-    """A trait is a special method that the Jython object has, "function" or "class"."""
+    """A trait is a special method that the Jython object has, "unsigned", "function" or "class"."""
     forwarded = ["setattr", "delattr", "str", "repr", "format", "hash", "bool", "dir"]
     forwarded += [form + name for name in _ARITHMETIC.split() for form in ("", "r", "i")]
     forwarded += _COMPARISONS.split() + _UNARY.split()
