@@ -14,8 +14,10 @@ const HELPERS: &str = "jynx._libraries";
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(open_library, native)?)?;
     let py = native.py();
-    for name in crate::package::modules(py).keys() {
+    for (name, module) in crate::package::modules(py).copy()? {
         notice_greenlet(&name);
+        // An odd entry must not keep Python from starting.
+        let _ = adjust(&module);
     }
     watch(&py.import("_imp")?, "create_dynamic")
 }
@@ -39,7 +41,7 @@ fn watch(module: &Bound<'_, PyModule>, function: &str) -> PyResult<()> {
                 error.write_unraisable(py, None);
             }
             match loaded {
-                Ok(loaded) => return watch_ctypes(&loaded).map(|()| loaded.unbind()),
+                Ok(loaded) => return adjust(&loaded).map(|()| loaded.unbind()),
                 Err(error) if !mend(py, &error, arguments.as_slice().first())? => {
                     return Err(error);
                 }
@@ -58,9 +60,18 @@ fn notice_greenlet(module: &Bound<'_, PyAny>) {
     }
 }
 
-fn watch_ctypes(loaded: &Object<'_>) -> PyResult<()> {
-    match loaded.cast::<PyModule>() {
-        Ok(module) if module.name().is_ok_and(|name| name == "_ctypes") => watch(module, "dlopen"),
+fn adjust(loaded: &Object<'_>) -> PyResult<()> {
+    let Ok(module) = loaded.cast::<PyModule>() else {
+        return Ok(());
+    };
+    let name = module.name().map(|name| name.to_string());
+    match name.as_deref().unwrap_or_default() {
+        "_ctypes" => watch(module, "dlopen"),
+        // Its guess that an ended thread leaked a reference misreads a free-threaded count. A
+        // pending call would then free a greenlet twice.
+        name if cfg!(Py_GIL_DISABLED) && name.ends_with("greenlet._greenlet") => module
+            .call_method1("enable_optional_cleanup", (false,))
+            .map(drop),
         _ => Ok(()),
     }
 }
