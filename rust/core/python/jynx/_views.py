@@ -134,6 +134,23 @@ def put(
     return previous
 
 
+def put_and_get(mapping: MutableMapping[object, object], key: object, value: object) -> object:
+    """Gives what the mapping then holds, since a Java collection arrives as another object."""
+    stored = (*find(mapping, key), key)[0]
+    mapping[stored] = value
+    return mapping[stored] if stored in mapping else value
+
+
+def put_if_absent(mapping: MutableMapping[object, object], key: object, value: object) -> object:
+    """As `put_and_get`, unless the key has a value other than None."""
+    stored = (*find(mapping, key), key)[0]
+    if type(mapping) is dict:
+        held = mapping.setdefault(stored, value)
+    else:
+        held = mapping[stored] if stored in mapping else None
+    return put_and_get(mapping, stored, value) if held is None else held
+
+
 def pop_key(mapping: MutableMapping[object, object], key: object) -> object:
     for stored in find(mapping, key):
         previous = mapping[stored]

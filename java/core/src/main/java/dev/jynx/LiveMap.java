@@ -4,7 +4,10 @@ import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A Python mapping behind Java's {@link Map} contract. */
@@ -53,6 +56,54 @@ final class LiveMap extends AbstractMap<@Nullable Object, @Nullable Object> {
   @Override
   public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
     return mapping.namespace.callForValue(STEPS, "put", mapping, key, value, 0);
+  }
+
+  @Override
+  public @Nullable Object computeIfAbsent(
+      @Nullable Object key, Function<? super @Nullable Object, ? extends @Nullable Object> make) {
+    Objects.requireNonNull(make);
+    Object held = get(key);
+    Object made = held == null ? make.apply(key) : null;
+    return made == null
+        ? held
+        : mapping.namespace.callForValue(STEPS, "put_if_absent", mapping, key, made);
+  }
+
+  @Override
+  public @Nullable Object computeIfPresent(
+      @Nullable Object key,
+      BiFunction<? super @Nullable Object, ? super Object, ? extends @Nullable Object> remap) {
+    Objects.requireNonNull(remap);
+    Object held = get(key);
+    return held == null ? null : assign(key, remap.apply(key, held));
+  }
+
+  @Override
+  public @Nullable Object compute(
+      @Nullable Object key,
+      BiFunction<? super @Nullable Object, ? super @Nullable Object, ? extends @Nullable Object>
+          remap) {
+    return assign(key, remap.apply(key, get(key)));
+  }
+
+  @Override
+  public @Nullable Object merge(
+      @Nullable Object key,
+      Object value,
+      BiFunction<? super Object, ? super Object, ? extends @Nullable Object> remap) {
+    Objects.requireNonNull(value);
+    Objects.requireNonNull(remap);
+    Object held = get(key);
+    return assign(key, held == null ? value : remap.apply(held, value));
+  }
+
+  /** Gives what Python then holds, so that a change to it reaches Python. Null removes the key. */
+  private @Nullable Object assign(@Nullable Object key, @Nullable Object value) {
+    if (value == null) {
+      remove(key);
+      return null;
+    }
+    return mapping.namespace.callForValue(STEPS, "put_and_get", mapping, key, value);
   }
 
   @Override

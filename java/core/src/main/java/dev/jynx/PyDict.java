@@ -3,6 +3,8 @@ package dev.jynx;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,36 @@ public class PyDict extends PyObject implements Map<@Nullable Object, @Nullable 
   @Override
   public void putAll(Map<?, ?> entries) {
     view.putAll(entries);
+  }
+
+  /** Returns what Python holds: for a new {@code ArrayList}, a live {@link PyList}. */
+  @Override
+  public @Nullable Object computeIfAbsent(
+      @Nullable Object key, Function<? super @Nullable Object, ? extends @Nullable Object> make) {
+    return view.computeIfAbsent(key, make);
+  }
+
+  @Override
+  public @Nullable Object computeIfPresent(
+      @Nullable Object key,
+      BiFunction<? super @Nullable Object, ? super Object, ? extends @Nullable Object> remap) {
+    return view.computeIfPresent(key, remap);
+  }
+
+  @Override
+  public @Nullable Object compute(
+      @Nullable Object key,
+      BiFunction<? super @Nullable Object, ? super @Nullable Object, ? extends @Nullable Object>
+          remap) {
+    return view.compute(key, remap);
+  }
+
+  @Override
+  public @Nullable Object merge(
+      @Nullable Object key,
+      Object value,
+      BiFunction<? super Object, ? super Object, ? extends @Nullable Object> remap) {
+    return view.merge(key, value, remap);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.jynx.PyList;
 import dev.jynx.PyObject;
 import dev.jynx.PySet;
 import dev.jynx.tests.support.PythonTestBase;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
@@ -28,6 +29,22 @@ class LiveViewTest extends PythonTestBase {
   private PyDict dict(String source) {
     py.exec("nan = lambda: float('nan'); x = " + source);
     return (PyDict) py.get("x");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "__import__('collections').OrderedDict()"})
+  @SuppressWarnings("unchecked") // Each is the list that was put in.
+  void whatComputeAndMergeGiveIsWhatPythonHolds(String source) {
+    PyDict dict = dict(source);
+    dict.put("none", null);
+    for (String key : List.of("a", "a", "none")) {
+      ((List<Object>) dict.computeIfAbsent(key, k -> new ArrayList<>())).add(1);
+    }
+    ((List<Object>) dict.compute("b", (k, old) -> new ArrayList<>())).add(2);
+    ((List<Object>) dict.merge("c", new ArrayList<>(), (old, given) -> old)).add(3);
+    dict.put("d", 0);
+    ((Map<Object, Object>) dict.computeIfPresent("d", (k, old) -> new HashMap<>())).put("e", 4);
+    assertPython("x == {'none': [1], 'a': [1, 1], 'b': [2], 'c': [3], 'd': {'e': 4}}");
   }
 
   @Test
