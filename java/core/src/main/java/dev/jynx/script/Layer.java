@@ -41,6 +41,21 @@ final class Layer {
     return value == ABSENT && onDemand != null ? ask(onDemand, name) : value;
   }
 
+  /**
+   * Differs from the last one if the value, though the same object, must cross again. Bindings
+   * without a log cannot tell of a second put, so there a copy is made for each call.
+   *
+   * @param isPythons whether a script assigned it, and so has the original
+   */
+  @Nullable Object version(String name, @Nullable Object value, boolean isPythons) {
+    if (logged != null) {
+      return Copied.mayBe(value) ? logged.lastPut(name) : null;
+    }
+    return value instanceof byte[] || (!isPythons && Copied.isConverted(value))
+        ? new Object()
+        : null;
+  }
+
   boolean isOnDemand() {
     return onDemand != null;
   }

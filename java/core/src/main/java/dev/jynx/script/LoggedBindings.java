@@ -46,10 +46,16 @@ final class LoggedBindings extends SimpleBindings {
     return true;
   }
 
+  /** Another object after each put of a value that may cross as a copy, and otherwise null. */
+  synchronized @Nullable Object lastPut(String name) {
+    return map.lastPuts.get(name);
+  }
+
   /** Its views log their changes too. */
   @SuppressWarnings("SynchronizeOnNonFinalField") // The bindings' constructor sets it for good.
   private static final class LoggedMap extends AbstractMap<String, @Nullable Object> {
     private final Map<String, @Nullable Object> values = new HashMap<>();
+    private final Map<String, Object> lastPuts = new HashMap<>();
     private final String[] log = new String[LOG_LENGTH];
     private volatile long position;
 
@@ -77,6 +83,11 @@ final class LoggedBindings extends SimpleBindings {
     public @Nullable Object put(String name, @Nullable Object value) {
       synchronized (lock) {
         Object earlier = values.put(name, value);
+        if (Copied.mayBe(value)) {
+          lastPuts.put(name, new Object());
+        } else if (Copied.mayBe(earlier)) {
+          lastPuts.remove(name);
+        }
         note(name);
         return earlier;
       }
@@ -86,6 +97,7 @@ final class LoggedBindings extends SimpleBindings {
     public @Nullable Object remove(Object name) {
       synchronized (lock) {
         Object earlier = values.remove(name);
+        lastPuts.remove(name);
         note((String) name);
         return earlier;
       }
@@ -134,6 +146,7 @@ final class LoggedBindings extends SimpleBindings {
       public void remove() {
         synchronized (lock) {
           entries.remove();
+          lastPuts.remove(last);
           note(last);
         }
       }

@@ -254,7 +254,8 @@ final class Scope {
       for (int i = firstBound; i < changes.length; i += 2) {
         String name = (String) changes[i];
         bindings.put(name, changes[i + 1]);
-        variables.assigned(name, changes[i + 1]);
+        Object version = bindings instanceof LoggedBindings log ? log.lastPut(name) : null;
+        variables.assigned(name, changes[i + 1], version);
       }
       for (int i = 1; i < firstBound; i++) {
         String name = (String) changes[i];

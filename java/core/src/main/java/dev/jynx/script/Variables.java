@@ -34,6 +34,10 @@ final class Variables {
     /** False for a Java collection that a script made, which must stay a Java object to it. */
     boolean isLinked;
 
+    /** See {@link Layer#version}. */
+    @Nullable Object version;
+
+    boolean isPythons;
     boolean isDoubtful;
 
     Variable(String name) {
@@ -92,9 +96,20 @@ final class Variables {
     doubtful = new ArrayList<>(examined.size());
     List<Change> changes = new ArrayList<>(examined.size());
     for (Variable variable : examined) {
-      Object value = visible(variable.name);
-      variable.isDoubtful = value != variable.value;
+      Object value = Layer.ABSENT;
+      Object version = null;
+      // A lower scope hides a higher one.
+      for (int i = 0; i < layers.length && value == Layer.ABSENT; i++) {
+        value = Scope.KEY.equals(variable.name) ? value : layers[i].get(variable.name);
+        if (value != Layer.ABSENT) {
+          boolean isPythons = variable.isPythons && value == variable.value;
+          version = layers[i].version(variable.name, value, isPythons);
+        }
+      }
+      variable.isDoubtful = value != variable.value || version != variable.version;
       if (variable.isDoubtful) {
+        variable.version = version;
+        variable.isPythons = false;
         variable.value = UNKNOWN;
         doubtful.add(variable);
         changes.add(new Change(variable, value));
@@ -103,15 +118,6 @@ final class Variables {
       }
     }
     return changes;
-  }
-
-  /** A lower scope hides a higher one. */
-  private @Nullable Object visible(String name) {
-    Object value = Layer.ABSENT;
-    for (int i = 0; i < layers.length && value == Layer.ABSENT; i++) {
-      value = layers[i].get(name);
-    }
-    return Scope.KEY.equals(name) ? Layer.ABSENT : value;
   }
 
   private Variable doubt(String name) {
@@ -124,12 +130,15 @@ final class Variables {
   }
 
   /** Python has bound it. Java may put the old value back, which no layer would notice. */
-  void assigned(String name, @Nullable Object value) {
-    new Change(doubt(name), value).agree(false);
+  void assigned(String name, @Nullable Object value, @Nullable Object version) {
+    Variable variable = doubt(name);
+    variable.version = version;
+    variable.isPythons = true;
+    new Change(variable, value).agree(false);
   }
 
   void deleted(String name) {
-    assigned(name, Layer.ABSENT);
+    assigned(name, Layer.ABSENT, null);
   }
 
   /** Its link has ended, so unless it was bound to something else, it must cross again. */

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.TypeMap;
 import dev.jynx.tests.support.Eventually;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -27,6 +29,7 @@ import javax.script.ScriptEngineManager;
 import javax.script.ScriptException;
 import javax.script.SimpleBindings;
 import javax.script.SimpleScriptContext;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +116,56 @@ class ScriptBindingsTest {
     engine.eval("exec(source, globals(), None if source.startswith(('x', 'exec')) else {})");
 
     assertEquals(2L, engine.get("x"));
+  }
+
+  private static final class Gauge {
+    long level;
+  }
+
+  @BeforeAll
+  static void convertGauges() {
+    try (Python py = Python.start()) {
+      py.exec("class Gauge:\n  def __init__(self, level): self.level = level");
+      PyObject type = Py.tuple(py.get("Gauge")).getItem(0);
+      TypeMap.register(Gauge.class, type, gauge -> type.call(gauge.level), object -> new Gauge());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aCopiedValueThatIsPutAgainCrossesAgain(boolean areEngines) throws Exception {
+    Bindings bindings = bindings(areEngines);
+    byte[] bytes = {0};
+    Gauge gauge = new Gauge();
+    for (long n = 0; n < 4; n++) {
+      bytes[0] = (byte) n;
+      gauge.level = n;
+      bindings.put("buf", bytes);
+      bindings.put("gauge", gauge);
+      // The last rounds overflow the log.
+      for (int i = 0; i < n * 40; i++) {
+        bindings.put("other", i);
+      }
+      assertEquals(2 * n, engine.eval("buf[0] + gauge.level", bindings));
+    }
+
+    engine.eval("made = bytes(1); own = type(gauge)(5); __own = own", bindings);
+    byte[] made = (byte[]) bindings.get("made");
+    made[0] = 9;
+    bindings.put("made", made);
+    assertEquals(true, engine.eval("made[0] == 9 and own is __own", bindings));
+  }
+
+  @Test
+  void aCopyThatIsPutAgainIsMadeAgainAndOtherwiseStays() throws Exception {
+    List<Integer> list = new ArrayList<>(List.of(1));
+    Object copy = Py.copy(list);
+    engine.put("items", copy);
+    engine.eval("items.append(5)");
+    assertEquals(6L, engine.eval("sum(items)"));
+    list.add(2);
+    engine.put("items", copy);
+    assertEquals(3L, engine.eval("sum(items)"));
   }
 
   @Test
