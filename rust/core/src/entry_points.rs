@@ -52,7 +52,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"copyArray" c"(Ljava/lang/Object;JJ)V" => natives::copy_array,
         c"fillArray" c"(Ljava/lang/Object;IIJJI)I" => natives::fill_array,
         c"showItem" c"(JI)Ljava/lang/String;" => natives::show_item,
-        c"syncArray" c"(Ljava/lang/Object;IIJI)V" => natives::sync_array,
+        c"syncArray" c"(Ljava/lang/Object;IJ)V" => natives::sync_array,
         c"viewMemory" c"(JI)Ljava/nio/ByteBuffer;" => natives::view_memory,
         c"addressOf" c"(Ljava/nio/Buffer;)J" => natives::address_of,
         c"holdArena" c"(Ljava/nio/Buffer;Z)Z" => natives::hold_arena,

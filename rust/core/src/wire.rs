@@ -107,7 +107,7 @@ shared_enums! {
         DescribeMemory,
         /// a buffer whose arena `DescribeMemory` holds
         ReleaseMemory,
-        /// array, the address of its copy, an `ArraySync`
+        /// array, the address of a `Job` for it and its copy
         SyncArray,
         /// a view's slot and a member's number; any receiver, arguments
         Call,
@@ -153,10 +153,20 @@ shared_enums! {
         GetItem,
         /// list or array, index, value
         SetItem,
-        /// list or array, start, stop, step, values. A start of None is the end.
+        /// list or array, a slice's start, stop and step, values
         Splice,
-        /// list, positions
+        /// list, a slice's start, stop and step
+        Delete,
+        /// list, a function that gives the new order of its positions, or None to reverse it
         Rearrange,
+        /// list, times
+        Repeat,
+        /// collection or map
+        Clear,
+        /// list, index; or set; or map. Gives a tuple: the item, a key and its value, or nothing.
+        Pop,
+        /// map, key, value. Gives the value that the map then has.
+        SetDefault,
         /// collection or array, value, start, stop. Gives -1 if it is absent.
         IndexOf,
         /// collection or map, value or key
@@ -165,7 +175,7 @@ shared_enums! {
         LookUp,
         /// map, key, value; or set, value
         Put,
-        /// map or set, key. Gives a tuple, which is empty if the key was absent.
+        /// map, set or list, key or value. Gives a tuple, which is empty if the key was absent.
         Discard,
     }
 
@@ -246,16 +256,6 @@ shared_enums! {
         InIterator,
         /// An exact list is read by position, as its own iterator would read it.
         InList,
-    }
-
-    /// What to do between a heap array and Python's copy of it.
-    ArraySync {
-        /// Fills the copy.
-        Load,
-        /// Writes Python's changes into the array.
-        Store,
-        /// Stores, and then brings in Java's changes.
-        Exchange,
     }
 
     /// The first byte of a reply.

@@ -1,5 +1,6 @@
 //! Java's primitive arrays and direct buffers.
 
+use std::ops::Range;
 use std::ptr;
 
 use jni_sys::{JNI_ABORT, jobject};
@@ -36,18 +37,18 @@ impl Element {
 }
 
 impl Env {
-    /// Copies the first `length` bytes of a primitive array. False, with an exception pending, if
-    /// the array cannot be pinned.
+    /// Copies these bytes of a primitive array. False, with an exception pending, if the array
+    /// cannot be pinned.
     ///
     /// # Safety
-    /// `array` must be a live primitive array of that size, and `target` must have the room.
-    pub unsafe fn copy_array(self, array: jobject, target: *mut u8, length: usize) -> bool {
+    /// `array` must be a live primitive array that has them, and `target` must have the room.
+    pub unsafe fn copy_array(self, array: jobject, target: *mut u8, bytes: Range<usize>) -> bool {
         let env = self.0;
         // SAFETY: nothing but the copy happens while the array is pinned.
         unsafe {
             let source = jni!(env, GetPrimitiveArrayCritical, array, ptr::null_mut());
             if !source.is_null() {
-                ptr::copy_nonoverlapping(source.cast(), target, length);
+                ptr::copy_nonoverlapping(source.cast::<u8>().add(bytes.start), target, bytes.len());
                 jni!(env, ReleasePrimitiveArrayCritical, array, source, JNI_ABORT);
             }
             !source.is_null()

@@ -15,10 +15,36 @@ if TYPE_CHECKING:
 
 _ABSENT: Any = object()
 _CAST = "dev.jynx.Cast"
+# No list of Java's has this index.
+_END = 2**31 - 1
 
 
 def _java_hash(self: Any) -> Any:
     return self.hashCode()
+
+
+def _clamped(number: Any) -> int:
+    return max(-_END - 1, min(_END, as_index(number)))
+
+
+def _bounds(where: slice) -> tuple[int, int, int]:
+    """Java applies them to the length, which another thread may change until then."""
+    step = 1 if where.step is None else _clamped(where.step)
+    if step == 0:
+        raise ValueError("slice step cannot be zero")
+    start, stop = (0, _END) if step > 0 else (_END, -_END - 1)
+    return (
+        start if where.start is None else _clamped(where.start),
+        stop if where.stop is None else _clamped(where.stop),
+        step,
+    )
+
+
+def _clear(self: object) -> None:
+    ask(_native.CLEAR, self)
+
+
+_clear.__name__ = "clear"
 
 
 class Collection:
@@ -45,8 +71,7 @@ class _Indexed:
 
     def __setitem__(self: Any, where: Any, value: Any) -> None:
         if isinstance(where, slice):
-            values = tuple(value)
-            ask(_native.SPLICE, self, *where.indices(len(self)), *values)
+            ask(_native.SPLICE, self, *_bounds(where), *value)
         else:
             ask(_native.SET_ITEM, self, as_index(where), value)
 
@@ -68,6 +93,22 @@ class _Indexed:
 
 
 class Array(_Indexed):
+    @property
+    def __array__(self: Any) -> Any:
+        """The rows of an array of arrays lie apart, so NumPy can only have a copy of it."""
+        if not self.__java_name__.endswith("[][]"):
+            raise AttributeError("__array__")
+
+        def gathered(dtype: object = None, copy: bool | None = None) -> Any:
+            if copy is False:
+                raise ValueError("A Java array of arrays has no view. Take one of each row.")
+            rows = __import__("numpy").array(list(self), dtype)
+            # The caller has not asked for a copy, and may think that Java will see its changes.
+            rows.flags.writeable = bool(copy)
+            return rows
+
+        return gathered
+
     def __len__(self: Any) -> int:
         return _native.array_length(self)
 
@@ -104,23 +145,17 @@ class List(_Indexed):
     __gt__ = _compared("__gt__")
     __ge__ = _compared("__ge__")
     __hash__ = _java_hash
+    clear = _clear
 
     def __iter__(self: Any) -> Any:
         # Java says whether going by index is quick and safe.
         return _native.JavaItems(self) if ask(_native.IS_INDEXED, self) else iter(self.iterator())
 
     def __delitem__(self: Any, where: Any) -> None:
-        try:
-            span = range(len(self))[where]
-        except IndexError:
-            raise IndexError("list assignment index out of range") from None
-        if isinstance(span, int):
-            ask(_native.SPLICE, self, span, span + 1, 1)
-        elif span.step == 1:
-            ask(_native.SPLICE, self, span.start, span.stop, 1)
+        if isinstance(where, slice):
+            ask(_native.DELETE, self, *_bounds(where))
         else:
-            for at in sorted(span, reverse=True):
-                del self[at]
+            ask(_native.POP, self, as_index(where))
 
     def __add__(self: Any, other: Any) -> Any:
         return [*self, *other] if _is_list(other) else NotImplemented
@@ -129,7 +164,7 @@ class List(_Indexed):
         return [*other, *self] if _is_list(other) else NotImplemented
 
     def __iadd__(self: Any, values: Any) -> Any:
-        ask(_native.SPLICE, self, None, None, 1, *values)
+        ask(_native.SPLICE, self, _END, _END, 1, *values)
         return self
 
     def __mul__(self: Any, times: int) -> list[Any]:
@@ -138,35 +173,36 @@ class List(_Indexed):
     __rmul__ = __mul__
 
     def __imul__(self: Any, times: int) -> Any:
-        ask(_native.REARRANGE, self, list(range(len(self))) * times)
+        ask(_native.REPEAT, self, _clamped(times))
         return self
 
     def append(self, value: object) -> None:
-        ask(_native.SPLICE, self, None, None, 1, value)
+        ask(_native.SPLICE, self, _END, _END, 1, value)
 
     def extend(self, values: abc.Iterable[object]) -> None:
-        ask(_native.SPLICE, self, None, None, 1, *values)
+        ask(_native.SPLICE, self, _END, _END, 1, *values)
 
     def insert(self, index: int, value: object) -> None:
         self[index:index] = (value,)
 
     def reverse(self: Any) -> None:
-        ask(_native.REARRANGE, self, list(reversed(range(len(self)))))
+        ask(_native.REARRANGE, self, None)
 
     def copy(self: Any) -> list[Any]:
         return list(self)
 
     def pop(self: Any, index: int = -1) -> Any:
-        value = self[index]
-        del self[index]
-        return value
+        return ask(_native.POP, self, as_index(index))[0]
 
     def remove(self: Any, value: object) -> None:
-        del self[_Indexed.index(self, value)]
+        if not ask(_native.DISCARD, self, value):
+            raise ValueError(f"{value!r} is not in list")
 
     def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
-        keys = list(self if key is None else map(key, self))
-        order = sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
+        def order() -> list[int]:
+            keys = list(self if key is None else map(key, self))
+            return sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
+
         ask(_native.REARRANGE, self, order)
 
 
@@ -177,6 +213,7 @@ def _on_copy(kind: type, name: str) -> Any:
 
 class Set:
     __hash__ = _java_hash
+    clear = _clear
 
     def __eq__(self: Any, other: object) -> Any:
         return abc.Set.__eq__(self, other)
@@ -190,6 +227,11 @@ class Set:
     def remove(self, value: object) -> None:
         if not ask(_native.DISCARD, self, value):
             raise KeyError(value)
+
+    def pop(self) -> Any:
+        for member in ask(_native.POP, self):
+            return member
+        raise KeyError("pop from an empty set")
 
     def update(self: Any, *others: abc.Iterable[object]) -> None:
         for value in [value for other in others for value in other]:
@@ -215,6 +257,7 @@ class Map:
     __len__ = Collection.__len__
     __bool__ = Collection.__bool__
     __contains__ = Collection.__contains__
+    clear = _clear
 
     def __eq__(self: Any, other: object) -> Any:
         return abc.Mapping.__eq__(self, other)
@@ -256,9 +299,13 @@ class Map:
         return value
 
     def popitem(self: Any) -> tuple[Any, Any]:
-        for key in reversed(self):
-            return key, Map.pop(self, key)
-        raise KeyError("popitem(): dictionary is empty")
+        item: tuple[Any, Any] = ask(_native.POP, self)
+        if not item:
+            raise KeyError("popitem(): dictionary is empty")
+        return item
+
+    def setdefault(self, key: object, default: object = None) -> Any:
+        return ask(_native.SET_DEFAULT, self, key, default)
 
     def keys(self: Any) -> Any:
         return abc.KeysView(self)
@@ -284,8 +331,8 @@ def _borrow(holder: type, lender: type, names: str) -> None:
         setattr(holder, name, getattr(lender, name))
 
 
-_borrow(Map, abc.MutableMapping, "update setdefault")
-_borrow(Set, abc.MutableSet, "pop isdisjoint __le__ __lt__ __ge__ __gt__ __and__ __or__ __sub__")
+_borrow(Map, abc.MutableMapping, "update")
+_borrow(Set, abc.MutableSet, "isdisjoint __le__ __lt__ __ge__ __gt__ __and__ __or__ __sub__")
 _borrow(Set, abc.MutableSet, "__xor__ __rand__ __ror__ __rsub__ __rxor__")
 _borrow(Set, abc.MutableSet, "__ior__ __iand__ __isub__ __ixor__")
 for _name in ("union", "intersection", "difference", "symmetric_difference"):
@@ -295,9 +342,9 @@ for _name in ("issubset", "issuperset", "copy"):
 
 # The names that Java and Python both use, and how many arguments Python's method takes by position.
 _CLASHES: dict[str, tuple[type, dict[str, tuple[int, ...]]]] = {
-    "java.util.List": (List, {"remove": (1,), "pop": (0, 1), "sort": (0,)}),
-    "java.util.Set": (Set, {"remove": (1,), "add": (1,)}),
-    "java.util.Map": (Map, {"get": (1, 2), "keys": (0,)}),
+    "java.util.List": (List, {"remove": (1,), "pop": (0, 1), "sort": (0,), "clear": (0,)}),
+    "java.util.Set": (Set, {"remove": (1,), "add": (1,), "clear": (0,)}),
+    "java.util.Map": (Map, {"get": (1, 2), "keys": (0,), "clear": (0,)}),
 }
 
 

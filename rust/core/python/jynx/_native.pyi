@@ -21,7 +21,12 @@ NEXT: int
 GET_ITEM: int
 SET_ITEM: int
 SPLICE: int
+DELETE: int
 REARRANGE: int
+REPEAT: int
+CLEAR: int
+POP: int
+SET_DEFAULT: int
 INDEX_OF: int
 CONTAINS: int
 LOOK_UP: int

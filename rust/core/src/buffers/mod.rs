@@ -7,7 +7,6 @@ pub mod natives;
 mod numbers;
 
 use std::ffi::c_int;
-use std::sync::Arc;
 
 use jynx_python::buffer::{Block, Delegate, define_mixin};
 use jynx_python::exception::finalise;
@@ -15,7 +14,7 @@ use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit, ffi};
 
 use self::heap::HeapCopy;
-pub use self::heap::writing_back;
+pub use self::heap::{any_views, around_method, around_upcall, arrived, writing_back};
 pub use self::numbers::Format;
 use crate::java::ask;
 use crate::prelude::*;
@@ -32,7 +31,7 @@ enum Owner {
     /// The stub of a direct buffer, which keeps the buffer from Java's collector.
     Direct(Py<PyAny>),
     Arena(#[allow(dead_code, reason = "it is held until it is dropped")] ArenaHold),
-    Heap(#[allow(dead_code, reason = "it is held for its memory")] Arc<HeapCopy>),
+    Heap(#[allow(dead_code, reason = "it is held for its memory")] HeapCopy),
 }
 
 /// The stub of a buffer whose arena cannot be closed until this is dropped.
@@ -73,7 +72,7 @@ impl JavaMemory {
             Some(address) if is_held => (address, Owner::Arena(ArenaHold(stub.clone().unbind()))),
             Some(address) => (address, Owner::Direct(stub.clone().unbind())),
             None => {
-                let copy = HeapCopy::of(stub, count * item_bytes)?;
+                let copy = HeapCopy::of(stub, &format, count, item_bytes)?;
                 (copy.address(), Owner::Heap(copy))
             }
         };

@@ -4,7 +4,7 @@ use std::ptr::{self, NonNull};
 
 use jynx_jvm::{Element, Env, jboolean, jclass, jint, jlong, jobject};
 
-use super::changes::Replica;
+use super::changes::{JavaArray, Job};
 use super::numbers::{Format, Row};
 
 fn pointer(address: jlong) -> *mut u8 {
@@ -19,7 +19,7 @@ pub unsafe extern "system" fn copy_array(
     bytes: jlong,
 ) {
     // SAFETY: Java passes a primitive array of that size, and a buffer that it just made for it.
-    unsafe { env.copy_array(array, pointer(to), bytes as usize) };
+    unsafe { env.copy_array(array, pointer(to), 0..bytes as usize) };
 }
 
 /// Returns the index of an item that does not fit, or -1.
@@ -56,26 +56,21 @@ pub unsafe extern "system" fn show_item(env: Env, _: jclass, item: jlong, format
     env.new_string(&unsafe { Format::numbered(format).show(pointer(item)) })
 }
 
-/// `step` is an `ArraySync`.
 pub unsafe extern "system" fn sync_array(
     env: Env,
     _: jclass,
     array: jobject,
     element: jint,
-    count: jint,
-    memory: jlong,
-    step: jint,
+    job: jlong,
 ) {
-    let replica = Replica {
+    let java = JavaArray {
         env,
         array,
         element: Element::numbered(element),
-        count: count as usize,
-        memory: pointer(memory),
     };
-    // SAFETY: Java passes the array that the core asked about, and the memory that the core made
-    // for it and holds while it waits.
-    unsafe { replica.sync(step) }
+    // SAFETY: Java passes the array that the core asked about, and the job that the core holds
+    // while it waits.
+    unsafe { (*pointer(job).cast::<Job<'_>>()).run(&java) }
 }
 
 pub unsafe extern "system" fn view_memory(

@@ -10,8 +10,8 @@ use jynx_python::iteration::{ReadsAhead, try_ready_first};
 use pyo3::types::{PyInt, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
+use super::method::use_items;
 use super::stubs::link_of;
-use super::upcall;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::Upcall;
@@ -114,7 +114,7 @@ impl JavaItems {
         let source = self.source.bind(py);
         let number = |value: usize| PyInt::new(py, value).into_any();
         let operands = [source.clone(), number(position), number(count)];
-        let batch = upcall(py, link_of(source)?.0, Upcall::Fetch, 0, &operands)?;
+        let batch = use_items(py, link_of(source)?.0, Upcall::Fetch, &operands)?;
         let batch = batch.cast_into::<PyTuple>()?;
         let first = batch.as_slice().first().cloned();
         let next = Cursor {

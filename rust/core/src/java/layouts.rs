@@ -11,6 +11,7 @@ use pyo3::exceptions::PyException;
 use pyo3::types::{PyTuple, PyType};
 
 use super::{Stubs, read_stub, write_stub};
+use crate::buffers;
 use crate::prelude::*;
 use crate::registry::Entry;
 use crate::runtime::RUNTIME;
@@ -99,6 +100,9 @@ pub(super) fn refresh<'py>(
         if jy_check(crossing, &mirror)? {
             jy2py(crossing, &mut mirror)?;
         }
+    }
+    if index == TME_INDEX_JAVA_ARRAY && buffers::any_views() {
+        buffers::arrived(stub)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::stubs::{is_linked, link_of};
 use super::{Host, direct, upcall};
+use crate::buffers;
 use crate::prelude::*;
 use crate::wire::Upcall;
 
@@ -51,6 +52,10 @@ impl JavaMethod {
             return Err(self.refuse_keywords());
         }
         let (host, target) = self.target.ok_or_else(Error::malformed)?;
+        if buffers::any_views() {
+            let call = || direct::call(py, host, target, arguments, makes);
+            return Ok(buffers::around_method(py, arguments, &call)?);
+        }
         Ok(direct::call(py, host, target, arguments, makes)?)
     }
 
@@ -162,5 +167,19 @@ pub fn ask<'py>(op: usize, operands: &Bound<'py, PyTuple>) -> Result<Object<'py>
     let (py, operands) = (operands.py(), operands.as_slice());
     let op = *Upcall::ALL.get(op).ok_or_else(Error::malformed)?;
     let (host, _) = link_of(operands.first().ok_or_else(Error::malformed)?)?;
-    upcall(py, host, op, 0, operands)
+    use_items(py, host, op, operands)
+}
+
+/// An upcall that may read or write an array of which Python has a view.
+pub(super) fn use_items<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    op: Upcall,
+    operands: &[Object<'py>],
+) -> Result<Object<'py>> {
+    let call = || upcall(py, host, op, 0, operands);
+    match buffers::any_views() {
+        true => buffers::around_upcall(py, op, operands, &call),
+        false => call(),
+    }
 }

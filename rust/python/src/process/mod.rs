@@ -8,6 +8,7 @@ pub mod libraries;
 mod locale;
 pub mod main_thread;
 pub mod signals;
+pub mod write_watch;
 
 /// Runs `initialise`, which starts CPython and with it the environment's `sitecustomize`.
 ///

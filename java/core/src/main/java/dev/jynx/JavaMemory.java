@@ -84,9 +84,9 @@ final class JavaMemory {
     }
   }
 
-  /** Does one {@link ArraySync} step between an array and the core's copy of it. */
-  static @Nullable Object sync(Object array, long memory, int step) {
-    Natives.syncArray(array, Element.ofArray(array).number(), Array.getLength(array), memory, step);
+  /** Runs the core's job of bringing an array and its copy into step. */
+  static @Nullable Object sync(Object array, long job) {
+    Natives.syncArray(array, Element.ofArray(array).number(), job);
     return null;
   }
 

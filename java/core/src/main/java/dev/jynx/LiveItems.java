@@ -14,10 +14,19 @@ import java.util.ListIterator;
 import java.util.Map;
 import java.util.RandomAccess;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Python's protocols for {@code list}, {@code set} and {@code dict}, on Java's own collections. */
+/**
+ * Python's protocols for {@code list}, {@code set} and {@code dict}, on Java's own collections.
+ *
+ * <p>The caller holds {@link #lockOf} the collection. Java's threads change a concurrent one
+ * without that, so each change is also one call of the collection's, whose result is believed.
+ */
 @SuppressWarnings("unchecked") // Each new item is converted to the collection's type first.
 final class LiveItems {
   private LiveItems() {}
@@ -50,6 +59,16 @@ final class LiveItems {
 
   static List<@Nullable Object> asList(Object sequence) {
     return sequence instanceof List ? (List<@Nullable Object>) sequence : new ArrayItems(sequence);
+  }
+
+  /** The collection itself, unless it needs no lock. */
+  static Object lockOf(Object collection) {
+    boolean isLockFree =
+        collection.getClass().isArray()
+            || collection instanceof ConcurrentHashMap.KeySetView
+            || collection instanceof ConcurrentSkipListSet
+            || collection instanceof ConcurrentMap;
+    return isLockFree ? new Object() : collection;
   }
 
   /** A concurrent list has an iterator that is safe, and indexes that are not. */
@@ -123,20 +142,17 @@ final class LiveItems {
     return items;
   }
 
-  static void append(Object list, List<@Nullable Object> values) {
-    List<@Nullable Object> items = converted(list, values);
-    if (items.size() == 1) {
-      asList(list).add(items.get(0));
-    } else {
-      asList(list).addAll(items);
-    }
-  }
-
-  /** Runs {@code sequence[start:stop:step] = values}, for bounds from {@code slice.indices}. */
-  static void splice(
-      Object sequence, int start, int stop, long step, List<@Nullable Object> values) {
+  /** Runs {@code sequence[slice] = values}. */
+  static void splice(Object sequence, Slice slice, List<@Nullable Object> values) {
     List<@Nullable Object> list = asList(sequence);
-    int count = (int) Math.max(0, -Math.floorDiv((long) start - stop, step));
+    if (slice.isEnd() && !(list instanceof ArrayItems)) {
+      append(list, converted(sequence, values));
+      return;
+    }
+    int size = list.size();
+    int start = slice.first(size);
+    int count = slice.count(size);
+    long step = slice.step();
     if (count != values.size() && (step != 1 || list instanceof ArrayItems)) {
       throw new Raise(
           "ValueError", "cannot assign " + values.size() + " items to a slice of " + count);
@@ -155,12 +171,94 @@ final class LiveItems {
     }
   }
 
-  /** Keeps the items at these positions, in this order. None of them crosses. */
-  static void rearrange(Object sequence, int[] positions) {
+  private static void append(List<@Nullable Object> list, List<@Nullable Object> items) {
+    if (items.size() == 1) {
+      list.add(items.get(0));
+    } else {
+      list.addAll(items);
+    }
+  }
+
+  /** Runs {@code del list[slice]}. */
+  static void delete(Object sequence, Slice slice) {
     List<@Nullable Object> list = asList(sequence);
-    @Nullable Object[] before = list.toArray();
-    @Nullable Object[] after = IntStream.of(positions).mapToObj(at -> before[at]).toArray();
-    ((MirrorCodec) Codecs.at(TmeIndex.TME_INDEX_LIST)).py2jy(list, before, after);
+    int size = list.size();
+    if (slice.step() == 1) {
+      splice(list, slice, List.of());
+    } else if (slice.count(size) > 0) {
+      int[] next = {0};
+      list.removeIf(item -> slice.contains(next[0]++, size));
+    }
+  }
+
+  static List<@Nullable Object> pop(Object sequence, @Nullable Object index) {
+    List<@Nullable Object> list = asList(sequence);
+    while (true) {
+      try {
+        return Collections.singletonList(list.remove(position(list, index)));
+      } catch (IndexOutOfBoundsException e) {
+        // Java's threads may have shortened a concurrent list meanwhile.
+        if (!(list instanceof CopyOnWriteArrayList)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /**
+   * Puts the items in the order of the positions that Python's function gives, or without one
+   * reverses them. The function runs inside {@code replaceAll}, and so under the list's own lock.
+   */
+  static void rearrange(Object sequence, @Nullable PyObject order) {
+    List<@Nullable Object> list = asList(sequence);
+    list.replaceAll(
+        new UnaryOperator<@Nullable Object>() {
+          private @Nullable Iterator<@Nullable Object> rearranged;
+
+          @Override
+          public @Nullable Object apply(@Nullable Object replaced) {
+            if (rearranged == null) {
+              rearranged = inOrder(list, order).iterator();
+            }
+            return rearranged.next();
+          }
+        });
+  }
+
+  private static List<@Nullable Object> inOrder(
+      List<@Nullable Object> list, @Nullable PyObject order) {
+    List<@Nullable Object> items = new ArrayList<>(list);
+    if (order == null) {
+      Collections.reverse(items);
+      return items;
+    }
+    try (PyObject positions = order.call()) {
+      if (list.size() != items.size()) {
+        throw new Raise("ValueError", "list modified during sort");
+      }
+      return Arrays.stream(positions.as(int[].class)).mapToObj(items::get).toList();
+    }
+  }
+
+  /** Runs {@code list *= times}. */
+  static void repeat(Object sequence, int times) {
+    List<@Nullable Object> list = asList(sequence);
+    if (times <= 0) {
+      list.clear();
+    } else if (times > 1 && !list.isEmpty()) {
+      List<@Nullable Object> items = new ArrayList<>(list);
+      List<@Nullable Object> added = new ArrayList<>(Math.multiplyExact(items.size(), times - 1));
+      Collections.nCopies(times - 1, items).forEach(added::addAll);
+      list.addAll(added);
+    }
+  }
+
+  static void clear(Object container) {
+    if (container instanceof Map<?, ?> map) {
+      map.clear();
+    } else {
+      ((Collection<?>) container).clear();
+    }
   }
 
   private static List<@Nullable Object> candidates(@Nullable Object value) {
@@ -205,20 +303,40 @@ final class LiveItems {
 
   static List<@Nullable Object> lookUp(Object map, @Nullable Object key) {
     List<@Nullable Object> found = find(map, key);
-    if (!found.isEmpty()) {
-      return Collections.singletonList(((Map<?, ?>) map).get(found.get(0)));
-    }
-    return found;
+    return found.isEmpty() ? found : present(map, ((Map<?, ?>) map).get(found.get(0)));
+  }
+
+  /** A concurrent map has no nulls, so there one means that another thread has taken the key. */
+  private static List<@Nullable Object> present(Object map, @Nullable Object value) {
+    return value == null && map instanceof ConcurrentMap
+        ? List.of()
+        : Collections.singletonList(value);
   }
 
   static void put(Object map, @Nullable Object key, @Nullable Object value) {
+    ((Map<@Nullable Object, @Nullable Object>) map).put(keyFor(map, key), valueFor(map, value));
+  }
+
+  private static @Nullable Object keyFor(Object map, @Nullable Object key) {
     List<@Nullable Object> found = find(map, key);
-    ((Map<@Nullable Object, @Nullable Object>) map)
-        .put(
-            found.isEmpty()
-                ? Arguments.convert(key, Generics.forReceiver(map, Generics.KEY, true))
-                : found.get(0),
-            Arguments.convert(value, Generics.forReceiver(map, Generics.VALUE, true)));
+    return found.isEmpty()
+        ? Arguments.convert(key, Generics.forReceiver(map, Generics.KEY, true))
+        : found.get(0);
+  }
+
+  private static @Nullable Object valueFor(Object map, @Nullable Object value) {
+    return Arguments.convert(value, Generics.forReceiver(map, Generics.VALUE, true));
+  }
+
+  static @Nullable Object setDefault(Object map, @Nullable Object key, @Nullable Object value) {
+    List<@Nullable Object> known = lookUp(map, key);
+    if (!known.isEmpty()) {
+      return known.get(0);
+    }
+    Object given = valueFor(map, value);
+    Object earlier =
+        ((Map<@Nullable Object, @Nullable Object>) map).putIfAbsent(keyFor(map, key), given);
+    return earlier != null ? earlier : given;
   }
 
   static boolean add(Object set, @Nullable Object value) {
@@ -226,14 +344,35 @@ final class LiveItems {
         && ((Set<@Nullable Object>) set).add(Arguments.convert(value, elementType(set)));
   }
 
+  /** Gives what {@link #remove} gives. A list loses its first item that equals the value. */
   static List<@Nullable Object> discard(Object container, @Nullable Object key) {
-    List<@Nullable Object> found = find(container, key);
-    if (found.isEmpty()) {
-      return found;
+    if (container instanceof List<?> list) {
+      return discardItem(list, key);
     }
-    return Collections.singletonList(
-        container instanceof Map<?, ?> map
-            ? map.remove(found.get(0))
-            : ((Set<?>) container).remove(found.get(0)));
+    List<@Nullable Object> found = find(container, key);
+    return found.isEmpty() ? found : remove(container, found.get(0));
+  }
+
+  private static List<@Nullable Object> discardItem(List<?> list, @Nullable Object value) {
+    if (!(list instanceof CopyOnWriteArrayList)) {
+      int at = indexOf(list, value, 0, Integer.MAX_VALUE);
+      return at < 0 ? List.of() : Collections.singletonList(list.remove(at));
+    }
+    // Its positions may move at any time.
+    List<@Nullable Object> candidates = candidates(value);
+    for (Object item : list) {
+      if (candidates.contains(item) && list.remove(item)) {
+        return Collections.singletonList(item);
+      }
+    }
+    return List.of();
+  }
+
+  /** Gives a map's value or a set's member, or nothing if another thread has taken it. */
+  static List<@Nullable Object> remove(Object container, @Nullable Object key) {
+    if (container instanceof Map<?, ?> map) {
+      return present(map, map.remove(key));
+    }
+    return ((Set<?>) container).remove(key) ? Collections.singletonList(key) : List.of();
   }
 }

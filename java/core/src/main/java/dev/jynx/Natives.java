@@ -79,8 +79,8 @@ final class Natives {
 
   static native String showItem(long address, int format);
 
-  /** Does one {@link ArraySync} step. */
-  static native void syncArray(Object primitives, int element, int count, long memory, int step);
+  /** Runs the core's job of bringing an array and its copy into step. */
+  static native void syncArray(Object primitives, int element, long job);
 
   /** The caller keeps the memory alive for as long as the buffer is reachable. */
   static native ByteBuffer viewMemory(long address, int length);

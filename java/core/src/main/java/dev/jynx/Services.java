@@ -37,12 +37,9 @@ final class Services {
   void run(int op, Reply reply) throws ReflectiveOperationException {
     switch (op) {
       case Upcall.COPY -> reply.writeCopy(Cast.strip(operands[0]));
-      case Upcall.FETCH ->
-          Results.writeTuple(
-              reply, LiveItems.fetch(object(0), number(1), number(2), operands.length > 3));
       case Upcall.NEXT -> Results.writeTuple(reply, LiveItems.next(object(0)));
-      case Upcall.LOOK_UP -> Results.writeTuple(reply, LiveItems.lookUp(object(0), operands[1]));
-      case Upcall.DISCARD -> Results.writeTuple(reply, LiveItems.discard(object(0), operands[1]));
+      case Upcall.FETCH, Upcall.LOOK_UP, Upcall.DISCARD, Upcall.POP ->
+          Results.writeTuple(reply, items(op));
       default -> Results.write(reply, answer(op));
     }
   }
@@ -63,38 +60,67 @@ final class Services {
       case Upcall.STACK_TRACE -> Failures.stackTrace((Throwable) object(0));
       case Upcall.CAUSE -> Failures.cause((Throwable) object(0));
       case Upcall.IS_INDEXED -> LiveItems.isIndexed(object(0));
-      case Upcall.GET_ITEM -> LiveItems.get(object(0), operands[1]);
-      case Upcall.INDEX_OF -> LiveItems.indexOf(object(0), operands[1], number(2), number(3));
-      case Upcall.CONTAINS -> LiveItems.contains(object(0), operands[1]);
       case Upcall.DESCRIBE_MEMORY -> JavaMemory.describe(object(0));
-      case Upcall.SYNC_ARRAY -> JavaMemory.sync(object(0), (Long) object(1), number(2));
-      default -> change(op);
+      case Upcall.SYNC_ARRAY -> JavaMemory.sync(object(0), (Long) object(1));
+      case Upcall.RELEASE_MEMORY -> {
+        JavaMemory.release(object(0));
+        yield null;
+      }
+      case Upcall.MONITOR -> {
+        Natives.monitor(object(0), (Boolean) object(1));
+        yield null;
+      }
+      default -> item(op);
     };
   }
 
-  private @Nullable Object change(int op) {
+  private List<@Nullable Object> items(int op) {
+    Object collection = object(0);
+    synchronized (LiveItems.lockOf(collection)) {
+      return switch (op) {
+        case Upcall.FETCH -> LiveItems.fetch(collection, number(1), number(2), operands.length > 3);
+        case Upcall.LOOK_UP -> LiveItems.lookUp(collection, operands[1]);
+        case Upcall.DISCARD -> LiveItems.discard(collection, operands[1]);
+        default ->
+            operands.length > 1 ? LiveItems.pop(collection, operands[1]) : Drain.pop(collection);
+      };
+    }
+  }
+
+  private @Nullable Object item(int op) {
+    Object collection = object(0);
+    synchronized (LiveItems.lockOf(collection)) {
+      return switch (op) {
+        case Upcall.GET_ITEM -> LiveItems.get(collection, operands[1]);
+        case Upcall.INDEX_OF -> LiveItems.indexOf(collection, operands[1], number(2), number(3));
+        case Upcall.CONTAINS -> LiveItems.contains(collection, operands[1]);
+        case Upcall.SET_DEFAULT -> LiveItems.setDefault(collection, operands[1], operands[2]);
+        default -> change(op, collection);
+      };
+    }
+  }
+
+  private @Nullable Object change(int op, Object collection) {
     switch (op) {
-      case Upcall.RELEASE_MEMORY -> JavaMemory.release(object(0));
-      case Upcall.MONITOR -> Natives.monitor(object(0), (Boolean) object(1));
-      case Upcall.SET_ITEM -> LiveItems.set(object(0), operands[1], operands[2]);
-      case Upcall.REARRANGE ->
-          LiveItems.rearrange(object(0), ((PyObject) object(1)).as(int[].class));
-      case Upcall.SPLICE -> {
-        if (operands[1] == null) {
-          LiveItems.append(object(0), from(4));
-        } else {
-          LiveItems.splice(object(0), number(1), number(2), (Long) object(3), from(4));
-        }
-      }
+      case Upcall.SET_ITEM -> LiveItems.set(collection, operands[1], operands[2]);
+      case Upcall.REARRANGE -> LiveItems.rearrange(collection, (PyObject) operands[1]);
+      case Upcall.REPEAT -> LiveItems.repeat(collection, number(1));
+      case Upcall.CLEAR -> LiveItems.clear(collection);
+      case Upcall.SPLICE -> LiveItems.splice(collection, slice(), from(4));
+      case Upcall.DELETE -> LiveItems.delete(collection, slice());
       case Upcall.PUT -> {
         if (operands.length == 2) {
-          return LiveItems.add(object(0), operands[1]);
+          return LiveItems.add(collection, operands[1]);
         }
-        LiveItems.put(object(0), operands[1], operands[2]);
+        LiveItems.put(collection, operands[1], operands[2]);
       }
       default -> throw new IllegalStateException("Python asked for the unknown operation " + op);
     }
     return null;
+  }
+
+  private Slice slice() {
+    return new Slice((Long) object(1), (Long) object(2), (Long) object(3));
   }
 
   private MemberTable extend() throws ReflectiveOperationException {

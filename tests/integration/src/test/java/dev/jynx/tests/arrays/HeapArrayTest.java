@@ -8,6 +8,7 @@ import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.Threads;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -62,7 +63,7 @@ class HeapArrayTest extends PythonTestBase {
   void onlyTheChangedElementsAreWrittenBack() {
     long[] array = new long[5000];
     py.set("meanwhile", (Runnable) () -> Arrays.fill(array, -1));
-    run("kept = np.asarray(a)\nkept[::7] = 1\nkept[1000:3000] = 1\nmeanwhile.run()", array);
+    run("kept = np.asarray(a)\nmeanwhile.run()\nkept[::7] = 1\nkept[1000:3000] = 1", array);
 
     long[] expected = new long[5000];
     Arrays.setAll(expected, i -> i % 7 == 0 || (i >= 1000 && i < 3000) ? 1 : -1);
@@ -88,7 +89,7 @@ class HeapArrayTest extends PythonTestBase {
 
   @ParameterizedTest
   @ValueSource(strings = {"np.frombuffer(a)", "np.asarray(a)", "memoryview(a)"})
-  void aViewThatIsKeptStaysValidAndIsDetached(String view) {
+  void aViewThatIsKeptStillWritesBack(String view) {
     double[] array = new double[1_000_000];
     Arrays.fill(array, 2);
     run("kept = " + view + "\nkept[0] = 1.0", array);
@@ -96,30 +97,165 @@ class HeapArrayTest extends PythonTestBase {
     Python.collect();
     py.exec("litter = [np.zeros(2_000_000) + 5 for _ in range(3)]\nkept[2] = 4.0");
 
-    assertPython("list(kept[:4]) == [1, 2, 4, 2] and kept[-1] == 2");
+    assertArrayEquals(new double[] {1, 3, 4, 2}, Arrays.copyOf(array, 4));
+    array[2] = 5;
     py.exec("del kept");
-    assertArrayEquals(new double[] {1, 3, 2, 2}, Arrays.copyOf(array, 4));
+    assertArrayEquals(new double[] {1, 3, 5, 2}, Arrays.copyOf(array, 4));
+  }
+
+  /** The longer arrays come to be watched, and the last ends in part of a page. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100, 512, 300_001})
+  void aGeneratorsWritesAreThereAfterEachStep(int length) {
+    long[] array = new long[length];
+    long[] expected = new long[length];
+    PyObject steps =
+        run(
+            """
+            v = np.asarray(a)[::-1]
+            for step in range(1, 201):
+                if step % 3:
+                    v[step * 7919 % len(v)] = step
+                yield
+            """,
+            array);
+    for (int step = 1; step <= 200; step++) {
+      array[step * 31 % length] = -step;
+      expected[step * 31 % length] = -step;
+      steps.invoke("__next__");
+      if (step % 3 != 0) {
+        expected[length - 1 - step * 7919 % length] = step;
+      }
+      assertArrayEquals(expected, array, "step " + step);
+    }
+    steps.close();
   }
 
   @Test
-  void aDetachedViewDoesNotKeepTheArray() {
+  void threadsAndCoroutinesWriteThroughAKeptView() throws Exception {
+    int[] array = new int[400_000];
+    run("kept = np.asarray(a)", array);
+    PyObject write = py.eval("kept.put");
+    Threads.inParallel(
+        4,
+        thread -> {
+          for (int i = 1; i <= 1000; i++) {
+            int at = i * 396 + thread;
+            write.call(at, i);
+            assertEquals(i, array[at]);
+          }
+          return null;
+        });
+    write.close();
+    py.exec("async def fill(): kept[:] = 7");
+    py.eval("fill()").toFuture().get();
+    assertTrue(Arrays.stream(array).allMatch(it -> it == 7));
+    py.exec("del kept");
+  }
+
+  @Test
+  void aFileIsReadIntoAKeptViewAndAForkedChildWritesOnlyItsOwn() {
+    byte[] array = new byte[200_000];
+    Arrays.fill(array, (byte) 1);
+    run("kept = memoryview(a)", Py.wrap(array));
+    for (int i = 0; i < 10; i++) {
+      py.exec("import os");
+    }
+    py.exec(
+        """
+        if (child := os.fork()) == 0:
+            kept[0] = 9
+            os._exit(kept[0])
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+        """);
+    assertEquals(1, array[0]);
+    py.exec("with open('/dev/zero', 'rb', 0) as zeros: zeros.readinto(kept)");
+    assertArrayEquals(new byte[200_000], array);
+    py.exec("del kept");
+  }
+
+  @Test
+  void aDroppedViewDoesNotKeepTheArray() {
     double[][] holder = {{1, 2}};
     WeakReference<double[]> array = new WeakReference<>(holder[0]);
     run("kept = np.asarray(a)", holder[0]);
     holder[0] = null;
+    py.exec("del kept");
     Python.collect();
 
     assertTrue(array.refersTo(null));
-    assertPython("kept.sum() == 3");
   }
 
   @Test
-  void eachCallSeesTheArrayAsItIsThen() {
+  void aKeptViewCatchesUpWhenTheArrayIsPassedAgain() {
     int[] array = {1, 2};
-    py.set("a", array);
-    py.exec("first = np.asarray(a)");
+    run("kept = np.asarray(a)", array);
     array[0] = 10;
-    assertPython("np.asarray(a).sum() == 12 and first.sum() == 3");
+    assertEquals(12, run("return kept.sum()", array).asLong());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 100_000})
+  void aViewAndTheArrayAgreeWheneverTheArrayCrosses(int length) {
+    run(
+        """
+        from java.util import Arrays
+        v = np.asarray(a)
+        a[1] = 9
+        a[-1] = 8
+        assert (v[1], v[-1]) == (9, 8)
+        v[:] = 1
+        assert Arrays.stream(a).sum() == len(a)
+        v[2] = 5
+        assert a[2] == 5
+        v[2] = 6
+        assert a[1:3] == [1, 6]
+        v[2] = 7
+        assert sum(a) == len(a) + 6
+        v[3] = 4
+        assert a.index(4) == 3
+        v[0] = 2
+        a[:2] = 3, 3
+        assert v[:3].tolist() == [3, 3, 7]
+        v[0] = 2
+        Arrays.fill(a, -1)
+        assert (v == -1).all()
+        """,
+        new int[length]);
+  }
+
+  @Test
+  void theLaterOfTwoWritesStands() {
+    int[] array = new int[3];
+    py.set("refill", (Runnable) () -> Arrays.fill(array, 7));
+    run("v = np.asarray(a)\nv[:] = 1\nrefill.run()\nv[2] = 2\ndel v", array);
+    assertArrayEquals(new int[] {7, 7, 2}, array);
+  }
+
+  @Test
+  void twoWritesInAnUnknownOrderAreAnError() {
+    long[] array = new long[1_000_000];
+    py.set("idle", (Runnable) () -> {});
+    py.set("refill", (Runnable) () -> array[5] = 7);
+    String body =
+        """
+        kept = np.asarray(a)
+        for _ in range(20): idle.run()
+        kept[4:6] = 1
+        refill.run()
+        """;
+    assertRaises("BufferError", () -> run(body, array));
+    assertArrayEquals(new long[] {1, 7}, Arrays.copyOfRange(array, 4, 6));
+    assertPython("kept[5] == 7");
+    py.exec("del kept");
+  }
+
+  @Test
+  void anArrayOfArraysIsReadOnlyUnlessItIsCopied() {
+    double[][] grid = {{1, 2}, {3, 4}};
+    assertRaises("ValueError", () -> run("np.asarray(a)[0, 0] = 9", grid));
+    run("np.array(a)[0, 0] = 9\nnp.asarray(a[1])[0] = np.asarray(a).sum()", grid);
+    assertArrayEquals(new double[][] {{1, 2}, {10, 4}}, grid);
   }
 
   @Test
