@@ -123,9 +123,9 @@ class _Throwable:
             return given
         cause = ask(_native.CAUSE, self)
         # A traceback follows the cause and not the context, so the cause must lead on to that.
-        if isinstance(cause, _native.JavaThrowable) and cause.__context__ is None:
-            if not self.__suppress_context__ and not _leads_to(self.__context__, cause):
-                cause.__context__ = self.__context__
+        is_free = isinstance(cause, _native.JavaThrowable) and cause.__context__ is None
+        if is_free and not self.__suppress_context__ and not _leads_to(self.__context__, cause):
+            cause.__context__ = self.__context__
         return cause
 
     @__cause__.setter

@@ -29,7 +29,8 @@ _TELLING_OF = {
     "uuid.UUID": ("int",),
     "pathlib.Path": ("fspath",),
 }
-# Above a data frame's, so pandas hands its operators over. It would find a stub equal to no time.
+_OPERATORS = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor"
+# Above a data frame's, so pandas hands its operators over.
 _PANDAS_PRIORITY = 5000
 
 
@@ -131,6 +132,11 @@ def _format(self: object, specification: str) -> str:
     return format(_value(self), specification) if specification else str(self)
 
 
+def _as_array(self: object, dtype: object = None, copy: object = None) -> Any:
+    """NumPy would take a string as a row of letters, and a number as an object."""
+    return __import__("numpy").array(_value(self), dtype)
+
+
 def _binary(apply: Any, is_reflected: bool) -> Callable[..., Any]:
     def operate(self: object, other: object, *modulus: object) -> Any:
         # `items += x` tries this first, and must go on to change the list or bytearray in place.
@@ -157,7 +163,7 @@ def _common_methods() -> dict[str, Any]:
     methods: dict[str, Any] = {"__java_value__": True, "__hash__": _hash, "__format__": _format}
     for name in ("eq", "ne", "lt", "le", "gt", "ge"):
         methods[f"__{name}__"] = _comparison(f"__{name}__")
-    for name in "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split():
+    for name in _OPERATORS.split():
         apply = {"divmod": divmod, "pow": pow}.get(name) or getattr(operator, f"__{name}__")
         methods[f"__{name}__"] = _binary(apply, False)
         methods[f"__r{name}__"] = _binary(apply, True)
@@ -183,12 +189,16 @@ def add(namespace: dict[str, Any], bases: Sequence[type], kind: str | type) -> N
     else:
         telling = [name for name in _TELLING if hasattr(python, f"__{name}__")]
     own = {f"__{name}__": _applying(_HOMES.get(name, "builtins"), name) for name in telling}
-    if "__len__" not in namespace:
+    is_array = "__len__" in namespace
+    if not is_array:
         own["__bool__"] = _truth
+    if python in (bool, int, float, str):
+        own["__array__"] = _as_array
     for name, method in own.items():
         # An array or an `Iterable` keeps its own items.
         if not any(hasattr(base, name) for base in bases):
             namespace.setdefault(name, method)
     namespace.update(_COMMON)
-    if str(kind).startswith("datetime."):
+    if not is_array and "float" not in telling:
+        # pandas would find a time equal to none of its own, and take text or a path as a column.
         namespace["__pandas_priority__"] = _PANDAS_PRIORITY

@@ -94,7 +94,9 @@ final class Instances {
     if (base == null) {
       return Py.None;
     }
-    hasDerived |= type != base || kindOf(base) == null;
+    if (type != base || kindOf(base) == null) {
+      hasDerived = true;
+    }
     dev.jynx.PyObject maker =
         MAKER.callForJava(
             nameOf(base),

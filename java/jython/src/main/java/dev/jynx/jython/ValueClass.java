@@ -30,22 +30,19 @@ enum ValueClass {
   private static final List<ValueClass> ALL = List.of(values());
   private static final Helper PARTS = Helper.own("instances", "parts");
 
-  /** Jython compares names by identity. */
-  private static final List<List<String>> FIELDS =
-      ALL.stream()
-          .map(kind -> Arrays.stream(kind.fields.split(" ")).map(String::intern).toList())
-          .toList();
-
   final int entry;
   final String module;
   final String className;
-  private final String fields;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
+  private final List<String> fields;
 
   ValueClass(int entry, String module, String className, String fields) {
     this.entry = entry;
     this.module = module;
     this.className = className;
-    this.fields = fields;
+    // Jython compares names by identity.
+    this.fields = Arrays.stream(fields.split(" ")).map(String::intern).toList();
   }
 
   static @Nullable ValueClass ofEntry(int entry) {
@@ -75,14 +72,13 @@ enum ValueClass {
     if (this == DECIMAL) {
       return new Object[] {own.invoke("__str__", value)};
     }
-    List<String> names = FIELDS.get(ordinal());
-    Object[] parts = new Object[names.size() + (hasZone() ? 1 : 0)];
-    for (int i = 0; i < names.size(); i++) {
-      parts[i] = value.__getattr__(names.get(i));
+    Object[] parts = new Object[fields.size() + (hasZone() ? 1 : 0)];
+    for (int i = 0; i < fields.size(); i++) {
+      parts[i] = value.__getattr__(fields.get(i));
     }
     if (hasZone()) {
       boolean isNaive = value.__getattr__("tzinfo") == Py.None;
-      parts[names.size()] = isNaive ? Py.None : value.invoke("utcoffset");
+      parts[fields.size()] = isNaive ? Py.None : value.invoke("utcoffset");
     }
     return parts;
   }
@@ -98,7 +94,7 @@ enum ValueClass {
 
   /** The running engine's equal of a CPython object, or null if it has none. */
   @Nullable PyObject equalOf(dev.jynx.PyObject value) {
-    PyObject found = PARTS.call(value, module, className, fields);
+    PyObject found = PARTS.call(value, module, className, String.join(" ", fields));
     if (found == Py.None) {
       return null;
     }

@@ -14,12 +14,14 @@ from typing import Any
 _ORIGINAL = "__jython__"
 _MODULES = {"__builtin__": "builtins", "_collections": "collections"}
 
+_NAMED_TUPLE: Any = collections.namedtuple
+
 _OPERATORS = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor"
+_OTHERS = """eq ne lt le gt ge hash bool str repr format call len getitem contains iter enter exit
+missing neg pos abs invert int float complex index"""
 _SPECIALS = {
     *(f"__{form}{name}__" for name in _OPERATORS.split() for form in ("", "r")),
-    *(f"__{name}__" for name in "eq ne lt le gt ge hash bool str repr format call".split()),
-    *(f"__{name}__" for name in "len getitem contains iter enter exit missing".split()),
-    *(f"__{name}__" for name in "neg pos abs invert int float complex index".split()),
+    *(f"__{name}__" for name in _OTHERS.split()),
 }
 _NEW_NAMES = {"__nonzero__": "__bool__", "__div__": "__truediv__", "__rdiv__": "__rtruediv__"}
 # The other overrides of a dict's methods apply as its items are read and written back.
@@ -56,7 +58,7 @@ class _Derived:
     def __reduce_ex__(self: Any, protocol: object) -> Any:
         """No other process has this class, so a pickle holds the base."""
         base = self.__jython_base__
-        if isinstance(self, dict):
+        if issubclass(base, dict):
             arguments = (self.default_factory,) if base is collections.defaultdict else ()
             return base, arguments, None, None, iter(dict.items(self))
         if isinstance(self, tuple):
@@ -141,7 +143,7 @@ def _derive(base: Any, name: tuple[str, str], fields: Any, added: Iterable[str])
     parent = base
     members: dict[str, Any] = {}
     if fields is not None:
-        parent = collections.namedtuple(name[1], fields, rename=True)  # type: ignore[misc]
+        parent = _NAMED_TUPLE("Fields", fields, rename=True)
     elif base is collections.defaultdict:
         members = {"__init__": _init_default_dict}
     elif base is collections.OrderedDict:
@@ -181,7 +183,7 @@ def maker(
 
 
 def parts(value: Any, module: str, name: str, fields: str) -> tuple[object, ...] | None:
-    """What Jython makes an equal value from, with an offset in seconds. None if nothing is equal."""
+    """What Jython makes an equal value from, with an offset in seconds. None if it has none."""
     base = getattr(import_module(module), name)
     if name == "Decimal":
         return None if value.is_nan() else (base.__str__(value),)

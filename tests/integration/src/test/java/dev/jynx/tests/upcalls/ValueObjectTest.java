@@ -194,6 +194,20 @@ public class ValueObjectTest extends UpcallTestBase {
   }
 
   @Test
+  void numpyAndPandasTakeTextAndNumbersAsScalars() {
+    py.exec(
+        """
+        import numpy as np, pandas as pd
+        for make in np.array, pd.Series:
+            assert (make(['a', 'ab']) == String('ab')).tolist() == [False, True]
+            numbers = alias = make([1, 2])
+            numbers *= Long(2)
+            assert alias.tolist() == [2, 4] and alias.dtype == 'int64'
+        assert pd.DataFrame({'n': [1, 2], 'text': String('xy')}).text.tolist() == ['xy', 'xy']
+        """);
+  }
+
+  @Test
   void anObjectThatHasNoValueComparesAsInJava() {
     py.set("foreign", Py.wrap(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/a")));
     py.exec(

@@ -16,6 +16,7 @@ import com.example.types.PyDeque;
 import com.example.types.PyRandom;
 import com.example.types.PyRandomCPeer;
 import dev.jynx.ConversionException;
+import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
@@ -65,6 +66,13 @@ class ExamplePluginTest extends PythonTestBase {
     for (int i = 0; i < 4; i++) {
       assertEquals(ENTRIES.get(i), TypeMap.entryFor(samples.getItem(i)));
     }
+  }
+
+  @Test
+  void aMirroredClassThatStaysInJavaBehavesAsItsValue() {
+    py.set("third", Py.wrap(py.eval("Fraction(1, 3)").as(Fraction.class)));
+    assertPython(
+        "type(third) is not Fraction and third * 3 == 1 and {Fraction(1, 3): 'a'}[third] == 'a'");
   }
 
   @Test
