@@ -186,4 +186,19 @@ class InstancesTest extends JythonTestBase {
             assert items.tolist() == [9, 2, last, 4]
         """);
   }
+
+  @Test
+  void aViewThatJythonHoldsWritesToItsArray() {
+    run(
+        """
+        import array, numpy as np
+        for code in 'dB':
+            items = array.array(code, [1, 2]); items.append(3)
+            np.asarray(items)[0] = 9
+            assert items.tolist() == [9, 2, 3], items
+            view = np.asarray(items)
+            items[1] = 8; view[2] = 7
+            assert items.tolist() == np.asarray(items).tolist() == [9, 8, 7], items
+        """);
+  }
 }
