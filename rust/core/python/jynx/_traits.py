@@ -1,23 +1,42 @@
 """Tells Java what a Python object can serve as, so that it can choose an overload."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from types import FunctionType, MethodType
 
 from jynx._java_classes import JavaClass
 from jynx._views import has_items
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # As in Java's `PythonArgument`.
-_ITEMS, _MAPPING, _CLASS = 1, 2, 4
-_FIRST_ARITY, _ARITIES = 3, 24
+_ITEMS, _MAPPING, _CLASS, _ONE_SHOT = 1, 2, 4, 8
+_FIRST_ARITY, _ARITIES = 4, 24
 _VARARGS = 4
+
+_OBJECT = "java.lang.Object"
+_NUMBERS = ("int", "long", "double")
+# The narrowest of Java's primitives that holds an integer of this many bytes.
+_INTEGERS = {1: "byte", 2: "short", 4: "int", 8: "long", 16: "long"}
 
 
 def traits(value: object) -> int:
+    if type(value) is FunctionType:
+        return _arities(value) << _FIRST_ARITY
     if isinstance(value, JavaClass):
         return _CLASS | _arities(value) << _FIRST_ARITY
     if isinstance(value, Mapping):
         return _MAPPING
-    return has_items(value) * _ITEMS | _arities(value) << _FIRST_ARITY
+    kind = type(value)
+    if has_items(value):
+        is_sequence = hasattr(kind, "__getitem__") and not hasattr(kind, "__next__")
+        found = _ITEMS if is_sequence else _ITEMS | _ONE_SHOT
+    else:
+        found = hasattr(kind, "__await__") * _ONE_SHOT
+    return found | _arities(value) << _FIRST_ARITY
 
 
 def _arities(value: object) -> int:
@@ -31,3 +50,42 @@ def _arities(value: object) -> int:
     least = max(code.co_argcount - len(value.__defaults__ or ()) - bound, 0)
     most = _ARITIES if code.co_flags & _VARARGS else code.co_argcount - bound
     return sum(1 << count for count in range(least, min(most + 1, _ARITIES)))
+
+
+def array_type(value: Any, depth: int = 8) -> str | None:
+    """The name of the Java array that is most like a buffer or a sequence, unless it is empty."""
+    try:
+        view = memoryview(value)
+    except (TypeError, ValueError, BufferError):
+        item = _item_type(value, depth)
+        return item and item + "[]"
+    with view:
+        code = view.format[-1:]
+        if code in "Bc" and not (hasattr(value, "dtype") or hasattr(value, "typecode")):
+            item = "byte"
+        elif code in "bhilqnBHILQN":
+            item = _INTEGERS[view.itemsize * (2 if code.isupper() else 1)]
+        else:
+            item = {"?": "boolean", "e": "float", "f": "float", "d": "double"}.get(code, _OBJECT)
+        return item + "[]" * max(view.ndim, 1)
+
+
+def _item_type(items: Any, depth: int) -> str | None:
+    names: set[str] = set()
+    for item in items:
+        if isinstance(item, bool):
+            names.add("boolean")
+        elif isinstance(item, int):
+            names.add("int" if -(2**31) <= item < 2**31 else "long")
+        elif isinstance(item, float):
+            names.add("double")
+        elif isinstance(item, str):
+            names.add("java.lang.String")
+        elif depth and (isinstance(item, list | tuple) or getattr(item, "ndim", 0)):
+            if inner := array_type(item, depth - 1):
+                names.add(inner)
+        else:
+            return _OBJECT
+    if len(names) < 2:
+        return next(iter(names), None)
+    return max(names, key=_NUMBERS.index) if names.issubset(_NUMBERS) else _OBJECT

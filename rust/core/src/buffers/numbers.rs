@@ -1,4 +1,5 @@
-//! Reads numbers of any buffer format into Java's primitive arrays, exactly or not at all.
+//! Reads numbers of any buffer format into Java's primitive arrays, by the rules that
+//! Java's codecs have for one number.
 
 use std::mem::MaybeUninit;
 
@@ -167,10 +168,16 @@ impl Value {
         }
     }
 
+    /// An integer must be exact. A float takes the nearest value, unless that overflows.
     #[inline(always)]
     fn to_float(self) -> Option<f32> {
         let wide = self.to_double()?;
-        (f64::from(wide as f32) == wide || wide.is_nan()).then_some(wide as f32)
+        let narrow = wide as f32;
+        let fits = match self {
+            Self::Float(_) => narrow.is_infinite() == wide.is_infinite(),
+            _ => f64::from(narrow) == wide,
+        };
+        fits.then_some(narrow)
     }
 
     #[inline(always)]

@@ -29,14 +29,14 @@ final class Assembly {
   }
 
   /** The value for the plan's root, or {@link TypeCodec#NO_MATCH}. */
-  Object whole(Plan.Node root) {
+  Object whole(Target root) {
     Object first = parts.get(0);
-    boolean isRead = first instanceof Sign || (root.step == Step.NAME && first instanceof String);
+    boolean isRead = first instanceof Sign || (root.step() == Step.NAME && first instanceof String);
     return isRead ? Objects.requireNonNull(build(root)) : TypeCodec.NO_MATCH;
   }
 
   /** A list of values for the plan's root. */
-  List<@Nullable Object> results(Plan.Node root, Namespace namespace) {
+  List<@Nullable Object> results(Target root, Namespace namespace) {
     for (int i = 1; root.raw == PyObject.class && i < parts.size(); i++) {
       if (!(parts.get(i) instanceof PyObject)) {
         parts.set(i, new PyValue(namespace, parts.get(i)));
@@ -45,11 +45,11 @@ final class Assembly {
     return items(root, ((Sign) Objects.requireNonNull(parts.get(position++))).count());
   }
 
-  private @Nullable Object build(Plan.Node node) {
+  private @Nullable Object build(Target node) {
     if (!(parts.get(position) instanceof Sign sign)) {
-      return Conversions.convert(parts.get(position++), node.type);
-    } else if (node.content != null) {
-      return Optionals.wrap(node.raw, build(node.content));
+      return node.convert(parts.get(position++));
+    } else if (node instanceof OptionalTarget optional) {
+      return optional.wrap(build(optional.content));
     } else if (sign.part() == Part.CYCLE) {
       throw new ConversionException(
           "The value holds itself, so no " + node.type.getTypeName() + " can be made of it.");
@@ -57,14 +57,14 @@ final class Assembly {
       throw ConversionException.tooDeep();
     }
     position++;
-    return switch (node.step) {
+    return switch (node.step()) {
       case Step.FIELDS -> record(node);
-      case Step.PAIRS -> map(node, sign.count());
-      default -> Containers.holding(node.raw, items(node.parts.get(0), sign.count()));
+      case Step.PAIRS -> map(node.parts(), sign.count());
+      default -> ((ItemsTarget) node).holding(items(node.parts().get(0), sign.count()));
     };
   }
 
-  private List<@Nullable Object> items(Plan.Node item, int count) {
+  private List<@Nullable Object> items(Target item, int count) {
     List<@Nullable Object> items = new ArrayList<>(count);
     try {
       while (items.size() < count) {
@@ -76,29 +76,30 @@ final class Assembly {
     return items;
   }
 
-  private Object map(Plan.Node node, int count) {
+  private Object map(List<Target> pair, int count) {
     Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {
       Object key = parts.get(position) instanceof Sign ? i : parts.get(position);
       try {
-        map.put(build(node.parts.get(0)), build(node.parts.get(1)));
+        map.put(build(pair.get(0)), build(pair.get(1)));
       } catch (ConversionException e) {
         throw e.at(key);
       }
     }
-    return Containers.requireAll(map, map.size(), count);
+    return Refusals.requireAll(map, map.size(), count);
   }
 
-  private Object record(Plan.Node node) {
+  private Object record(Target node) {
     RecordClass type = RecordClass.of(node.raw);
-    @Nullable Object[] values = new Object[node.parts.size()];
+    List<Target> components = node.parts();
+    @Nullable Object[] values = new Object[components.size()];
     for (int i = 0; i < values.length; i++) {
-      Plan.Node part = node.parts.get(i);
+      Target part = components.get(i);
       int found = parts.get(position) instanceof Sign sign ? sign.part() : Part.VALUE;
       try {
-        if (found == Part.NO_KEY && part.content != null) {
+        if (found == Part.NO_KEY && part instanceof OptionalTarget optional) {
           position++;
-          values[i] = Optionals.wrap(part.raw, null);
+          values[i] = optional.wrap(null);
         } else if (found == Part.NO_KEY || found == Part.NO_ATTRIBUTE) {
           throw new ConversionException(
               "%s needs the %s %s, which is missing."

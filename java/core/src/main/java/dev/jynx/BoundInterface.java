@@ -4,10 +4,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code as(SomeInterface.class)} gives: each method is found once, and then called. */
@@ -21,17 +19,10 @@ final class BoundInterface extends InterfaceHandler {
     this.methods = methods.toArray(BoundMethod[]::new);
   }
 
-  /** Gives {@link TypeCodec#NO_MATCH} for an interface that stands for data and not for code. */
+  /** Throws if a method is missing. */
   static Object bind(PyObject source, Type type) {
     Class<?> raw = Types.erase(type);
     boolean isJdks = raw.getName().startsWith("java.");
-    boolean isData =
-        source instanceof PyValue
-            || Iterable.class.isAssignableFrom(raw)
-            || Map.class.isAssignableFrom(raw);
-    if (raw.isSealed() || raw.isAnnotation() || (isJdks && (isData || !hasAbstractMethod(raw)))) {
-      return TypeCodec.NO_MATCH;
-    }
     Namespace namespace = source.namespace;
     PyObject target = namespace.call(HELPERS, "itself", source);
     boolean isFunction =
@@ -54,14 +45,18 @@ final class BoundInterface extends InterfaceHandler {
       }
     }
     if (!missing.isEmpty()) {
-      throw Conversions.mismatch(
+      throw Refusals.mismatch(
           source, type, ": it has no method " + String.join(", and no method ", missing));
     }
     return new BoundInterface(target, methods).implement(raw);
   }
 
-  private static boolean hasAbstractMethod(Class<?> type) {
-    return Stream.of(type.getMethods()).anyMatch(InterfaceHandler::needsBody);
+  static boolean has(PyObject source, Method method) {
+    PythonNames names = PythonNames.of(method, method.getName());
+    try (PyObject found =
+        source.namespace.call(HELPERS, "method", source, names.first(), names.second())) {
+      return !found.isNone();
+    }
   }
 
   @Override

@@ -15,13 +15,10 @@ final class BoundMethod {
   Method method;
 
   private final PyObject callable;
-  private final Type result;
+  private final Target result;
   private final int want;
   private final boolean isVoid;
   private final boolean isFuture;
-
-  /** The class of the results that need no conversion, if that is known. */
-  private final @Nullable Class<?> ready;
 
   /** Null if all arguments go as they are. */
   private final @Nullable List<Passing> passings;
@@ -31,12 +28,10 @@ final class BoundMethod {
   BoundMethod(PyObject callable, Method method, Type owner) {
     this.callable = callable;
     this.method = method;
-    result = Types.bound(Generics.within(owner, method.getGenericReturnType()));
-    Class<?> raw = Types.erase(result);
-    isVoid = Types.boxed(raw) == Void.class;
-    isFuture = Futures.serves(raw);
-    want = isVoid ? Want.OBJECT : Conversions.wantFor(result);
-    ready = result instanceof Class && want == Want.CONTENT ? Types.boxed(raw) : null;
+    result = Target.of(Generics.within(owner, method.getGenericReturnType()));
+    isVoid = result.boxed == Void.class;
+    isFuture = Futures.serves(result.raw);
+    want = isVoid ? Want.OBJECT : result.want();
     passings = passings(method);
     if (isVoid && callable.namespace.test("jynx._typed", "is_async", callable)) {
       throw new ConversionException(
@@ -79,12 +74,8 @@ final class BoundMethod {
       }
       return null;
     }
-    return value != null && value.getClass() == ready ? value : convert(value);
-  }
-
-  private @Nullable Object convert(@Nullable Object value) {
     try {
-      return Conversions.convert(value, result);
+      return result.convert(value);
     } catch (ConversionException e) {
       throw e.inside(method.getName() + "()");
     }
@@ -93,7 +84,7 @@ final class BoundMethod {
   /** The caller of an asynchronous method looks for any failure in the future. */
   private CompletableFuture<?> start(@Nullable Object[] arguments) {
     try {
-      return Futures.ofResult(run(arguments), result);
+      return Futures.ofResult(run(arguments), result.type);
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }

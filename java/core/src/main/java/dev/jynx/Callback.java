@@ -3,7 +3,6 @@ package dev.jynx;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,11 +18,30 @@ final class Callback extends InterfaceHandler {
         }
       };
 
-  private final Type result;
+  private final Contract contract;
 
-  private Callback(PyObject callable, Type result) {
+  /**
+   * What a method that Python implements declares.
+   *
+   * @param collections for each parameter, its type if that says what a collection holds
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Contracts are never compared.
+  record Contract(Target result, @Nullable Type[] collections) {
+    static Contract of(Type owner, Method method) {
+      Type[] parameters = method.getGenericParameterTypes();
+      @Nullable Type[] collections = new Type[parameters.length];
+      for (int i = 0; i < parameters.length; i++) {
+        Target parameter = Target.of(Generics.within(owner, parameters[i]));
+        collections[i] = parameter.constrainsItems ? parameter.type : null;
+      }
+      Type result = Generics.within(owner, method.getGenericReturnType());
+      return new Contract(Target.of(result), collections);
+    }
+  }
+
+  private Callback(PyObject callable, Contract contract) {
     super(callable);
-    this.result = result;
+    this.contract = contract;
   }
 
   /** The one abstract method of a functional interface, else null. */
@@ -56,10 +74,8 @@ final class Callback extends InterfaceHandler {
         && parameters.apply(first).equals(parameters.apply(second));
   }
 
-  static Object of(PyObject callable, Type type) {
-    Class<?> erased = Types.erase(type);
-    Type result = Objects.requireNonNull(methodOf(erased)).getGenericReturnType();
-    return new Callback(callable, Generics.within(type, result)).implement(erased);
+  static Object of(PyObject callable, Class<?> type, Contract contract) {
+    return new Callback(callable, contract).implement(type);
   }
 
   static boolean isOne(Object object) {
@@ -69,16 +85,21 @@ final class Callback extends InterfaceHandler {
   @Override
   @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
     try (Request request = Request.in(target.namespace)) {
-      return run(request.add(target), Op.CALL, method, result, arguments);
+      return run(request.add(target), Op.CALL, method, contract, arguments);
     }
   }
 
   /** Adds the arguments to a call of Python, and runs it in place of {@code method}. */
   static @Nullable Object run(
-      Request request, int op, Method method, Type result, @Nullable Object[] arguments)
+      Request request, int op, Method method, Contract contract, @Nullable Object[] arguments)
       throws Throwable {
-    for (Object argument : arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      Object argument = arguments[i];
       request.add(Results.wrap(argument));
+      Type declared = contract.collections[i];
+      if (declared != null && argument != null) {
+        JavaObjects.declare(argument, declared);
+      }
     }
     Object value;
     try {
@@ -86,8 +107,8 @@ final class Callback extends InterfaceHandler {
     } catch (PyException raised) {
       throw declared(raised, method);
     }
-    if (result != void.class && result != Void.class) {
-      return Arguments.convert(value, result);
+    if (contract.result.boxed != Void.class) {
+      return contract.result.pass(value);
     } else if (value instanceof PyObject unused) {
       unused.close();
     }

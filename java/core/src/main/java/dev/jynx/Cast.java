@@ -5,10 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code jynx.cast} gives: a value, and the static type that it has as an argument. */
 record Cast(@Nullable Object value, Class<?> type) {
-  /** Converts exactly. A callable becomes an object of the interface, which needs no cast. */
+  /** Converts the value. A callable becomes an object of the interface, which needs no cast. */
   static Object of(@Nullable Object given, Class<?> type) {
-    Object argument = PythonArgument.classify(given);
-    Object converted = Arguments.convertLiteral(argument, type, type);
+    Object converted = Target.of(type).passLiteral(given);
     boolean isCallback = converted != null && Callback.isOne(converted) && converted != given;
     return isCallback ? Objects.requireNonNull(converted) : new Cast(converted, type);
   }

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +49,21 @@ final class ClassView extends MemberTable {
         addRow(nested.getSimpleName(), "class", add(view));
       }
     }
+    SortedSet<String> functions = functions(ancestors);
+    if (functions.size() > 1) {
+      // Python would otherwise inherit the call from whichever interface comes first.
+      String refusal =
+          "%s has several functional interfaces, with the methods %s. Call a method by its name."
+              .formatted(type.getTypeName(), String.join(", ", functions));
+      addRow("__call__", "method", add(refusing("TypeError", refusal)));
+    }
     return Py.tuple(
         type.getTypeName(),
         type.getPackageName(),
         kind(),
         ClassKeys.entry(ClassKeys.of(type)),
         isPermanent(),
-        function(ancestors),
+        functions.size() == 1 ? functions.first() : null,
         Py.tuple(ancestors.stream().map(ClassView::new).toArray()),
         rows());
   }
@@ -103,22 +113,24 @@ final class ClassView extends MemberTable {
     return own == type.getClassLoader() && !type.isHidden();
   }
 
-  /** The name of the method that calling an instance runs, if there is just one. */
-  private @Nullable String function(List<Class<?>> ancestors) {
+  /** The methods that calling an instance could mean. An interface hides those that it extends. */
+  private SortedSet<String> functions(List<Class<?>> ancestors) {
     boolean isLambda = type.isHidden() || Proxy.isProxyClass(type);
-    Set<String> names = new HashSet<>();
+    SortedSet<String> names = new TreeSet<>();
+    List<Class<?>> found = new ArrayList<>();
     for (Class<?> candidate : Stream.concat(Stream.of(type), ancestors.stream()).toList()) {
       // Comparable and Iterable have one method too, but nobody means them as functions.
       if (isLambda
           || candidate.isAnnotationPresent(FunctionalInterface.class)
           || !candidate.getName().startsWith("java.")) {
         Method method = functionOf(candidate);
-        if (method != null) {
+        if (method != null && found.stream().noneMatch(candidate::isAssignableFrom)) {
+          found.add(candidate);
           names.add(method.getName());
         }
       }
     }
-    return names.size() == 1 ? names.iterator().next() : null;
+    return names;
   }
 
   private static @Nullable Method functionOf(Class<?> candidate) {

@@ -56,7 +56,7 @@ final class Converter {
 
   /** Throws unless the class may be given a converter. */
   static void requireFree(Class<?> type) {
-    if (!Codecs.staysInJava(type) || Optionals.contentType(type, type) != null) {
+    if (!Codecs.staysInJava(type) || OptionalTarget.serves(type)) {
       throw new IllegalArgumentException(type.getTypeName() + " is converted by Jynx itself.");
     } else if (to(type) != null) {
       throw new IllegalStateException(type.getName() + " has a converter already.");

@@ -29,8 +29,8 @@ final class Copies {
       out.writeTemporary(PrimitiveArrays.copyToPython(value));
     } else if (value instanceof Enum<?> constant) {
       out.write(EnumClass.nameOf(constant));
-    } else if (Optionals.contentType(value.getClass(), value.getClass()) != null) {
-      out.writeInstead(Optionals.unwrap(value));
+    } else if (OptionalTarget.serves(value.getClass())) {
+      out.writeInstead(OptionalTarget.unwrap(value));
     } else {
       return false;
     }

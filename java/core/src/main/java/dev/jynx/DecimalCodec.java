@@ -28,9 +28,9 @@ final class DecimalCodec extends TypeCodec {
   Object convert(Object value, Class<?> target) {
     BigDecimal number = (BigDecimal) value;
     if (target == Double.class || target == Float.class) {
-      double near = number.doubleValue();
+      double near = target == Float.class ? number.floatValue() : number.doubleValue();
       if (!Double.isFinite(near) || new BigDecimal(near).compareTo(number) != 0) {
-        throw Conversions.doesNotFit(value, target);
+        throw Refusals.doesNotFit(value, target);
       }
       return Codecs.at(TmeIndex.TME_INDEX_FLOAT).convert(near, target);
     } else if (target == BigInteger.class || FIXED_WIDTH.contains(target)) {
@@ -46,12 +46,12 @@ final class DecimalCodec extends TypeCodec {
     // Counted first, because expanding an exponent such as that of 1E+99999999 takes minutes.
     long digits = (long) number.precision() - number.scale();
     if (digits <= 0 || (digits > LONG_DIGITS && target != BigInteger.class)) {
-      throw Conversions.doesNotFit(number, target);
+      throw Refusals.doesNotFit(number, target);
     }
     try {
       return number.toBigIntegerExact();
     } catch (ArithmeticException notWhole) {
-      throw Conversions.doesNotFit(number, target);
+      throw Refusals.doesNotFit(number, target);
     }
   }
 }

@@ -58,7 +58,8 @@ final class DirectCall {
         owner == null
             || (Words.kindAt(kinds, 0) == Word.STUB
                 && Objects.requireNonNull(operands[0]).getClass() == owner
-                && !(owner.getClassLoader() instanceof Subclass));
+                && !(owner.getClassLoader() instanceof Subclass)
+ && !Lambdas.hasLearnt(owner));
     if (!isOwn || member.isProtected()) {
       return null;
     }
@@ -73,7 +74,7 @@ final class DirectCall {
     return Resolver.accepts(parameter, value, true)
         && !member.signature().open()[position]
         && parameter != float.class
-        && parameter != PyObject.class
+        && member.signature().targets()[position].passesAsItIs(value)
         && !(kind == Word.LONG && parameter == double.class);
   }
 

@@ -41,7 +41,7 @@ final class EnumClass {
           "%s has no constant '%s'. It has %s."
               .formatted(
                   type.getSimpleName(),
-                  Conversions.shortened(name),
+                  Refusals.shortened(name),
                   String.join(", ", constants.keySet())));
     }
     return constant;

@@ -2,7 +2,8 @@ package dev.jynx;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class FloatCodec extends TypeCodec {
   private static final Set<Class<?>> INTEGERS =
       Set.of(Long.class, Integer.class, Short.class, Byte.class, BigInteger.class);
-
-  /** A float is no argument for an integer, even if it is whole, as in Python. */
-  private static final List<Class<?>> TARGETS =
-      List.of(Double.class, Float.class, BigDecimal.class);
 
   @Override
   Object read(Decoder in) {
@@ -38,26 +35,45 @@ final class FloatCodec extends TypeCodec {
   }
 
   @Override
-  int score(Object value, Class<?> target) {
-    return rank(TARGETS, target);
-  }
-
-  @Override
   Object convert(Object value, Class<?> target) {
     double number = ((Number) value).doubleValue();
     if (target == Double.class) {
       return number;
     } else if (target == Float.class) {
       float narrow = (float) number;
-      return Conversions.exactly(Double.compare(narrow, number) == 0, value, narrow);
+      if (Float.isInfinite(narrow) && Double.isFinite(number)) {
+        throw Refusals.overflowsFloat(value);
+      }
+      return narrow;
     } else if (target != BigDecimal.class && !INTEGERS.contains(target)) {
       return NO_MATCH;
     } else if (!Double.isFinite(number) || (target != BigDecimal.class && number % 1 != 0)) {
-      throw Conversions.doesNotFit(value, target);
+      throw Refusals.doesNotFit(value, target);
     }
-    BigDecimal exact = new BigDecimal(number);
     return target == BigDecimal.class
-        ? exact
-        : Codecs.at(TmeIndex.TME_INDEX_INT).convert(exact.toBigInteger(), target);
+        ? asPrinted(number)
+        : Codecs.at(TmeIndex.TME_INDEX_INT).convert(new BigDecimal(number).toBigInteger(), target);
+  }
+
+  /**
+   * What Python's {@code Decimal(repr(number))} is: the nearest of the shortest decimals that read
+   * back as the number. Before JDK 19, {@link Double#toString} may give more digits.
+   */
+  private static BigDecimal asPrinted(double number) {
+    BigDecimal exact = new BigDecimal(number);
+    BigDecimal shortest = exact;
+    for (int digits = Math.min(17, BigDecimal.valueOf(number).precision()); digits > 0; digits--) {
+      BigDecimal near = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      if (near.doubleValue() != number) {
+        // At a power of two, more decimals read back as it from above than from below.
+        near = exact.round(new MathContext(digits, RoundingMode.UP));
+      }
+      if (near.doubleValue() != number) {
+        break;
+      }
+      shortest = near.stripTrailingZeros();
+    }
+    // repr writes a whole number with ".0", unless it takes an exponent.
+    return shortest.scale() < 1 && Math.abs(number) < 1e16 ? shortest.setScale(1) : shortest;
   }
 }

@@ -55,7 +55,7 @@ final class Futures implements Runnable {
   }
 
   private static @Nullable Object result(@Nullable Object value, Type type) {
-    return type == Void.class ? null : Conversions.convert(value, type);
+    return type == Void.class ? null : Target.of(type).convert(value);
   }
 
   /** Python calls this on the loop's thread, which nothing may hold up. */

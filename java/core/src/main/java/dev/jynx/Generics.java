@@ -161,35 +161,42 @@ final class Generics {
    * through, else by the elements that it has, if {@code sample} is set.
    */
   static Type forReceiver(Object receiver, Type type, boolean sample) {
+    return forReceiver(receiver, type, sample, true);
+  }
+
+  /** As the other form, which is for a value that the receiver {@code stores}. */
+  static Type forReceiver(Object receiver, Type type, boolean sample, boolean stores) {
     Map<Type, Type> inherited = inherited(receiver.getClass());
     return substitute(
         type,
         variable -> {
           Type bound = inherited.getOrDefault(variable, variable);
-          return substitute(bound, open -> guess(receiver, inherited, open, sample));
+          return substitute(bound, open -> guess(receiver, inherited, open, sample, stores));
         });
   }
 
-  private static Type guess(Object receiver, Map<Type, Type> inherited, Type open, boolean sample) {
+  private static Type guess(Object receiver, Map<Type, Type> inherited, Type open, boolean sample, boolean stores) {
     if (JavaObjects.declaredType(receiver) instanceof ParameterizedType declared) {
       Type[] variables = Types.erase(declared).getTypeParameters();
       for (int i = 0; i < variables.length; i++) {
         Type argument = declared.getActualTypeArguments()[i];
         if (open.equals(inherited.getOrDefault(variables[i], variables[i]))
-            && !(argument instanceof TypeVariable || argument instanceof WildcardType)) {
+            && !(argument instanceof TypeVariable
+ || argument instanceof WildcardType
+ || argument instanceof Likely)) {
           return argument;
         }
       }
     }
-    Class<?> shared = null;
+    Type likely = null;
     if (sample && receiver instanceof Collection<?> items && open.equals(inherited.get(ELEMENT))) {
-      shared = Neighbours.classOf(receiver, () -> items);
+      likely = Neighbours.typeOf(receiver, () -> items, true, stores);
     } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(KEY))) {
-      shared = Neighbours.classOf(receiver, map::keySet);
+      likely = Neighbours.typeOf(receiver, map::keySet, true, stores);
     } else if (sample && receiver instanceof Map<?, ?> map && open.equals(inherited.get(VALUE))) {
-      shared = Neighbours.classOf(receiver, map::values);
+      likely = Neighbours.typeOf(receiver, map::values, false, stores);
     }
-    return shared != null ? new Likely(shared, !open.equals(inherited.get(VALUE))) : open;
+    return likely != null ? likely : open;
   }
 
   /** Whether it mentions a type variable of a class. */

@@ -2,7 +2,6 @@ package dev.jynx;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,17 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class IntCodec extends TypeCodec {
   /** Stands in for a number whose bytes follow. */
   private static final long LARGE = NO_WORD;
-
-  private static final List<Class<?>> TARGETS =
-      List.of(
-          Long.class,
-          Integer.class,
-          Short.class,
-          Byte.class,
-          BigInteger.class,
-          BigDecimal.class,
-          Double.class,
-          Float.class);
 
   @Override
   Object read(Decoder in) {
@@ -61,11 +49,6 @@ final class IntCodec extends TypeCodec {
   }
 
   @Override
-  int score(Object value, Class<?> target) {
-    return rank(TARGETS, target);
-  }
-
-  @Override
   Object convert(Object value, Class<?> target) {
     Number number = (Number) value;
     if (target == BigInteger.class) {
@@ -78,13 +61,13 @@ final class IntCodec extends TypeCodec {
           Math.abs(near) < 0x1p24
               || (Double.isFinite(near)
                   && new BigDecimal(near).toBigInteger().equals(large(number)));
-      return Conversions.exactly(
+      return Refusals.exactly(
           exact, value, target == Float.class ? (Object) (float) near : (Object) near);
     }
     Number narrow = narrow(number.longValue(), target);
     return narrow == null
         ? NO_MATCH
-        : Conversions.exactly(
+        : Refusals.exactly(
             fits(number) && narrow.longValue() == number.longValue(), value, narrow);
   }
 

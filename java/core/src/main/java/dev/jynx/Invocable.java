@@ -12,9 +12,12 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One method, constructor or way to use a field. It is linked when it is first called. */
@@ -27,6 +30,9 @@ final class Invocable {
   final Class<?>[] parameters;
   final boolean isVarargs;
   final boolean takesReceiver;
+
+  /** Whether it may be the method of a lambda. */
+  final boolean isFunction;
 
   /** Whether it sets a field. */
   final boolean writes;
@@ -45,11 +51,12 @@ final class Invocable {
   /**
    * The generic types.
    *
+   * @param targets for the parameters, as far as they do not depend on the receiver
    * @param open which parameters depend on the receiver
    * @param declared the result's type, if it says what a generic result holds
    */
   @SuppressWarnings("ArrayRecordComponent") // Signatures are never compared.
-  record Signature(Type[] parameters, boolean[] open, @Nullable Type declared) {}
+  record Signature(Type[] parameters, Target[] targets, boolean[] open, @Nullable Type declared) {}
 
   Invocable(Access.Reached reached, boolean writes, @Nullable Linker linker) {
     this.reached = reached;
@@ -63,6 +70,12 @@ final class Invocable {
       parameters = writes ? new Class<?>[] {((Field) member).getType()} : new Class<?>[0];
       isVarargs = false;
     }
+    Class<?> owner = member.getDeclaringClass();
+    isFunction =
+        member instanceof Method
+            && !isVarargs
+            && (owner.isInterface() ? Modifier.isAbstract(member.getModifiers()) : owner.isHidden())
+            && !Modifier.isStatic(member.getModifiers());
     // The constructor of a generated class takes the Python half.
     takesReceiver =
         member instanceof Constructor ? linker != null : !Modifier.isStatic(member.getModifiers());
@@ -73,6 +86,66 @@ final class Invocable {
     return spread && position >= parameters.length - 1
         ? parameters[parameters.length - 1].getComponentType()
         : parameters[position];
+  }
+
+  /** As {@link #parameter}. */
+  Target target(int position, boolean spread) {
+    Target[] targets = signature().targets();
+    return spread && position >= targets.length - 1
+        ? targets[targets.length - 1].parts().get(0)
+        : targets[position];
+  }
+
+  /**
+   * Converts what Python gave to what {@link #invoke} takes.
+   *
+   * @param first where the arguments start. It is 1 if Python gave a receiver.
+   */
+  @Nullable Object[] convert(@Nullable Object[] operands, int first, boolean spread) {
+    Signature declared = signature();
+    int offset = takesReceiver ? 1 : 0;
+    @Nullable Object[] converted = new Object[offset + parameters.length];
+    if (takesReceiver) {
+      converted[0] = operands[0];
+    }
+    for (int i = 0; i < parameters.length; i++) {
+      if (spread && i == parameters.length - 1) {
+        List<@Nullable Object> rest = Arrays.asList(operands).subList(first + i, operands.length);
+        converted[offset + i] = ItemsTarget.gather(target(i, true), rest);
+      } else if (declared.open()[i]) {
+        converted[offset + i] =
+            convertFor(Objects.requireNonNull(operands[0]), i, operands[first + i]);
+      } else {
+        converted[offset + i] = declared.targets()[i].passLiteral(operands[first + i]);
+      }
+    }
+    return converted;
+  }
+
+  /** Converts for a parameter such as {@code E}, whose type depends on the receiver. */
+  private @Nullable Object convertFor(Object receiver, int position, @Nullable Object argument) {
+    Type declared = signature().parameters()[position];
+    boolean searches = isSearch(position);
+    boolean sample = Neighbours.matterTo(argument);
+    boolean stores = !searches && !(argument instanceof PythonArgument it && it.isCallable());
+    Target target = Target.of(Generics.forReceiver(receiver, declared, sample, stores));
+    try {
+      if (!(receiver instanceof Map || receiver instanceof Collection)) {
+        return target.passLiteral(argument);
+      }
+      // What goes into a collection takes the same class as by Python's spelling.
+      Object converted = target.pass(argument);
+      boolean looksUp = searches || (position == 0 && (receiver instanceof Map || receiver instanceof Set));
+      return looksUp && converted instanceof Long number && !(argument instanceof Cast)
+              && target.boxed != Long.class && !(target instanceof Neighbours.Guess)
+          ? Neighbours.asHeld(receiver, number, declared.equals(Generics.VALUE))
+          : converted;
+    } catch (ConversionException refused) {
+      if (searches) {
+        return Target.of(parameters[position]).passLiteral(argument);
+      }
+      throw refused;
+    }
   }
 
   boolean isProtected() {
@@ -111,7 +184,8 @@ final class Invocable {
       open[i] = takesReceiver && Generics.dependsOnReceiver(types[i]);
     }
     boolean isTelling = result instanceof ParameterizedType && !Generics.dependsOnReceiver(result);
-    return new Signature(types, open, isTelling ? result : null);
+    Target[] targets = Stream.of(types).map(Target::of).toArray(Target[]::new);
+    return new Signature(types, targets, open, isTelling ? result : null);
   }
 
   private Type searched() {
@@ -128,7 +202,7 @@ final class Invocable {
   }
 
   /** Whether the parameter takes any object, whatever the collection holds. */
-  boolean isSearch(int position) {
+  private boolean isSearch(int position) {
     return position == 0 && searched() != Object.class;
   }
 

@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.lang.reflect.Type;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Spliterator;
@@ -16,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class LazyItems implements Iterator<@Nullable Object> {
   private final PyObject iterator;
   private final Items.OneByOne items;
-  private final Type itemType;
+  private final Target itemType;
   private long position;
 
-  private LazyItems(PyObject source, Type itemType) {
+  private LazyItems(PyObject source, Target itemType) {
     iterator = source.namespace.call("builtins", "iter", source);
     items = new Items.OneByOne(iterator);
     this.itemType = itemType;
@@ -33,22 +32,23 @@ final class LazyItems implements Iterator<@Nullable Object> {
         || raw == DoubleStream.class;
   }
 
-  static Object convert(PyObject source, Type target, Class<?> raw) {
-    if (!Containers.hasItems(source)) {
+  static Object convert(PyObject source, Target target) {
+    Class<?> raw = target.raw;
+    if (!ItemsTarget.hasItems(source)) {
       return TypeCodec.NO_MATCH;
     } else if (raw == Iterator.class) {
-      return new LazyItems(source, Types.argumentOf(target, Iterator.class, 0));
+      return new LazyItems(source, target.argument(Iterator.class, 0));
     } else if (raw == IntStream.class) {
-      return stream(source, int.class).mapToInt(item -> (Integer) Objects.requireNonNull(item));
+      return stream(source, Target.of(int.class)).mapToInt(item -> (Integer) Objects.requireNonNull(item));
     } else if (raw == LongStream.class) {
-      return stream(source, long.class).mapToLong(item -> (Long) Objects.requireNonNull(item));
+      return stream(source, Target.of(long.class)).mapToLong(item -> (Long) Objects.requireNonNull(item));
     } else if (raw == DoubleStream.class) {
-      return stream(source, double.class).mapToDouble(it -> (Double) Objects.requireNonNull(it));
+      return stream(source, Target.of(double.class)).mapToDouble(it -> (Double) Objects.requireNonNull(it));
     }
-    return stream(source, Types.argumentOf(target, Stream.class, 0));
+    return stream(source, target.argument(Stream.class, 0));
   }
 
-  private static Stream<@Nullable Object> stream(PyObject source, Type itemType) {
+  private static Stream<@Nullable Object> stream(PyObject source, Target itemType) {
     LazyItems items = new LazyItems(source, itemType);
     return StreamSupport.<@Nullable Object>stream(
             Spliterators.spliteratorUnknownSize(items, Spliterator.ORDERED), false)
@@ -63,7 +63,7 @@ final class LazyItems implements Iterator<@Nullable Object> {
   @Override
   public @Nullable Object next() {
     PyObject item = items.next();
-    return Containers.convertAt(position++, item, itemType);
+    return itemType.convertAt(position++, item);
   }
 
   /** Runs a generator's {@code finally} blocks now. */

@@ -124,7 +124,7 @@ final class LiveItems {
 
   static void set(Object sequence, @Nullable Object index, @Nullable Object value) {
     List<@Nullable Object> list = asList(sequence);
-    list.set(position(list, index), Arguments.convert(value, elementType(sequence)));
+    list.set(position(list, index), Target.of(elementType(sequence)).pass(value));
   }
 
   private static Type elementType(Object sequence) {
@@ -137,7 +137,7 @@ final class LiveItems {
     Type type = values.isEmpty() ? Object.class : elementType(sequence);
     List<@Nullable Object> items = new ArrayList<>(values.size());
     for (Object value : values) {
-      items.add(Arguments.convert(value, type));
+      items.add(Target.of(type).pass(value));
     }
     return items;
   }
@@ -320,12 +320,12 @@ final class LiveItems {
   private static @Nullable Object keyFor(Object map, @Nullable Object key) {
     List<@Nullable Object> found = find(map, key);
     return found.isEmpty()
-        ? Arguments.convert(key, Generics.forReceiver(map, Generics.KEY, true))
+        ? Target.of(Generics.forReceiver(map, Generics.KEY, true)).pass(key)
         : found.get(0);
   }
 
   private static @Nullable Object valueFor(Object map, @Nullable Object value) {
-    return Arguments.convert(value, Generics.forReceiver(map, Generics.VALUE, true));
+    return Target.of(Generics.forReceiver(map, Generics.VALUE, true)).pass(value);
   }
 
   static @Nullable Object setDefault(Object map, @Nullable Object key, @Nullable Object value) {
@@ -341,7 +341,7 @@ final class LiveItems {
 
   static boolean add(Object set, @Nullable Object value) {
     return find(set, value).isEmpty()
-        && ((Set<@Nullable Object>) set).add(Arguments.convert(value, elementType(set)));
+        && ((Set<@Nullable Object>) set).add(Target.of(elementType(set)).pass(value));
   }
 
   /** Gives what {@link #remove} gives. A list loses its first item that equals the value. */

@@ -1,10 +1,12 @@
 package dev.jynx;
 
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +19,45 @@ final class Neighbours {
 
   private Neighbours() {}
 
-  /** The class that the first few elements share, if Python's values can take several. */
-  static @Nullable Class<?> classOf(Object owner, Supplier<Collection<?>> elements) {
+  /** The type of a new element, as its neighbours have it. */
+  static final class Guess extends Target {
+    private final Generics.Likely likely;
+
+    Guess(Generics.Likely likely) {
+      super(likely);
+      this.likely = likely;
+    }
+
+    @Override
+    @Nullable Object convertOther(@Nullable Object value) {
+      Object plain = super.convertOther(value);
+      return plain == null ? null : fit(plain, likely.type(), likely.mayRefuse());
+    }
+
+    @Override
+    @Nullable Object pass(@Nullable Object argument) {
+      return argument instanceof Cast cast ? cast.value() : super.pass(argument);
+    }
+  }
+
+  /** Whether an argument, or what it holds, may take its class from neighbours. */
+  static boolean matterTo(@Nullable Object argument) {
+    return argument instanceof String text
+        ? text.length() == 1
+        : argument instanceof Number
+            || argument instanceof PythonArgument
+            || argument instanceof Temporal
+            || argument instanceof Collection
+            || argument instanceof Map;
+  }
+
+  /**
+   * The class that the first few elements share, if Python's values can take several.
+   *
+   * @param stores whether a value is about to join them
+   */
+  static Generics.@Nullable Likely typeOf(
+      Object owner, Supplier<Collection<?>> elements, boolean mayRefuse, boolean stores) {
     // Its methods are Python's, and may be what is calling.
     if (owner.getClass().getClassLoader() instanceof Subclass) {
       return null;
@@ -26,10 +65,16 @@ final class Neighbours {
     Class<?> shared = null;
     try {
       Iterator<?> iterator = elements.get().iterator();
+      if (stores && !iterator.hasNext()) {
+        UntypedCollections.add(owner);
+      }
       for (int i = 0; i < SAMPLE && iterator.hasNext(); i++) {
         Object element = iterator.next();
         if (element != null && element.getClass() != shared) {
-          if (shared != null || !(element instanceof Number || element instanceof Character)) {
+          if (shared != null
+              || !(element instanceof Number
+                  || element instanceof Character
+                  || element instanceof Temporal)) {
             return null;
           }
           shared = element.getClass();
@@ -37,9 +82,29 @@ final class Neighbours {
       }
     } catch (RuntimeException cannotIterate) {
       // Another thread may be changing a synchronized collection. What was seen still counts.
-      return shared;
+      return shared == null ? null : new Generics.Likely(shared, mayRefuse);
     }
-    return shared;
+    // What Python stored by default says nothing of what Java declares.
+    if ((shared == Long.class || shared == Double.class) && UntypedCollections.contains(owner)) {
+      return shared == Long.class ? null : new Generics.Likely(shared, false);
+    }
+    return shared == null ? null : new Generics.Likely(shared, mayRefuse);
+  }
+
+  /** The number as an {@code Integer}, if a collection of mixed classes has it so. */
+  static Object asHeld(Object owner, Long number, boolean asValue) {
+    Object small = number.intValue();
+    try {
+      boolean isHeld =
+          number == number.intValue()
+              && !(owner.getClass().getClassLoader() instanceof Subclass)
+              && (owner instanceof Map<?, ?> map
+                  ? asValue ? map.containsValue(small) : map.containsKey(small)
+                  : ((Collection<?>) owner).contains(small));
+      return isHeld ? small : number;
+    } catch (ClassCastException sortedByAnotherClass) {
+      return number;
+    }
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.jynx;
 
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +32,11 @@ final class Overloads implements MemberTable.Callee {
   private int unlinkedCalls;
 
   @SuppressWarnings("ArrayRecordComponent") // Choices are never compared.
-  private record Choice(long[] shapes, Invocable chosen, boolean spread) {}
+  private record Choice(long[] shapes, Resolver.Outcome outcome, @Nullable Invocable only) {}
+
+  /** An overload, and the operands as it takes them. */
+  @SuppressWarnings("ArrayRecordComponent") // Calls are never compared.
+  private record Call(Invocable chosen, @Nullable Object[] converted) {}
 
   Overloads(String name, List<Invocable> candidates, @Nullable Class<?> receiverType) {
     this.name = name;
@@ -57,26 +60,45 @@ final class Overloads implements MemberTable.Callee {
       }
     }
     Choice choice = choose(operands);
-    @Nullable Object[] converted;
+    Invocable chosen = choice.only();
+    @Nullable Object[] converted = null;
+    ConversionException refused = null;
     try {
-      converted = convert(choice, operands);
-    } catch (ConversionException refused) {
-      choice = chooseAnother(choice, operands, refused);
-      converted = convert(choice, operands);
+      converted = chosen == null ? null : chosen.convert(operands, first, choice.outcome().spread());
+    } catch (ConversionException e) {
+      refused = e;
     }
-    invoke(choice.chosen(), converted, reply);
+    if (chosen == null || converted == null) {
+      Call found = search(choice.outcome(), operands, refused);
+      chosen = found.chosen();
+      converted = found.converted();
+    }
+    invoke(chosen, operands, converted, reply);
   }
 
-  private void invoke(Invocable chosen, @Nullable Object[] operands, Reply reply) throws Throwable {
+  /**
+   * Runs the overload, and writes its result.
+   *
+   * @param operands as Python gave them
+   * @param converted as Java takes them
+   */
+  private void invoke(
+      Invocable chosen, @Nullable Object[] operands, @Nullable Object[] converted, Reply reply)
+      throws Throwable {
     if (constructs) {
       int lookups = JavaObjects.lookups();
-      Object made = Objects.requireNonNull(chosen.invoke(operands));
+      Object made = Objects.requireNonNull(chosen.invoke(converted));
       JavaObjectCodec.mention(reply, made);
       JavaPressure.check(made);
       reply.sendSlot(JavaObjects.sendNew(made, lookups));
       return;
     }
-    Results.write(reply, chosen.invoke(operands), chosen.signature().declared());
+    Class<?> owner = chosen.isFunction ? Objects.requireNonNull(operands[0]).getClass() : null;
+    Object result =
+        owner != null && owner.isHidden()
+            ? Lambdas.call(owner, chosen, operands, converted)
+            : chosen.invoke(converted);
+    Results.write(reply, result, chosen.signature().declared());
   }
 
   @Override
@@ -97,8 +119,9 @@ final class Overloads implements MemberTable.Callee {
   private void link(DirectCall[] known, long kinds, @Nullable Object[] operands)
       throws ReflectiveOperationException {
     for (Choice choice : choices) {
-      if (!choice.spread() && matches(choice.shapes(), operands)) {
-        DirectCall call = DirectCall.link(choice.chosen(), receiverType, kinds, operands);
+      Invocable chosen = choice.only();
+      if (chosen != null && !choice.outcome().spread() && matches(choice.shapes(), operands)) {
+        DirectCall call = DirectCall.link(chosen, receiverType, kinds, operands);
         if (call != null) {
           DirectCall[] more = Arrays.copyOf(known, known.length + 1);
           more[known.length] = call;
@@ -116,10 +139,13 @@ final class Overloads implements MemberTable.Callee {
         return choice;
       }
     }
-    Choice made = resolve(candidates, operands);
-    if (made == null) {
+    Resolver.Outcome outcome = new Resolver(arguments(operands)).choose(candidates);
+    List<Invocable> best = outcome.best();
+    if (best.isEmpty()) {
       throw refusal("No overload of " + name + " takes ", operands, candidates);
     }
+    long[] shapes = arguments(operands).stream().mapToLong(Resolver::shapeOf).toArray();
+    Choice made = new Choice(shapes, outcome, best.size() == 1 ? best.get(0) : null);
     Choice[] more = new Choice[Math.min(known.length + 1, MAX_CHOICES)];
     more[0] = made;
     System.arraycopy(known, 0, more, 1, more.length - 1);
@@ -132,7 +158,7 @@ final class Overloads implements MemberTable.Callee {
       return false;
     }
     for (int i = 0; i < shapes.length; i++) {
-      if (shapes[i] != Arguments.shapeOf(operands[first + i])) {
+      if (shapes[i] != Resolver.shapeOf(operands[first + i])) {
         return false;
       }
     }
@@ -143,100 +169,65 @@ final class Overloads implements MemberTable.Callee {
     return Arrays.asList(operands).subList(first, operands.length);
   }
 
-  private @Nullable Choice resolve(List<Invocable> among, @Nullable Object[] operands) {
-    Resolver.Outcome outcome = new Resolver(arguments(operands)).choose(among);
-    if (outcome.best().size() > 1) {
-      throw refusal(
-          "Use jynx.cast, because " + name + " is ambiguous for ", operands, outcome.best());
-    }
-    long[] shapes = arguments(operands).stream().mapToLong(Arguments::shapeOf).toArray();
-    return outcome.best().isEmpty()
-        ? null
-        : new Choice(shapes, outcome.best().get(0), outcome.spread());
-  }
-
-  /** Types chose an overload that these values do not fit exactly. The next best may take them. */
-  private Choice chooseAnother(
-      Choice failed, @Nullable Object[] operands, ConversionException refused) {
-    for (Object operand : operands) {
-      if (operand instanceof PythonArgument python && !python.isRepeatable()) {
-        throw refused;
-      }
-    }
+  /**
+   * Chooses by the values, where types chose several overloads, or one that the values do not fit.
+   *
+   * @param failure why that one failed
+   */
+  private Call search(
+      Resolver.Outcome outcome, @Nullable Object[] operands, @Nullable ConversionException failure) {
+    Resolver resolver = new Resolver(arguments(operands));
+    boolean isRepeatable =
+        arguments(operands).stream()
+            .noneMatch(it -> it instanceof PythonArgument python && !python.isRepeatable());
     List<Invocable> rest = new ArrayList<>(candidates);
-    for (Choice next = failed; ; ) {
-      rest.remove(next.chosen());
-      try {
-        next = resolve(rest, operands);
-      } catch (Raise ambiguous) {
-        throw refused;
+    List<Invocable> failed = failure == null ? List.of() : outcome.best();
+    ConversionException refused = failure;
+    for (Resolver.Outcome next = outcome; ; ) {
+      if (refused != null) {
+        rest.removeAll(failed);
+        next = resolver.choose(rest);
+        if (!isRepeatable || next.best().isEmpty()) {
+          throw refused;
+        }
       }
-      if (next == null) {
-        throw refused;
-      } else if (fits(next, operands)) {
-        return next;
+      List<Invocable> tied = next.best();
+      if (tied.size() > 1 && next.converts()) {
+        tied = resolver.nearest(tied, next.spread());
       }
-    }
-  }
-
-  private boolean fits(Choice choice, @Nullable Object[] operands) {
-    try {
-      convert(choice, operands);
-      return true;
-    } catch (ConversionException refused) {
-      return false;
-    }
-  }
-
-  private @Nullable Object[] convert(Choice choice, @Nullable Object[] operands) {
-    Invocable chosen = choice.chosen();
-    Invocable.Signature signature = chosen.signature();
-    int count = chosen.parameters.length;
-    int offset = chosen.takesReceiver ? 1 : 0;
-    @Nullable Object[] converted = new Object[offset + count];
-    if (chosen.takesReceiver) {
-      converted[0] = operands[0];
-    }
-    for (int i = 0; i < count; i++) {
-      Type type = signature.parameters()[i];
-      if (choice.spread() && i == count - 1) {
-        List<@Nullable Object> rest = Arrays.asList(operands).subList(first + i, operands.length);
-        converted[offset + i] = Arguments.toArray(rest, Types.componentOf(type));
-      } else if (signature.open()[i]) {
-        converted[offset + i] =
-            convertFor(Objects.requireNonNull(operands[0]), chosen, i, operands[first + i]);
-      } else {
-        converted[offset + i] =
-            Arguments.convertLiteral(operands[first + i], chosen.parameters[i], type);
+      List<Call> fitting = new ArrayList<>();
+      boolean mayTry = tied.size() == 1 || (next.converts() && isRepeatable);
+      for (Invocable candidate : mayTry ? tied : List.<Invocable>of()) {
+        try {
+          fitting.add(new Call(candidate, candidate.convert(operands, first, next.spread())));
+        } catch (ConversionException e) {
+          refused = refused == null ? e : refused;
+        }
       }
-    }
-    return converted;
-  }
-
-  /** Converts for a parameter such as {@code E}, whose type depends on the receiver. */
-  private static @Nullable Object convertFor(
-      Object receiver, Invocable chosen, int position, @Nullable Object argument) {
-    Class<?> erased = chosen.parameters[position];
-    boolean sample =
-        argument instanceof Number
-            || argument instanceof PythonArgument
-            || (argument instanceof String text && text.length() == 1);
-    Type type = Generics.forReceiver(receiver, chosen.signature().parameters()[position], sample);
-    try {
-      return Arguments.convertLiteral(argument, erased, type);
-    } catch (ConversionException refused) {
-      // Java's own methods let a collection hold what its elements' class is only a guess against.
-      if (type instanceof Generics.Likely || chosen.isSearch(position)) {
-        return Arguments.convertLiteral(argument, erased, erased);
+      if (fitting.size() == 1) {
+        return fitting.get(0);
+      } else if (!mayTry || fitting.size() > 1) {
+        List<Invocable> listed = mayTry ? fitting.stream().map(Call::chosen).toList() : tied;
+        throw failure != null
+            ? failure
+            : refusal("Use jynx.cast, because " + name + " is ambiguous for ", operands, listed);
       }
-      throw refused;
+      failed = tied;
     }
   }
 
   private Raise refusal(String problem, @Nullable Object[] operands, List<Invocable> listed) {
     String given =
-        arguments(operands).stream().map(Arguments::describe).collect(Collectors.joining(", "));
+        arguments(operands).stream().map(Overloads::describe).collect(Collectors.joining(", "));
     return Raise.typeError(problem + "(" + given + "). The candidates are:\n" + list(listed, "  "));
+  }
+
+  private static String describe(@Nullable Object argument) {
+    if (argument instanceof PythonArgument python) {
+      return "Python's " + python.object().type().getAttr("__name__").asString();
+    }
+    Class<?> type = Resolver.staticType(argument);
+    return type == null ? "None" : type.getTypeName();
   }
 
   private static String list(List<Invocable> members, String indent) {

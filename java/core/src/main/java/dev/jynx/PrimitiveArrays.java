@@ -126,7 +126,9 @@ final class PrimitiveArrays {
       String item = Natives.showItem(address + misfit * stride, format);
       // Python gets an OverflowError for an integer, as it does for one on its own.
       Object value = item.matches("-?[0-9]+") ? new BigInteger(item) : item;
-      throw Conversions.doesNotFit(value, Types.boxed(component)).at(misfit);
+      throw element == Element.FLOAT && value instanceof String
+          ? Refusals.overflowsFloat(value).at(misfit)
+          : Refusals.doesNotFit(value, Types.boxed(component)).at(misfit);
     }
     return array;
   }

@@ -62,13 +62,13 @@ public class PyObject implements AutoCloseable {
   /** As {@link #callEach(Iterable)}, and converts each result as {@link #as(Class)} does. */
   @SuppressWarnings("unchecked") // A primitive's class stands for its box.
   public <T> List<T> callEach(Iterable<?> inputs, Class<T> type) {
-    return (List<T>) Plan.of(type).callEach(this, inputs);
+    return (List<T>) Target.of(type).plan().callEach(this, inputs);
   }
 
   /** As {@link #callEach(Iterable)}, and converts each result as {@link #as(TypeRef)} does. */
   @SuppressWarnings("unchecked") // The reference's type is T.
   public <T> List<T> callEach(Iterable<?> inputs, TypeRef<T> type) {
-    return (List<T>) Plan.of(type.type()).callEach(this, inputs);
+    return (List<T>) Target.of(type.type()).plan().callEach(this, inputs);
   }
 
   /** Calls a method of this object, or a function of this module. */
@@ -173,7 +173,7 @@ public class PyObject implements AutoCloseable {
 
   /** Converts an object that has no Java value, or gives {@link TypeCodec#NO_MATCH}. */
   Object convertTo(Type target) {
-    return Containers.convert(this, target);
+    return TypeCodec.NO_MATCH;
   }
 
   private @Nullable Object fetch(int want) {
@@ -188,23 +188,23 @@ public class PyObject implements AutoCloseable {
 
   /**
    * Converts to a Java class, or implements an interface with this object's methods. {@code None}
-   * gives null, unless the class is primitive or optional.
+   * gives null, unless the class is primitive or optional. Integers, decimals and text convert exactly. A Python {@code float} becomes the nearest {@code float}, or the {@code BigDecimal} of its {@code repr}.
    *
-   * @throws ConversionException unless the conversion is exact, or if a method is missing
+   * @throws ConversionException if the value does not fit, or a method is missing
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // A primitive's class stands for its box.
   public <T> T as(Class<T> type) {
-    return (T) Conversions.convert(this, type);
+    return (T) Target.of(type).convert(this);
   }
 
   /**
    * Converts to a generic type, such as {@code List<Integer>}, by copying.
    *
-   * @throws ConversionException unless the conversion is exact
+   * @throws ConversionException if the value does not fit
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // The reference's type is T.
   public <T> T as(TypeRef<T> type) {
-    return (T) Conversions.convert(this, type.type());
+    return (T) Target.of(type.type()).convert(this);
   }
 
   /**
@@ -235,7 +235,7 @@ public class PyObject implements AutoCloseable {
   public String asString() {
     String text = as(String.class);
     if (text == null) {
-      throw Conversions.mismatch(null, String.class);
+      throw Refusals.mismatch(null, String.class);
     }
     return text;
   }

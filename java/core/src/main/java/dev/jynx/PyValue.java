@@ -39,6 +39,11 @@ final class PyValue extends PyObject {
   }
 
   @Override
+  public boolean asBoolean() {
+    return toJava() instanceof Boolean truth ? truth : super.asBoolean();
+  }
+
+  @Override
   public String asString() {
     return toJava() instanceof String text ? text : super.asString();
   }

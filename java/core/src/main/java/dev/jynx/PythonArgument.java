@@ -1,10 +1,7 @@
 package dev.jynx;
 
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +15,8 @@ record PythonArgument(PyObject object, int traits, @Nullable Object content) {
   private static final int ITEMS = 1;
   private static final int MAPPING = 2;
   private static final int CLASS = 4;
-  private static final int FIRST_ARITY = 3;
+  private static final int ONE_SHOT = 8;
+  private static final int FIRST_ARITY = 4;
   private static final int ARITIES = 24;
 
   /** Returns any other value as it is, and a Java class's type as that class. */
@@ -44,6 +42,19 @@ record PythonArgument(PyObject object, int traits, @Nullable Object content) {
     }
   }
 
+  boolean hasItems() {
+    return content == null && (traits & ITEMS) != 0;
+  }
+
+  boolean isMapping() {
+    return (traits & MAPPING) != 0;
+  }
+
+  /** Whether it is a function that says how many arguments it takes. */
+  boolean isFunction() {
+    return isCallable() && traits >> FIRST_ARITY != (1 << ARITIES) - 1;
+  }
+
   boolean isCallable() {
     return traits >> FIRST_ARITY != 0;
   }
@@ -57,32 +68,22 @@ record PythonArgument(PyObject object, int traits, @Nullable Object content) {
 
   /** Whether converting it leaves it as it was, which is not so for a generator. */
   boolean isRepeatable() {
-    return (traits & ITEMS) == 0 || object instanceof Collection;
+    return (traits & ONE_SHOT) == 0;
   }
 
-  /** As {@link TypeCodec#score}. */
-  int score(Class<?> type) {
-    if (content != null) {
-      return Arguments.looseScore(content, type);
-    } else if ((traits & MAPPING) != 0) {
-      return Map.class.isAssignableFrom(type) && type.isAssignableFrom(LinkedHashMap.class)
-          ? 1
-          : TypeCodec.NEVER;
-    } else if ((traits & ITEMS) == 0) {
-      return TypeCodec.NEVER;
-    } else if (type.isArray()) {
-      return 2;
-    } else if (!Iterable.class.isAssignableFrom(type)) {
-      return TypeCodec.NEVER;
-    } else if (type.isAssignableFrom(ArrayList.class)) {
-      return 1;
-    }
-    return type.isAssignableFrom(LinkedHashSet.class) ? 3 : TypeCodec.NEVER;
+  /** The Java array that its items suggest, if they can be looked at. */
+  @Nullable Class<?> arrayType() {
+    return hasItems()
+            && isRepeatable()
+            && object.namespace.callForValue("jynx._traits", "array_type", object)
+                instanceof String name
+        ? ClassFinder.find(ClassLoader.getSystemClassLoader(), name)
+        : null;
   }
 
   /** Equal for arguments that choose the same overloads. */
   long shape() {
-    long kind = content == null ? Arguments.shapeOf(object) : Arguments.shapeOf(content);
+    long kind = content == null ? Resolver.shapeOf(object) : Resolver.shapeOf(content);
     return ~((long) traits << 33 | kind << 1 | (content == null ? 0 : 1));
   }
 }

@@ -3,15 +3,21 @@ package dev.jynx;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses an overload by the rules of section 15.12.2 of the Java Language Specification.
  *
- * <p>Two phases follow Java's three, for calls that javac would refuse. They allow the conversions
- * that the arguments' entries score, such as an {@code int} for a {@code Long}.
+ * <p>A last phase follows Java's three, for calls that javac would refuse. It allows whatever the
+ * parameters' {@link Target}s convert, and takes the overloads that cost the least.
  */
 final class Resolver {
+  private static final long NULL = 0;
+  private static final long INT = ClassKeys.number(ClassKeys.of(int.class));
+  private static final long LONG = ClassKeys.number(ClassKeys.of(long.class));
+  private static final long STRING = ClassKeys.number(ClassKeys.of(String.class));
+
   private static final List<Class<?>> WIDENING =
       List.of(byte.class, short.class, int.class, long.class, float.class, double.class);
 
@@ -19,11 +25,15 @@ final class Resolver {
     STRICT,
     BOXING,
     VARARGS,
-    SCORED,
-    SCORED_VARARGS;
+    CONVERTING,
+    CONVERTING_VARARGS;
 
     boolean spreads() {
-      return this == VARARGS || this == SCORED_VARARGS;
+      return this == VARARGS || this == CONVERTING_VARARGS;
+    }
+
+    boolean converts() {
+      return this == CONVERTING || this == CONVERTING_VARARGS;
     }
   }
 
@@ -31,8 +41,9 @@ final class Resolver {
    * The overloads that fit best: one, unless there is none or the call is ambiguous.
    *
    * @param spread whether the last arguments are to be gathered into an array
+   * @param converts whether javac would refuse them, so that the values may still break a tie
    */
-  record Outcome(List<Invocable> best, boolean spread) {}
+  record Outcome(List<Invocable> best, boolean spread, boolean converts) {}
 
   private final List<@Nullable Object> arguments;
 
@@ -40,25 +51,67 @@ final class Resolver {
     this.arguments = arguments;
   }
 
+  /** The type that javac would see, or null for {@code None}. */
+  static @Nullable Class<?> staticType(@Nullable Object argument) {
+    if (argument instanceof Cast cast) {
+      return cast.type();
+    } else if (argument instanceof PythonArgument python) {
+      return python.object().getClass();
+    }
+    return argument == null ? null : Codecs.of(argument).staticType(argument);
+  }
+
+  /** Equal for arguments that choose the same overloads. It keeps no class alive. */
+  static long shapeOf(@Nullable Object argument) {
+    if (argument instanceof Long number) {
+      return number == number.intValue() ? INT : LONG;
+    } else if (argument instanceof String) {
+      return STRING;
+    } else if (argument instanceof PythonArgument python) {
+      return python.shape();
+    }
+    Class<?> type = staticType(argument);
+    long shape = type == null ? NULL : ClassKeys.number(ClassKeys.of(type));
+    return argument instanceof Cast ? shape | 1L << Integer.SIZE : shape;
+  }
+
   Outcome choose(List<Invocable> candidates) {
+    List<Invocable> cheapest = new ArrayList<>();
+    long least = Target.NEVER;
+    Phase best = Phase.STRICT;
     for (Phase phase : Phase.values()) {
-      List<Invocable> cheapest = new ArrayList<>();
-      long least = TypeCodec.NEVER - 1L;
+      if (!cheapest.isEmpty() && !best.converts()) {
+        break;
+      }
       for (Invocable candidate : candidates) {
         long cost = cost(candidate, phase);
         if (cost < least) {
           cheapest.clear();
           least = cost;
+          best = phase;
         }
-        if (cost == least) {
+        if (cost == least && cost < Target.NEVER && phase == best) {
           cheapest.add(candidate);
         }
       }
-      if (!cheapest.isEmpty()) {
-        return new Outcome(mostSpecific(cheapest, phase.spreads()), phase.spreads());
+    }
+    return new Outcome(mostSpecific(cheapest, best.spreads()), best.spreads(), best.converts());
+  }
+
+  /** Of overloads that tie, those whose arrays are the most like the arguments' items. */
+  List<Invocable> nearest(List<Invocable> tied, boolean spread) {
+    int[] distances = new int[tied.size()];
+    for (int i = 0; i < arguments.size(); i++) {
+      Class<?> natural = arguments.get(i) instanceof PythonArgument it ? it.arrayType() : null;
+      for (int at = 0; natural != null && at < distances.length; at++) {
+        distances[at] += ItemsTarget.distance(natural, tied.get(at).parameter(i, spread));
       }
     }
-    return new Outcome(List.of(), false);
+    int least = IntStream.of(distances).min().orElse(0);
+    return IntStream.range(0, distances.length)
+        .filter(at -> distances[at] == least)
+        .mapToObj(tied::get)
+        .toList();
   }
 
   private long cost(Invocable candidate, Phase phase) {
@@ -66,15 +119,14 @@ final class Resolver {
     if (phase.spreads()
         ? !candidate.isVarargs || arguments.size() < count - 1
         : arguments.size() != count) {
-      return TypeCodec.NEVER;
+      return Target.NEVER;
     }
-    long cost = 0;
+    long cost = phase == Phase.CONVERTING_VARARGS ? Target.SPREAD : 0;
     for (int i = 0; i < arguments.size(); i++) {
       Object argument = arguments.get(i);
       Class<?> parameter = candidate.parameter(i, phase.spreads());
       if (!accepts(parameter, argument, phase != Phase.STRICT)) {
-        boolean isScored = phase == Phase.SCORED || phase == Phase.SCORED_VARARGS;
-        cost += isScored ? Arguments.score(argument, parameter) : TypeCodec.NEVER;
+        cost += phase.converts() ? candidate.target(i, phase.spreads()).cost(argument) : Target.NEVER;
       }
     }
     return cost;
@@ -82,7 +134,7 @@ final class Resolver {
 
   /** Whether javac would pass the argument for the parameter. */
   static boolean accepts(Class<?> parameter, @Nullable Object argument, boolean boxing) {
-    Class<?> type = Arguments.staticType(argument);
+    Class<?> type = staticType(argument);
     if (type == null) {
       return !parameter.isPrimitive();
     } else if (isSubtype(type, parameter)) {

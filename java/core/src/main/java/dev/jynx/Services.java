@@ -148,12 +148,12 @@ final class Services {
     } else if (items instanceof Iterable<?> iterable && !(items instanceof PyObject)) {
       List<@Nullable Object> all = new ArrayList<>();
       iterable.forEach(all::add);
-      return Arguments.toArray(all, type());
+      return ItemsTarget.gather(Target.of(type()), all);
     } else if (items != null && items.getClass().isArray()) {
-      return Arguments.toArray(LiveItems.asList(items), type());
+      return ItemsTarget.gather(Target.of(type()), LiveItems.asList(items));
     } else if (items == null) {
       throw Raise.typeError("An array needs items or a length, not None.");
     }
-    return Arguments.convert(items, type().arrayType());
+    return Target.of(type().arrayType()).pass(items);
   }
 }

@@ -145,7 +145,7 @@ final class Shape {
           continue;
         }
         if (declared[place] != Object.class) {
-          change.items[at] = Conversions.convert(item, declared[place]);
+          change.items[at] = Target.of(declared[place]).convert(item);
         } else if (example != null && example != MIXED) {
           change.items[at] = like(item, example);
         } else {

@@ -1,13 +1,9 @@
 package dev.jynx;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code str} is {@link String}. */
 final class StrCodec extends TypeCodec {
-  private static final List<Class<?>> TARGETS =
-      List.of(String.class, Character.class, char[].class);
-
   @Override
   Object read(Decoder in) {
     return in.getText();
@@ -20,15 +16,10 @@ final class StrCodec extends TypeCodec {
   }
 
   @Override
-  int score(Object value, Class<?> target) {
-    return rank(TARGETS, target);
-  }
-
-  @Override
   Object convert(Object value, Class<?> target) {
     String text = value.toString();
     if (target == Character.class && text.length() != 1) {
-      throw Conversions.doesNotFit(value, target);
+      throw Refusals.doesNotFit(value, target);
     } else if (target == Character.class) {
       return text.charAt(0);
     } else if (target == char[].class) {

@@ -8,7 +8,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +31,7 @@ final class Subclass extends ClassLoader {
   private final Class<?> superclass;
   private final Map<String, String> pythonNames;
   private final List<Method> overrides = new ArrayList<>();
-  private final List<Type> results = new ArrayList<>();
+  private final List<Callback.Contract> contracts = new ArrayList<>();
   private final List<String> missing = new ArrayList<>();
   private final Class<?> generated;
   private final MethodHandles.Lookup lookup;
@@ -59,7 +58,7 @@ final class Subclass extends ClassLoader {
             .addName(Objects.requireNonNull(pythonNames.get(method.getName())))
             .add(Py.wrap(self));
         @Nullable Object[] arguments = Arrays.copyOfRange(operands, 1, operands.length);
-        return Callback.run(request, Op.INVOKE, method, results.get(number), arguments);
+        return Callback.run(request, Op.INVOKE, method, contracts.get(number), arguments);
       } catch (Throwable thrown) {
         throw Failures.unchecked(thrown);
       }
@@ -115,7 +114,7 @@ final class Subclass extends ClassLoader {
       Class<?> direct =
           supertypes.stream().filter(owner::isAssignableFrom).findFirst().orElse(owner);
       overrides.add(method);
-      results.add(Generics.within(direct, method.getGenericReturnType()));
+      contracts.add(Callback.Contract.of(direct, method));
     } else if (method.getDeclaringClass() != Object.class) {
       throw Raise.typeError("Python cannot override the final method " + method);
     }

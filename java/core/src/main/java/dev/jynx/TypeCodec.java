@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +11,6 @@ import org.jspecify.annotations.Nullable;
 class TypeCodec {
   /** What {@link #convert} gives for a class that the entry's values never convert to. */
   static final Object NO_MATCH = new Object();
-
-  /** The {@link #score} of a class that the entry's values never serve. */
-  static final int NEVER = Integer.MAX_VALUE;
-
-  /** A {@link #score} above any that an entry gives. */
-  static final int LAST_RESORT = 100;
 
   /** A value that happens to have this word is written the long way. */
   static final long NO_WORD = Long.MIN_VALUE;
@@ -46,7 +39,7 @@ class TypeCodec {
   }
 
   /**
-   * Converts one of the entry's values to another class, exactly.
+   * Converts one of the entry's values to another class.
    *
    * @param target never a primitive class
    * @throws ConversionException if this value does not fit, though another might
@@ -60,23 +53,13 @@ class TypeCodec {
     return value.getClass();
   }
 
-  /**
-   * What it costs to pass the value for a parameter that javac would refuse it for. The lowest cost
-   * wins. It depends only on the {@link #staticType}: whether the value fits is found out later.
-   *
-   * @param target never a primitive class
-   */
-  int score(Object value, Class<?> target) {
+  /** Whether some value of this one's {@link #staticType} converts to the class. */
+  final boolean converts(Object value, Class<?> target) {
     try {
-      return convert(value, target) == NO_MATCH ? NEVER : 1;
+      return convert(value, target) != NO_MATCH;
     } catch (ConversionException doesNotFit) {
-      return 1;
+      return true;
     }
-  }
-
-  /** The {@link #score} for a list of classes, the best first. */
-  static int rank(List<Class<?>> targets, Class<?> target) {
-    return targets.contains(target) ? 1 + targets.indexOf(target) : NEVER;
   }
 
   /** What an error calls the value's Python type. */

@@ -1,7 +1,5 @@
 package dev.jynx;
 
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -13,7 +11,6 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,38 +21,18 @@ import org.jspecify.annotations.Nullable;
 interface TypedView {
   PyObject source();
 
-  /** Null if the type is none of the collection interfaces. Throws if an item does not fit. */
-  static @Nullable Object of(PyObject source, Type type) {
-    Class<?> erased = Types.erase(type);
-    if (!(type instanceof ParameterizedType generic) || !erased.isInterface()) {
-      return null;
-    }
-    Type[] items = generic.getActualTypeArguments();
-    if (Stream.of(items).allMatch(TypedView::takesAnything)) {
-      return source;
-    }
-    Collection<?> view;
-    if (source instanceof Map && erased == Map.class) {
-      OfMap map = new OfMap(source, items[0], items[1]);
-      map.forEach((key, value) -> {});
-      return map;
-    } else if (source instanceof List && erased.isAssignableFrom(List.class)) {
-      view = new OfList(source, items[0]);
-    } else if (source instanceof Set && erased.isAssignableFrom(Set.class)) {
-      view = new OfSet(source, items[0]);
-    } else {
-      return null;
-    }
-    view.forEach(item -> {});
+  /** A view of a list, a tuple or a set. Throws if an item does not fit. */
+  static Object ofItems(PyObject source, Target item) {
+    Collection<?> view = source instanceof List ? new OfList(source, item) : new OfSet(source, item);
+    view.forEach(each -> {});
     return view;
   }
 
-  private static boolean takesAnything(Type item) {
-    return !(item instanceof Generics.Likely) && Types.bound(item) == Object.class;
-  }
-
-  private static @Nullable Object read(@Nullable Object item, Type type) {
-    return Arguments.convert(item, type instanceof Generics.Likely ? type : Types.bound(type));
+  /** A view of a dict. Throws if a key or a value does not fit. */
+  static Object ofPairs(PyObject source, Target keys, Target values) {
+    OfMap view = new OfMap(source, keys, values);
+    view.forEach((key, value) -> {});
+    return view;
   }
 
   /** Java may go on changing a collection that it has put in, so Python must not get a copy. */
@@ -86,9 +63,9 @@ interface TypedView {
   /** A list or a tuple. */
   final class OfList extends AbstractList<@Nullable Object> implements TypedView, RandomAccess {
     private final List<@Nullable Object> list;
-    private final Type type;
+    private final Target type;
 
-    OfList(PyObject source, Type type) {
+    OfList(PyObject source, Target type) {
       list = (List<@Nullable Object>) source;
       this.type = type;
     }
@@ -105,12 +82,12 @@ interface TypedView {
 
     @Override
     public @Nullable Object get(int index) {
-      return read(list.get(index), type);
+      return type.pass(list.get(index));
     }
 
     @Override
     public @Nullable Object set(int index, @Nullable Object item) {
-      return read(list.set(index, stored(item)), type);
+      return type.pass(list.set(index, stored(item)));
     }
 
     @Override
@@ -120,21 +97,21 @@ interface TypedView {
 
     @Override
     public @Nullable Object remove(int index) {
-      return read(list.remove(index), type);
+      return type.pass(list.remove(index));
     }
 
     @Override
     public Iterator<@Nullable Object> iterator() {
-      return reading(list.iterator(), item -> read(item, type));
+      return reading(list.iterator(), type::pass);
     }
   }
 
   /** A set or a frozenset. */
   final class OfSet extends AbstractSet<@Nullable Object> implements TypedView {
     private final Set<@Nullable Object> set;
-    private final Type type;
+    private final Target type;
 
-    OfSet(PyObject source, Type type) {
+    OfSet(PyObject source, Target type) {
       set = (Set<@Nullable Object>) source;
       this.type = type;
     }
@@ -166,17 +143,17 @@ interface TypedView {
 
     @Override
     public Iterator<@Nullable Object> iterator() {
-      return reading(set.iterator(), item -> read(item, type));
+      return reading(set.iterator(), type::pass);
     }
   }
 
   /** A dict. */
   final class OfMap extends AbstractMap<@Nullable Object, @Nullable Object> implements TypedView {
     private final Map<@Nullable Object, @Nullable Object> map;
-    private final Type keys;
-    private final Type values;
+    private final Target keys;
+    private final Target values;
 
-    OfMap(PyObject source, Type keys, Type values) {
+    OfMap(PyObject source, Target keys, Target values) {
       map = (Map<@Nullable Object, @Nullable Object>) source;
       this.keys = keys;
       this.values = values;
@@ -194,17 +171,17 @@ interface TypedView {
 
     @Override
     public @Nullable Object get(@Nullable Object key) {
-      return read(map.get(key), values);
+      return values.pass(map.get(key));
     }
 
     @Override
     public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
-      return read(map.put(key, stored(value)), values);
+      return values.pass(map.put(key, stored(value)));
     }
 
     @Override
     public @Nullable Object remove(@Nullable Object key) {
-      return read(map.remove(key), values);
+      return values.pass(map.remove(key));
     }
 
     @Override
@@ -227,7 +204,7 @@ interface TypedView {
     @SuppressWarnings("serial") // The view is not serialisable, so nor is its entry.
     private final class Pair extends AbstractMap.SimpleEntry<@Nullable Object, @Nullable Object> {
       Pair(Map.Entry<?, ?> entry) {
-        super(read(entry.getKey(), keys), read(entry.getValue(), values));
+        super(keys.pass(entry.getKey()), values.pass(entry.getValue()));
       }
 
       @Override

@@ -133,7 +133,7 @@ class ContainerTest extends PythonTestBase {
     assertThrows(ConversionException.class, () -> py.eval("[1, 1.5]").as(long[].class));
     assertThrows(ConversionException.class, () -> py.eval("[1.0, None]").as(double[].class));
     assertThrows(ConversionException.class, () -> py.eval("[2**53 + 1]").as(double[].class));
-    assertThrows(ConversionException.class, () -> py.eval("[0.1]").as(float[].class));
+    assertThrows(ConversionException.class, () -> py.eval("[1e39]").as(float[].class));
     assertThrows(ConversionException.class, () -> py.eval("1.0").as(double[].class));
   }
 }

@@ -212,4 +212,22 @@ class ValueTypeTest extends PythonTestBase {
           assertEquals(content, wrapped.as(content.getClass()), source);
         });
   }
+
+  @Test
+  void aFloatBecomesTheBigDecimalOfItsRepr() {
+    py.exec(
+        """
+        import math, random, struct
+        rng = random.Random(16)
+        numbers = [struct.unpack('d', rng.randbytes(8))[0] for _ in range(3000)]
+        numbers += [round(rng.uniform(-100, 100), 2) for _ in range(1000)]
+        numbers += [2.0**n for n in range(-1074, 1024)] + [float(f'1e{n}') for n in range(-30, 30)]
+        numbers = [n for n in numbers + [0.0, 2e23, 2e-3, 9999999999999998.0] if math.isfinite(n)]
+        """);
+    String[] printed = py.eval("[repr(n) for n in numbers]").as(String[].class);
+    BigDecimal[] converted = py.get("numbers").as(BigDecimal[].class);
+    for (int i = 0; i < printed.length; i++) {
+      assertEquals(new BigDecimal(printed[i]), converted[i]);
+    }
+  }
 }

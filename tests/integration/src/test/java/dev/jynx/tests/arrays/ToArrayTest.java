@@ -94,6 +94,15 @@ class ToArrayTest extends PythonTestBase {
   }
 
   @Test
+  void aFloatArrayTakesTheNearestValuesUnlessOneOverflows() {
+    for (String source : List.of("np.array([0.1, 1e-60])", "[0.1, 1e-60]", "[0.1, 0]")) {
+      assertArrayEquals(new float[] {0.1f, 0}, py.eval(source).as(float[].class));
+    }
+    assertEquals(
+        "At [1]: 1e300 is too large for a Float.", failure("np.array([0, 1e300])", float[].class));
+  }
+
+  @Test
   void theExtremesOfEachTypeFit() {
     assertArrayEquals(
         new long[] {Long.MAX_VALUE}, py.eval("np.array([2**63 - 1], 'u8')").as(long[].class));
@@ -117,8 +126,6 @@ class ToArrayTest extends PythonTestBase {
     "2**31, u4, int[], 2147483648",
     "-32769, i4, short[], -32769",
     "200, u1, byte[], 200",
-    "0.1, f8, float[], 0.1",
-    "1e300, f8, float[], 1e300",
     "1.5, f2, int[], 1.5",
     "np.nan, f8, long[], NaN"
   })

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,119 @@ public class OverloadTest extends UpcallTestBase {
     return "int";
   }
 
+  public record Point(int x) {}
+
+  public record Name(String text) {}
+
+  public static String small(short number) {
+    return "short";
+  }
+
+  public static String small(Short number) {
+    return "Short";
+  }
+
+  public static String real(float number, String text) {
+    return "float";
+  }
+
+  public static String real(double number, char letter) {
+    return "double";
+  }
+
+  public static String real(float[] numbers) {
+    return "float[]";
+  }
+
+  public static String real(double[] numbers) {
+    return "double[]";
+  }
+
+  public static String mixed(int number) {
+    return "int";
+  }
+
+  public static String mixed(float number) {
+    return "float";
+  }
+
+  public static String made(Point point) {
+    return "Point";
+  }
+
+  public static String made(Name name) {
+    return "Name";
+  }
+
+  public static String made(Optional<Long> number) {
+    return "Optional";
+  }
+
+  public static String made(Long... numbers) {
+    return "Long...";
+  }
+
+  public static int awaited(CompletableFuture<Integer> future) {
+    return future.join();
+  }
+
+  @Test
+  void aFloatParameterRoundsButADoubleOneWins() {
+    py.exec(
+        """
+        import numpy as np
+        from java.lang import String
+        from java.util import HashMap
+        assert HashMap(16, 0.7).isEmpty() and Test.single(0.1) == float(np.float32(0.1))
+        assert String.valueOf(jynx.cast(0.1, 'float')) == '0.1'
+        raises(OverflowError, lambda: Test.single(1e39), 'too large')
+        assert Test.real(0.1, 'a') == 'double' and Test.mixed(2.0) == 'float'
+        assert Test.real([0.1]) == Test.real([1]) == Test.real(np.array([0.5])) == 'double[]'
+        assert Test.real(np.array([0.5], 'f4')) == 'float[]'
+        """);
+  }
+
+  @Test
+  void theItemsOfABufferOrAListChooseBetweenArrays() {
+    py.exec(
+        """
+        import array, numpy as np
+        from java.lang import String
+        from java.util import Arrays
+        from java.util.stream import DoubleStream, IntStream, LongStream, Stream
+        for items, kind in [
+            (np.array([1.5]), DoubleStream), (np.array([1.0], 'f4'), DoubleStream),
+            (np.array([1], 'i8'), LongStream), (np.array([1], 'u1'), IntStream),
+            (array.array('i', [1]), IntStream), (np.ones((1, 1)), Stream),
+            ([1], IntStream), ([1, 2**40], LongStream), ((1, 1.5), DoubleStream), (['a'], Stream),
+        ] * 2:
+            assert isinstance(Arrays.stream(items), kind), items
+        assert str(String(bytearray(b'hi'))) == str(String(memoryview(b'hi'))) == 'hi'
+        assert Arrays.toString(np.array([True])) == '[true]'
+        once = iter([1])
+        raises(TypeError, lambda: Arrays.stream(once), 'ambiguous')
+        assert list(once) == [1]
+        """);
+  }
+
+  @Test
+  void aPrimitiveComesBeforeItsBox() {
+    assertPython("Test.small(1) == 'short' and Test.small(None) == 'Short'");
+  }
+
+  @Test
+  void theValueChoosesBetweenTypesThatItCouldBecome() {
+    py.exec(
+        """
+        for _ in range(2):
+            assert Test.made({'x': 1}) == 'Point' and Test.made({'text': 'a'}) == 'Name'
+        raises(TypeError, lambda: Test.made({'x': 1, 'text': 'a'}), 'ambiguous')
+        assert Test.made(1) == 'Long...'
+        async def one(): return 1
+        assert Test.awaited(one()) == 1
+        """);
+  }
+
   @Test
   void printlnPrintsWhatItDoesInJava() {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -108,8 +222,8 @@ public class OverloadTest extends UpcallTestBase {
         raises(OverflowError, lambda: Test.narrow(10**5000))
         raises(OverflowError, lambda: Test.tiny(128))
         raises(OverflowError, lambda: jynx.cast(300, 'byte'))
-        raises(jynx.ConversionError, lambda: Test.single(0.1))
-        for wrong in 2.0, True, '2', None:
+        raises(jynx.ConversionError, lambda: Test.narrow(2.5))
+        for wrong in True, '2', None:
             raises(TypeError, lambda: Test.narrow(wrong), 'static int narrow(int)')
         """);
   }

@@ -1,0 +1,63 @@
+package dev.jynx;
+
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A record, which is made from its components' names, or an enum, from a constant's name. */
+final class NamedTarget extends Target {
+  private volatile @Nullable List<Target> components;
+
+  NamedTarget(Type type) {
+    super(type);
+  }
+
+  @Override
+  int want() {
+    return Want.OBJECT;
+  }
+
+  @Override
+  int step() {
+    return raw.isEnum() ? Step.NAME : Step.FIELDS;
+  }
+
+  @Override
+  List<Target> parts() {
+    List<Target> known = raw.isEnum() ? List.of() : components;
+    if (known == null) {
+      known =
+          RecordClass.of(raw).components.stream()
+              .map(component -> of(Generics.within(type, component.type())))
+              .toList();
+      components = known;
+    }
+    return known;
+  }
+
+  @Override
+  @Nullable Object contentOf(PyObject object) {
+    // A member of a Python enum goes by its name, even if it is a str or an int too.
+    return raw.isEnum() && !(object instanceof PyValue) ? object : object.content();
+  }
+
+  @Override
+  Object make(Object source, Object content) {
+    if (raw.isEnum() && content instanceof String name) {
+      return EnumClass.constant(raw, name);
+    } else if (source instanceof PyObject object) {
+      return plan().convert(object);
+    }
+    // A dict that Python has put into a mirror arrives as a Map.
+    return raw.isRecord() && source instanceof Map
+        ? plan().convert(new PyValue(Namespace.NONE, Py.copy(source)))
+        : TypeCodec.NO_MATCH;
+  }
+
+  @Override
+  int cost(@Nullable Object argument) {
+    boolean hasNames = argument instanceof PythonArgument || (raw.isEnum() && argument instanceof String);
+    return hasNames ? RESHAPED : super.cost(argument);
+  }
+}
