@@ -59,7 +59,7 @@ final class DirectCall {
             || (Words.kindAt(kinds, 0) == Word.STUB
                 && Objects.requireNonNull(operands[0]).getClass() == owner
                 && !(owner.getClassLoader() instanceof Subclass)
- && !Lambdas.hasLearnt(owner));
+                && !Lambdas.hasLearnt(owner));
     if (!isOwn || member.isProtected()) {
       return null;
     }

@@ -175,15 +175,16 @@ final class Generics {
         });
   }
 
-  private static Type guess(Object receiver, Map<Type, Type> inherited, Type open, boolean sample, boolean stores) {
+  private static Type guess(
+      Object receiver, Map<Type, Type> inherited, Type open, boolean sample, boolean stores) {
     if (JavaObjects.declaredType(receiver) instanceof ParameterizedType declared) {
       Type[] variables = Types.erase(declared).getTypeParameters();
       for (int i = 0; i < variables.length; i++) {
         Type argument = declared.getActualTypeArguments()[i];
         if (open.equals(inherited.getOrDefault(variables[i], variables[i]))
             && !(argument instanceof TypeVariable
- || argument instanceof WildcardType
- || argument instanceof Likely)) {
+                || argument instanceof WildcardType
+                || argument instanceof Likely)) {
           return argument;
         }
       }

@@ -67,8 +67,7 @@ final class IntCodec extends TypeCodec {
     Number narrow = narrow(number.longValue(), target);
     return narrow == null
         ? NO_MATCH
-        : Refusals.exactly(
-            fits(number) && narrow.longValue() == number.longValue(), value, narrow);
+        : Refusals.exactly(fits(number) && narrow.longValue() == number.longValue(), value, narrow);
   }
 
   private static @Nullable Number narrow(long value, Class<?> target) {

@@ -54,8 +54,10 @@ final class InterfaceTarget extends Target {
   @Override
   @Nullable Object share(PythonArgument argument) {
     PyObject object = argument.object();
-    Method method = argument.isCallable() && !raw.isInstance(object) ? Callback.methodOf(raw) : null;
-    if (method == null || (!isJdks && !argument.isFunction() && BoundInterface.has(object, method))) {
+    Method method =
+        argument.isCallable() && !raw.isInstance(object) ? Callback.methodOf(raw) : null;
+    if (method == null
+        || (!isJdks && !argument.isFunction() && BoundInterface.has(object, method))) {
       return convert(object);
     } else if (!argument.servesAs(raw)) {
       throw Refusals.mismatch(object, type, ": it takes another number of arguments");

@@ -135,9 +135,13 @@ final class Invocable {
       }
       // What goes into a collection takes the same class as by Python's spelling.
       Object converted = target.pass(argument);
-      boolean looksUp = searches || (position == 0 && (receiver instanceof Map || receiver instanceof Set));
-      return looksUp && converted instanceof Long number && !(argument instanceof Cast)
-              && target.boxed != Long.class && !(target instanceof Neighbours.Guess)
+      boolean looksUp =
+          searches || (position == 0 && (receiver instanceof Map || receiver instanceof Set));
+      return looksUp
+              && converted instanceof Long number
+              && !(argument instanceof Cast)
+              && target.boxed != Long.class
+              && !(target instanceof Neighbours.Guess)
           ? Neighbours.asHeld(receiver, number, declared.equals(Generics.VALUE))
           : converted;
     } catch (ConversionException refused) {

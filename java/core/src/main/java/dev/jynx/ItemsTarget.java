@@ -141,7 +141,8 @@ final class ItemsTarget extends Target {
     } else if (raw.isArray()) {
       return 4;
     }
-    return (raw.isAssignableFrom(ArrayList.class) ? 2 : 6) + (item.raw == Float.class ? ROUNDED : 0);
+    return (raw.isAssignableFrom(ArrayList.class) ? 2 : 6)
+        + (item.raw == Float.class ? ROUNDED : 0);
   }
 
   /** How far a parameter is from the array that an argument's items suggest. It breaks ties. */
@@ -149,7 +150,8 @@ final class ItemsTarget extends Target {
     if (natural.isArray() && parameter.isArray()) {
       return distance(natural.getComponentType(), parameter.getComponentType());
     }
-    int steps = WIDER.contains(natural) ? WIDER.indexOf(parameter) - WIDER.indexOf(natural) : -1;
+    List<Class<?>> wider = natural == float.class ? List.of(float.class, double.class) : WIDER;
+    int steps = wider.contains(natural) ? wider.indexOf(parameter) - wider.indexOf(natural) : -1;
     if (natural == parameter) {
       return 0;
     } else if (steps > 0 && natural != double.class) {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * and names the class. The call is then made again with that class, which is remembered.
  */
 final class Lambdas {
-  private static final Pattern CAST = Pattern.compile("class (\\S+) cannot be cast to class (\\S+)");
+  private static final Pattern CAST =
+      Pattern.compile("class (\\S+) cannot be cast to class (\\S+)");
 
   /** For each operand, its class or {@code Object}. It holds no class of Jynx's. */
   private static final ClassValue<AtomicReference<List<Class<?>>>> LEARNT =

@@ -39,11 +39,14 @@ final class LazyItems implements Iterator<@Nullable Object> {
     } else if (raw == Iterator.class) {
       return new LazyItems(source, target.argument(Iterator.class, 0));
     } else if (raw == IntStream.class) {
-      return stream(source, Target.of(int.class)).mapToInt(item -> (Integer) Objects.requireNonNull(item));
+      return stream(source, Target.of(int.class))
+          .mapToInt(item -> (Integer) Objects.requireNonNull(item));
     } else if (raw == LongStream.class) {
-      return stream(source, Target.of(long.class)).mapToLong(item -> (Long) Objects.requireNonNull(item));
+      return stream(source, Target.of(long.class))
+          .mapToLong(item -> (Long) Objects.requireNonNull(item));
     } else if (raw == DoubleStream.class) {
-      return stream(source, Target.of(double.class)).mapToDouble(it -> (Double) Objects.requireNonNull(it));
+      return stream(source, Target.of(double.class))
+          .mapToDouble(it -> (Double) Objects.requireNonNull(it));
     }
     return stream(source, target.argument(Stream.class, 0));
   }

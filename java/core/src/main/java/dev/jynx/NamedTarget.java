@@ -2,7 +2,6 @@ package dev.jynx;
 
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record, which is made from its components' names, or an enum, from a constant's name. */
@@ -46,18 +45,14 @@ final class NamedTarget extends Target {
   Object make(Object source, Object content) {
     if (raw.isEnum() && content instanceof String name) {
       return EnumClass.constant(raw, name);
-    } else if (source instanceof PyObject object) {
-      return plan().convert(object);
     }
-    // A dict that Python has put into a mirror arrives as a Map.
-    return raw.isRecord() && source instanceof Map
-        ? plan().convert(new PyValue(Namespace.NONE, Py.copy(source)))
-        : TypeCodec.NO_MATCH;
+    return source instanceof PyObject object ? plan().convert(object) : TypeCodec.NO_MATCH;
   }
 
   @Override
   int cost(@Nullable Object argument) {
-    boolean hasNames = argument instanceof PythonArgument || (raw.isEnum() && argument instanceof String);
+    boolean hasNames =
+        argument instanceof PythonArgument || (raw.isEnum() && argument instanceof String);
     return hasNames ? RESHAPED : super.cost(argument);
   }
 }

@@ -36,7 +36,7 @@ final class Overloads implements MemberTable.Callee {
 
   /** An overload, and the operands as it takes them. */
   @SuppressWarnings("ArrayRecordComponent") // Calls are never compared.
-  private record Call(Invocable chosen, @Nullable Object[] converted) {}
+  private record Call(Invocable chosen, boolean spread, @Nullable Object[] converted) {}
 
   Overloads(String name, List<Invocable> candidates, @Nullable Class<?> receiverType) {
     this.name = name;
@@ -59,32 +59,30 @@ final class Overloads implements MemberTable.Callee {
         operands[i] = PythonArgument.classify(operands[i]);
       }
     }
-    Choice choice = choose(operands);
-    Invocable chosen = choice.only();
-    @Nullable Object[] converted = null;
+    invoke(prepare(choose(operands), operands), operands, reply);
+  }
+
+  private Call prepare(Choice choice, @Nullable Object[] operands) {
+    Invocable only = choice.only();
     ConversionException refused = null;
     try {
-      converted = chosen == null ? null : chosen.convert(operands, first, choice.outcome().spread());
+      if (only != null) {
+        return convert(only, choice.outcome().spread(), operands);
+      }
     } catch (ConversionException e) {
       refused = e;
     }
-    if (chosen == null || converted == null) {
-      Call found = search(choice.outcome(), operands, refused);
-      chosen = found.chosen();
-      converted = found.converted();
-    }
-    invoke(chosen, operands, converted, reply);
+    return search(choice.outcome(), operands, refused);
   }
 
-  /**
-   * Runs the overload, and writes its result.
-   *
-   * @param operands as Python gave them
-   * @param converted as Java takes them
-   */
-  private void invoke(
-      Invocable chosen, @Nullable Object[] operands, @Nullable Object[] converted, Reply reply)
-      throws Throwable {
+  private Call convert(Invocable chosen, boolean spread, @Nullable Object[] operands) {
+    return new Call(chosen, spread, chosen.convert(operands, first, spread));
+  }
+
+  /** Runs the overload, and writes its result. The operands are as Python gave them. */
+  private void invoke(Call call, @Nullable Object[] operands, Reply reply) throws Throwable {
+    Invocable chosen = call.chosen();
+    @Nullable Object[] converted = call.converted();
     if (constructs) {
       int lookups = JavaObjects.lookups();
       Object made = Objects.requireNonNull(chosen.invoke(converted));
@@ -175,7 +173,9 @@ final class Overloads implements MemberTable.Callee {
    * @param failure why that one failed
    */
   private Call search(
-      Resolver.Outcome outcome, @Nullable Object[] operands, @Nullable ConversionException failure) {
+      Resolver.Outcome outcome,
+      @Nullable Object[] operands,
+      @Nullable ConversionException failure) {
     Resolver resolver = new Resolver(arguments(operands));
     boolean isRepeatable =
         arguments(operands).stream()
@@ -199,7 +199,7 @@ final class Overloads implements MemberTable.Callee {
       boolean mayTry = tied.size() == 1 || (next.converts() && isRepeatable);
       for (Invocable candidate : mayTry ? tied : List.<Invocable>of()) {
         try {
-          fitting.add(new Call(candidate, candidate.convert(operands, first, next.spread())));
+          fitting.add(convert(candidate, next.spread(), operands));
         } catch (ConversionException e) {
           refused = refused == null ? e : refused;
         }

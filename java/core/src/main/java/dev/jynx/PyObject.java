@@ -188,7 +188,9 @@ public class PyObject implements AutoCloseable {
 
   /**
    * Converts to a Java class, or implements an interface with this object's methods. {@code None}
-   * gives null, unless the class is primitive or optional. Integers, decimals and text convert exactly. A Python {@code float} becomes the nearest {@code float}, or the {@code BigDecimal} of its {@code repr}.
+   * gives null, unless the class is primitive or optional. Integers, decimals and text convert
+   * exactly. A Python {@code float} becomes the nearest {@code float}, or the {@code BigDecimal} of
+   * its {@code repr}.
    *
    * @throws ConversionException if the value does not fit, or a method is missing
    */

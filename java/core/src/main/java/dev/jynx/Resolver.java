@@ -126,7 +126,8 @@ final class Resolver {
       Object argument = arguments.get(i);
       Class<?> parameter = candidate.parameter(i, phase.spreads());
       if (!accepts(parameter, argument, phase != Phase.STRICT)) {
-        cost += phase.converts() ? candidate.target(i, phase.spreads()).cost(argument) : Target.NEVER;
+        cost +=
+            phase.converts() ? candidate.target(i, phase.spreads()).cost(argument) : Target.NEVER;
       }
     }
     return cost;

@@ -23,7 +23,8 @@ interface TypedView {
 
   /** A view of a list, a tuple or a set. Throws if an item does not fit. */
   static Object ofItems(PyObject source, Target item) {
-    Collection<?> view = source instanceof List ? new OfList(source, item) : new OfSet(source, item);
+    Collection<?> view =
+        source instanceof List ? new OfList(source, item) : new OfSet(source, item);
     view.forEach(each -> {});
     return view;
   }

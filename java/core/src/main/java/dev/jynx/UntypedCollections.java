@@ -106,7 +106,8 @@ final class UntypedCollections {
     }
   }
 
-  private static void settleMap(Map<Object, @Nullable Object> map, Target target, boolean mayRefill) {
+  private static void settleMap(
+      Map<Object, @Nullable Object> map, Target target, boolean mayRefill) {
     Target key = target.argument(Map.class, 0);
     Target value = target.argument(Map.class, 1);
     if (boxOf(value) != null || settles(value)) {

@@ -17,7 +17,7 @@ import org.apache.spark.sql.types.*;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Results of a type that has no parts. Jynx converts each exactly to a Java class first. */
+/** Results of a type that has no parts. Jynx converts each to a Java class first. */
 class FlatResults<T> implements Results {
   private final Class<T> javaClass;
   private final Function<T, Object> toSpark;

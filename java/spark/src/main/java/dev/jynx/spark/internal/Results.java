@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns Python's values into Spark's internal values of one type, exactly.
+ * Turns Python's values into Spark's internal values of one type.
  *
  * <p>Python splits nested values into flat lists, so the number of crossings depends on the type
  * and not on the data.

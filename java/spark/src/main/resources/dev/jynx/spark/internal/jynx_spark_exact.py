@@ -1,9 +1,10 @@
-"""Gives a column the Arrow type that Spark expects, with the same values or not at all.
+"""Gives a column the Arrow type that Spark expects, by the rules that `as(...)` has for one value.
 
-pyarrow's own "safe" conversions round floats, parse strings and assume time zones.
+pyarrow's own "safe" conversions let floats overflow, parse strings and assume time zones.
 """
 
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from itertools import accumulate
 from typing import Any
 
@@ -48,8 +49,14 @@ def conform(array: Any, wanted: pa.DataType) -> Any:
     if pa.types.is_integer(array.type) and pa.types.is_decimal(wanted):
         # Arrow refuses by the width of the integer's type, and not by its values.
         array = array.cast(pa.decimal128(38, 0))
+    if pa.types.is_floating(array.type) and pa.types.is_decimal(wanted):
+        printed = [None if it is None else Decimal(repr(float(it))) for it in array.to_pylist()]
+        return pa.array(printed, wanted)
     converted = array.cast(wanted)
-    if family == "number" and (pa.types.is_floating(array.type) or pa.types.is_floating(wanted)):
+    if pa.types.is_floating(array.type) and pa.types.is_float32(wanted):
+        if pc.any(pc.xor(pc.is_inf(converted), pc.is_inf(array.cast(pa.float64())))).as_py():
+            raise ValueError(f"A {array.type} is too large for {wanted}.")
+    elif family == "number" and (pa.types.is_floating(array.type) or pa.types.is_floating(wanted)):
         _require_same_numbers(array, converted)
     return converted
 

@@ -69,19 +69,20 @@ class BatchFormTest extends SparkTestBase {
           """
           [2**31]                                         | int
           [1.5]                                           | int
-          [0.1]                                           | float
+          [1e39]                                          | float
           [2**53 + 1]                                     | double
           ['1']                                           | int
           [1]                                             | string
           [True, 0.5]                                     | double
-          [0.1]                                           | decimal(5,2)
+          [0.125]                                         | decimal(5,2)
+          [np.inf]                                        | decimal(5,2)
           [Decimal('1.005')]                              | decimal(5,2)
           [Decimal('1000')]                               | decimal(5,2)
           [datetime(2024, 1, 1)]                          | timestamp
           [datetime.now(timezone.utc), datetime.now()]    | timestamp
           [pd.Timestamp(1)]                               | timestamp_ntz
           [[pd.Timestamp(1)]]                             | array<timestamp_ntz>
-          [[0.1]]                                         | array<float>
+          [[1e39]]                                        | array<float>
           [{'a': 1, 'b': 2}]                              | struct<a:int>
           """)
   void aColumnThatWouldChangeFailsTheTask(String values, String type) {

@@ -64,6 +64,16 @@ class ValuesTest extends SparkTestBase {
   }
 
   @Test
+  void aFloatTakesTheNearestFloatOrTheDecimalThatItPrintsAs() {
+    String type = "f float, a array<float>, d decimal(4,2)";
+    Dataset<Row> expected = ids(1).selectExpr("0.1f f", "array(0.1f) a", "53.97 d");
+    var scalar = udf(": (0.1, [0.1], round(53.973, 2))", type);
+    assertSameRows(expected, ids(1).select(scalar.apply().as("all")).select("all.*"));
+    var frames = lambda("_: [pd.DataFrame({'f': [0.1], 'a': [[0.1]], 'd': [round(53.973, 2)]})]");
+    assertSameRows(expected, JynxSpark.mapInPandas(ids(1), frames, type));
+  }
+
+  @Test
   void anEqualValueOfAnotherClassIsTaken() {
     var result =
         udf(
@@ -97,7 +107,7 @@ class ValuesTest extends SparkTestBase {
           2**63                            | bigint                 | 9223372036854775808
           1.5                              | bigint                 | 1.5
           2**53 + 1                        | double                 | 9007199254740993
-          0.1                              | float                  | 0.1
+          1e39                             | float                  | too large
           '1'                              | int                    | Integer
           1                                | string                 | String
           'a\\ud800'                       | string                 | lone surrogate
