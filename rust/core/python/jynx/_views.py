@@ -138,7 +138,8 @@ def put_and_get(mapping: MutableMapping[object, object], key: object, value: obj
     """Gives what the mapping then holds, since a Java collection arrives as another object."""
     stored = (*find(mapping, key), key)[0]
     mapping[stored] = value
-    return mapping[stored] if stored in mapping else value
+    # A dict's `get` would pass over a subclass's `__getitem__`.
+    return mapping[stored] if stored in mapping else value  # noqa: SIM401
 
 
 def put_if_absent(mapping: MutableMapping[object, object], key: object, value: object) -> object:
@@ -147,7 +148,7 @@ def put_if_absent(mapping: MutableMapping[object, object], key: object, value: o
     if type(mapping) is dict:
         held = mapping.setdefault(stored, value)
     else:
-        held = mapping[stored] if stored in mapping else None
+        held = mapping[stored] if stored in mapping else None  # noqa: SIM401
     return put_and_get(mapping, stored, value) if held is None else held
 
 

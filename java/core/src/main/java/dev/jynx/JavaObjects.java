@@ -119,6 +119,11 @@ final class JavaObjects {
     held += slot.isCounted ? 1 : 0;
   }
 
+  /** Whether Python has a stub for the object. */
+  static synchronized boolean holds(Object object) {
+    return find(object) != null;
+  }
+
   /** Remembers what a generic object holds, for as long as Python holds the object. */
   static synchronized void declare(Object object, Type type) {
     Slot slot = find(object);

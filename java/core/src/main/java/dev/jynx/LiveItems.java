@@ -360,7 +360,7 @@ final class LiveItems {
     }
     // Its positions may move at any time.
     List<@Nullable Object> candidates = candidates(value);
-    for (Object item : list) {
+    for (Object item : list.toArray()) {
       if (candidates.contains(item) && list.remove(item)) {
         return Collections.singletonList(item);
       }
