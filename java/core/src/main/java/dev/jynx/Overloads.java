@@ -83,20 +83,27 @@ final class Overloads implements MemberTable.Callee {
   private void invoke(Call call, @Nullable Object[] operands, Reply reply) throws Throwable {
     Invocable chosen = call.chosen();
     @Nullable Object[] converted = call.converted();
+    int count = chosen.parameters.length;
+    int fixed = call.spread() ? count - 1 : count;
+    CopiedCollections copies =
+        CopiedCollections.of(operands, first, converted, converted.length - count, fixed);
+    Class<?> owner = chosen.isFunction ? Objects.requireNonNull(operands[0]).getClass() : null;
+    int lookups = constructs ? JavaObjects.lookups() : 0;
+    Object result;
+    try (copies) {
+      result =
+          owner != null && owner.isHidden()
+              ? Lambdas.call(owner, chosen, operands, converted)
+              : chosen.invoke(converted);
+    }
     if (constructs) {
-      int lookups = JavaObjects.lookups();
-      Object made = Objects.requireNonNull(chosen.invoke(converted));
+      Object made = Objects.requireNonNull(result);
       JavaObjectCodec.mention(reply, made);
       JavaPressure.check(made);
       reply.sendSlot(JavaObjects.sendNew(made, lookups));
-      return;
+    } else {
+      Results.write(reply, result, chosen.signature().declared());
     }
-    Class<?> owner = chosen.isFunction ? Objects.requireNonNull(operands[0]).getClass() : null;
-    Object result =
-        owner != null && owner.isHidden()
-            ? Lambdas.call(owner, chosen, operands, converted)
-            : chosen.invoke(converted);
-    Results.write(reply, result, chosen.signature().declared());
   }
 
   @Override

@@ -9,10 +9,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.math.BigInteger;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -184,6 +187,35 @@ public class OverloadTest extends UpcallTestBase {
         once = iter([1])
         raises(TypeError, lambda: Arrays.stream(once), 'ambiguous')
         assert list(once) == [1]
+        """);
+  }
+
+  public static void rework(
+      ArrayList<Integer> list, Set<Integer> set, HashMap<String, Integer> map) {
+    list.sort(null);
+    list.remove(0);
+    set.add(9);
+    map.remove("a");
+    map.put("c", 3);
+  }
+
+  public static int extend(List<Integer> numbers) {
+    numbers.add(numbers.size());
+    return numbers.size();
+  }
+
+  @Test
+  void javasChangesToACopyReachPythonOrRaise() {
+    py.exec(
+        """
+        from collections import deque
+        numbers, members, table = [3, 2.0, 1], [5], {'a': 1, 'b': 2.0}
+        Test.rework(numbers, members, table)
+        assert repr((numbers, members, table)) == "([2.0, 3], [5, 9], {'b': 2.0, 'c': 3})"
+        queue, members = deque([7]), {7}
+        assert Test.extend(queue) == Test.extend(members) == Test.extend(iter([7])) == 2
+        assert (queue, members) == (deque([7, 1]), {7, 1})
+        raises(TypeError, lambda: Test.extend(range(1)), 'this range cannot take the change')
         """);
   }
 
