@@ -24,9 +24,14 @@ final class DirectCall {
   /** The position and the class's number of each other stub, in turn. */
   private final int[] stubs;
 
+  /** A bit for each operand whose parameter declares the box of a collection's integers. */
+  private final long typed;
+
   private final MethodHandle handle;
 
-  private DirectCall(long kinds, @Nullable Class<?> receiver, int[] stubs, MethodHandle handle) {
+  private DirectCall(
+      long kinds, @Nullable Class<?> receiver, int[] stubs, long typed, MethodHandle handle) {
+    this.typed = typed;
     this.kinds = kinds;
     this.receiver = receiver;
     this.stubs = stubs;
@@ -44,14 +49,17 @@ final class DirectCall {
       throws ReflectiveOperationException {
     int first = owner == null ? 0 : 1;
     List<Integer> stubs = new ArrayList<>();
+    long typed = 0;
     for (int i = 0; i < operands.length; i++) {
       Object operand = operands[i];
       if (operand instanceof Cast
           || Layouts.canChange(operand)
+          || (i >= first && mustSettle(member.target(i - first, false), operand))
           || (i >= first && !isExact(member, i - first, Words.kindAt(kinds, i), operand))) {
         return null;
       } else if (i >= first && Words.kindAt(kinds, i) == Word.STUB) {
         Collections.addAll(stubs, i, classNumber(Objects.requireNonNull(operand).getClass()));
+        typed |= UntypedCollections.settles(member.target(i - first, false)) ? 1L << i : 0;
       }
     }
     boolean isOwn =
@@ -66,7 +74,7 @@ final class DirectCall {
     MethodHandle call = reading(member, kinds, member.takesReceiver ? 0 : first);
     MethodHandle whole = writing(member, call);
     int[] checks = stubs.stream().mapToInt(Integer::intValue).toArray();
-    return whole == null ? null : new DirectCall(kinds, owner, checks, whole);
+    return whole == null ? null : new DirectCall(kinds, owner, checks, typed, whole);
   }
 
   private static boolean isExact(Invocable member, int position, int kind, @Nullable Object value) {
@@ -76,6 +84,12 @@ final class DirectCall {
         && parameter != float.class
         && member.signature().targets()[position].passesAsItIs(value)
         && !(kind == Word.LONG && parameter == double.class);
+  }
+
+  private static boolean mustSettle(Target target, @Nullable Object operand) {
+    return operand != null
+        && UntypedCollections.settles(target)
+        && UntypedCollections.contains(operand);
   }
 
   private static int classNumber(Class<?> type) {
@@ -160,7 +174,9 @@ final class DirectCall {
       return false;
     }
     for (int i = 0; i < stubs.length; i += 2) {
-      if (classNumber(Words.readStub(stubs[i], frame, start).getClass()) != stubs[i + 1]) {
+      Object stub = Words.readStub(stubs[i], frame, start);
+      if (classNumber(stub.getClass()) != stubs[i + 1]
+          || ((typed >> stubs[i] & 1) != 0 && UntypedCollections.contains(stub))) {
         return false;
       }
     }

@@ -53,10 +53,16 @@ final class Invocable {
    *
    * @param targets for the parameters, as far as they do not depend on the receiver
    * @param open which parameters depend on the receiver
+   * @param searches whether the first parameter is only compared with a collection's contents
    * @param declared the result's type, if it says what a generic result holds
    */
   @SuppressWarnings("ArrayRecordComponent") // Signatures are never compared.
-  record Signature(Type[] parameters, Target[] targets, boolean[] open, @Nullable Type declared) {}
+  record Signature(
+      Type[] parameters,
+      Target[] targets,
+      boolean[] open,
+      boolean searches,
+      @Nullable Type declared) {}
 
   Invocable(Access.Reached reached, boolean writes, @Nullable Linker linker) {
     this.reached = reached;
@@ -125,23 +131,24 @@ final class Invocable {
   /** Converts for a parameter such as {@code E}, whose type depends on the receiver. */
   private @Nullable Object convertFor(Object receiver, int position, @Nullable Object argument) {
     Type declared = signature().parameters()[position];
-    boolean searches = isSearch(position);
+    boolean searches = position == 0 && signature().searches();
     boolean sample = Neighbours.matterTo(argument);
     boolean stores = !searches && !(argument instanceof PythonArgument it && it.isCallable());
     Target target = Target.of(Generics.forReceiver(receiver, declared, sample, stores));
     try {
-      if (!(receiver instanceof Map || receiver instanceof Collection)) {
+      if (!(target instanceof Neighbours.Guess
+          || receiver instanceof Collection
+          || receiver instanceof Map)) {
         return target.passLiteral(argument);
       }
       // What goes into a collection takes the same class as by Python's spelling.
       Object converted = target.pass(argument);
+      if (target.raw != Object.class || target instanceof Neighbours.Guess) {
+        return converted;
+      }
       boolean looksUp =
           searches || (position == 0 && (receiver instanceof Map || receiver instanceof Set));
-      return looksUp
-              && converted instanceof Long number
-              && !(argument instanceof Cast)
-              && target.boxed != Long.class
-              && !(target instanceof Neighbours.Guess)
+      return looksUp && argument instanceof Long number
           ? Neighbours.asHeld(receiver, number, declared.equals(Generics.VALUE))
           : converted;
     } catch (ConversionException refused) {
@@ -189,7 +196,7 @@ final class Invocable {
     }
     boolean isTelling = result instanceof ParameterizedType && !Generics.dependsOnReceiver(result);
     Target[] targets = Stream.of(types).map(Target::of).toArray(Target[]::new);
-    return new Signature(types, targets, open, isTelling ? result : null);
+    return new Signature(types, targets, open, isSearch(0), isTelling ? result : null);
   }
 
   private Type searched() {

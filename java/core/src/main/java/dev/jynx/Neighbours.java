@@ -36,6 +36,9 @@ final class Neighbours {
 
     @Override
     @Nullable Object pass(@Nullable Object argument) {
+      if (argument instanceof Long || argument instanceof Double) {
+        return fit(argument, likely.type(), likely.mayRefuse());
+      }
       return argument instanceof Cast cast ? cast.value() : super.pass(argument);
     }
   }
@@ -86,7 +89,7 @@ final class Neighbours {
     }
     // What Python stored by default says nothing of what Java declares.
     if ((shared == Long.class || shared == Double.class) && UntypedCollections.contains(owner)) {
-      return shared == Long.class ? null : new Generics.Likely(shared, false);
+      return new Generics.Likely(shared == Long.class ? Object.class : shared, false);
     }
     return shared == null ? null : new Generics.Likely(shared, mayRefuse);
   }

@@ -37,7 +37,7 @@ final class PerClass<T> {
   }
 
   private static boolean outlivesJynx(Class<?> type) {
-    ClassLoader outer = PerClass.class.getClassLoader();
+    ClassLoader outer = type.getClassLoader() == null ? null : PerClass.class.getClassLoader();
     while (outer != null && outer != type.getClassLoader()) {
       outer = outer.getParent();
     }

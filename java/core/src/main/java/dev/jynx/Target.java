@@ -222,7 +222,7 @@ class Target {
 
   /** Whether every argument of this one's class that javac accepts is passed as it is. */
   boolean passesAsItIs(@Nullable Object argument) {
-    return raw != PyObject.class && !UntypedCollections.settles(this);
+    return raw != PyObject.class;
   }
 
   /**

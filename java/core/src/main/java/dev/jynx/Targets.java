@@ -29,6 +29,9 @@ final class Targets {
   private final Target own;
   private final Map<Type, Target> generic = new ConcurrentHashMap<>();
 
+  /** For a new element among neighbours of this class, who may refuse it or may not. */
+  private final @Nullable Target[] guesses = new Target[2];
+
   private Targets(Class<?> type) {
     own = compile(type);
   }
@@ -36,8 +39,10 @@ final class Targets {
   static Target of(Type given) {
     if (given instanceof Class<?> plain) {
       return ALL.get(plain).own;
+    } else if (given instanceof Generics.Likely likely) {
+      return ALL.get(likely.type()).guess(likely);
     }
-    Type type = given instanceof Generics.Likely ? given : Types.bound(given);
+    Type type = Types.bound(given);
     Class<?> keeper = type instanceof Class ? null : shortestLived(Object.class, type);
     if (keeper == null) {
       return type instanceof Class ? of(type) : compile(type);
@@ -51,11 +56,19 @@ final class Targets {
     return target;
   }
 
+  private Target guess(Generics.Likely likely) {
+    int at = likely.mayRefuse() ? 1 : 0;
+    Target known = guesses[at];
+    if (known == null) {
+      known = new Neighbours.Guess(likely);
+      guesses[at] = known;
+    }
+    return known;
+  }
+
   private static Target compile(Type type) {
     Class<?> raw = Types.erase(type);
-    if (type instanceof Generics.Likely likely) {
-      return new Neighbours.Guess(likely);
-    } else if (OptionalTarget.serves(raw)) {
+    if (OptionalTarget.serves(raw)) {
       return new OptionalTarget(type);
     } else if (raw.isEnum() || raw.isRecord()) {
       return new NamedTarget(type);

@@ -20,14 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked") // Such a collection holds any object.
 final class UntypedCollections {
-  private static final Set<Key> ALL = ConcurrentHashMap.newKeySet();
+  private static final Set<Object> ALL = ConcurrentHashMap.newKeySet();
   private static final ReferenceQueue<Object> DEAD = new ReferenceQueue<>();
+
+  /** The key that was added last, which a loop that fills a collection asks for each time. */
+  private static volatile @Nullable Key newest;
 
   private static final class Key extends WeakReference<Object> {
     private final int hash;
 
-    Key(Object collection, @Nullable ReferenceQueue<Object> queue) {
-      super(collection, queue);
+    Key(Object collection) {
+      super(collection, DEAD);
       hash = System.identityHashCode(collection);
     }
 
@@ -44,17 +47,33 @@ final class UntypedCollections {
     }
   }
 
+  /** Finds a key. It is much cheaper to make than a weak reference. */
+  private record Probe(Object collection) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && key.refersTo(collection);
+    }
+
+    @Override
+    public int hashCode() {
+      return System.identityHashCode(collection);
+    }
+  }
+
   private UntypedCollections() {}
 
   static void add(Object collection) {
     for (Object dead; (dead = DEAD.poll()) != null; ) {
       ALL.remove(dead);
     }
-    ALL.add(new Key(collection, DEAD));
+    Key key = new Key(collection);
+    ALL.add(key);
+    newest = key;
   }
 
   static boolean contains(Object collection) {
-    return !ALL.isEmpty() && ALL.contains(new Key(collection, null));
+    Key key = newest;
+    return (key != null && key.refersTo(collection)) || ALL.contains(new Probe(collection));
   }
 
   /** Whether the target declares a box for the integers of a collection, at any depth. */
@@ -77,9 +96,10 @@ final class UntypedCollections {
     if (!contains(collection)
         || !target.raw.isInstance(collection)
         || !settles(target)
-        || !ALL.remove(new Key(collection, null))) {
+        || !ALL.remove(new Probe(collection))) {
       return;
     }
+    newest = null;
     // Another thread's write could be lost while a concurrent collection is refilled.
     boolean mayRefill = collection.getClass().getPackageName().equals("java.util");
     synchronized (collection) {

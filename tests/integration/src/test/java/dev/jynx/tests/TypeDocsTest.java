@@ -82,7 +82,7 @@ class TypeDocsTest {
           def name(x):
               return 'Java object' if isinstance(x, jynx.JavaObject) else f'`{type(x).__name__}`'
           def row(passed, holder, copied):
-              assert name(jynx.to_python(holder.get())) == name(copied)
+              assert name(jynx.to_python(holder.get())) == name(copied).replace('memoryview', 'list')
               return f' | {name(passed)} | {name(holder.get())} | {name(copied)} |'
           """);
       samples.forEach(
