@@ -118,6 +118,10 @@ impl Context {
         Self::of_caller().is_some_and(|caller| ptr::eq(caller.host, host) && !caller.is_virtual)
     }
 
+    pub fn with_caller<R>(action: impl FnOnce(&Self) -> R) -> Option<R> {
+        Self::of_caller().map(action)
+    }
+
     /// The host whose call this thread is running, if it is running one.
     pub fn calling_host() -> Option<&'static Host> {
         Self::of_caller().map(|context| context.host)

@@ -43,7 +43,7 @@ pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
         c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
         c"grow" c"(JII)I" => grow,
         c"trim" c"(J)I" => trim,
-        c"call" c"(JIJJ)J" => call,
+        c"call" c"(JJJJ)J" => call,
         c"answer" c"(JZ)J" => answer,
         c"throwUnanswered" c"(I)V" => throw_unanswered,
         c"setStackBytes" c"(J)V" => set_stack_bytes,
@@ -176,11 +176,11 @@ unsafe extern "system" fn call(
     env: Env,
     _: jclass,
     context: jlong,
-    code: jint,
+    code: jlong,
     counts: jlong,
     span: jlong,
 ) -> jlong {
-    let request = [context, code.into(), counts, span].map(jlong::cast_unsigned);
+    let request = [context, code, counts, span].map(jlong::cast_unsigned);
     // SAFETY: Java's frame keeps its context open, and its top is above every message in use. A
     // context exists only once CPython runs, and the server catches panics.
     unsafe {

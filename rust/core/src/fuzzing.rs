@@ -61,6 +61,7 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
 
     let request = Request {
         code: Op::Call as u32,
+        scope: crate::links::KEPT,
         operands: 1 + arguments,
         keywords: 0,
         message: 0..frame.top(),

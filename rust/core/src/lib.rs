@@ -17,6 +17,7 @@ mod handles;
 mod java;
 mod java_sources;
 mod libraries;
+mod links;
 mod log;
 mod memory;
 mod ops;

@@ -5,7 +5,6 @@ use pyo3::types::{PyDict, PyTuple};
 
 use crate::context::Context;
 use crate::error::ConversionError;
-use crate::ops::Links;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::Upcall;
@@ -51,7 +50,7 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(calling_host, &native)?)?;
     native.add_function(wrap_pyfunction!(upcall, &native)?)?;
     native.add_class::<crate::script::Globals>()?;
-    native.add_class::<Links>()?;
+    crate::links::install(&native)?;
     native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
     for op in Upcall::ALL {

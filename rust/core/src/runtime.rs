@@ -15,7 +15,7 @@ use crate::handles::Handles;
 use crate::java::{Classes, Epoch, Hosts, Stubs};
 use crate::plugins::Plugins;
 use crate::registry::Registry;
-use crate::{log, package};
+use crate::{links, log, package};
 
 pub struct Runtime {
     pub registry: Registry,
@@ -28,6 +28,7 @@ pub struct Runtime {
     pub hosts: Hosts,
     pub stubs: Locked<Stubs>,
     pub classes: Locked<Classes>,
+    pub links: Locked<links::Table>,
     pub epoch: Epoch,
     pub log: Mutex<log::Queue>,
     /// What ended threads had in Python. It is dropped on a thread that can still call Java.
@@ -45,6 +46,7 @@ pub static RUNTIME: Runtime = Runtime {
     hosts: Hosts::new(),
     stubs: Locked::new(Stubs::new()),
     classes: Locked::new(Classes::new()),
+    links: Locked::new(links::Table::new()),
     epoch: Epoch::new(),
     log: Mutex::new(log::Queue::new()),
     orphans: Mutex::new(Vec::new()),

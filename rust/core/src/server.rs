@@ -63,6 +63,7 @@ unsafe fn unpack<'a>([context, code, counts, span]: thread::Request) -> (&'a Con
     let ((operands, keywords), (start, end)) = (halves(counts), halves(span));
     let request = Request {
         code: code as u32,
+        scope: (code >> 32) as u32,
         operands,
         keywords,
         message: start..end,

@@ -74,14 +74,23 @@ shared_enums! {
         Intern,
         /// Handles, untagged. With none, it drops what ended threads have left.
         Release,
-        /// links, name, value
+        /// a root's number, untagged; module, name, value
         Link,
-        /// links, a mirror's number. Absent if Python has changed that mirror too.
+        /// Ends every root of the operation's scope.
+        UnlinkGlobals,
+        /// proposals to empty, or None; a count; for each link its stub, address, scope, stamp and any
+        /// proposal
+        Settle,
+        /// a link's stub, address and version, then contents. Absent if Python has changed it too.
         Refresh,
-        /// links. Gives the names that Python has rebound, then its changes.
+        /// Does nothing, so that the reply has only the links' changes.
         Collect,
-        /// links, the numbers of mirrors to forget
-        Prune,
+        /// Gives the changes to the arguments of the operation that is calling Java.
+        CollectArguments,
+        /// a mirror's number. Java did not take that change, so Python is to give it again.
+        RetractArgument,
+        /// a mirror's number, then contents. As `Refresh`.
+        RefreshArgument,
         /// whether Java collects its heap during the pass, how many references it may follow.
         /// Gives how many it followed. Absent if there are more.
         FindCycles,
@@ -99,6 +108,8 @@ shared_enums! {
         Weaken,
         /// handle
         Strengthen,
+        /// a `Synchronise` step, and above it the depth of the operation whose arguments are meant
+        Synchronise,
         /// Python has raised the interrupt that Java's thread was given.
         Interrupted,
         /// namespace; whether to stderr, text, whether to flush
@@ -177,6 +188,14 @@ shared_enums! {
         Put,
         /// map, set or list, key or value. Gives a tuple, which is empty if the key was absent.
         Discard,
+    }
+
+    /// What Java does about mirrors before and after a call from Python.
+    Synchronise {
+        TakeArguments,
+        TakeLinks,
+        RefreshArguments,
+        RefreshLinks,
     }
 
     /// Which context the core asks Java for, in place of a question.

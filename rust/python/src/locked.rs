@@ -28,4 +28,17 @@ impl<T> Locked<T> {
         let mut guard = (self.0.lock()).unwrap_or_else(std::sync::PoisonError::into_inner);
         action(&mut guard)
     }
+
+    /// As [`Locked::with`], for an action that may wait for a Python object's own lock. A thread that
+    /// waits for its turn is detached, or it could keep a collection from ever stopping the world.
+    #[inline(always)]
+    pub fn with_patience<R>(&self, attached: Python<'_>, action: impl FnOnce(&mut T) -> R) -> R {
+        #[cfg(not(Py_GIL_DISABLED))]
+        return self.with(attached, action);
+        #[cfg(Py_GIL_DISABLED)]
+        action(
+            &mut pyo3::sync::MutexExt::lock_py_attached(&self.0, attached)
+                .unwrap_or_else(std::sync::PoisonError::into_inner),
+        )
+    }
 }

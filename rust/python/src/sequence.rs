@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 use pyo3::{Bound, ffi};
 
-use crate::Object;
+use crate::{Object, marking};
 
 /// A tuple of `length` items, each taken from `next`.
 #[inline(always)]
@@ -24,7 +24,7 @@ pub fn tuple_from_fn<'py, E: From<PyErr>>(
     }
 }
 
-/// Shows the items of an exact list or tuple in place. `action` must not run Python code.
+/// Shows the items of an exact or marking list, or an exact tuple, in place. `action` must not run Python code.
 #[inline]
 pub fn with_items<'py, R>(
     sequence: &Object<'py>,
@@ -33,7 +33,8 @@ pub fn with_items<'py, R>(
     if let Ok(tuple) = sequence.cast_exact::<PyTuple>() {
         return Some(action(tuple.as_slice()));
     }
-    let list = sequence.cast_exact::<PyList>().ok()?;
+    let is_plain = sequence.is_exact_instance_of::<PyList>() || marking::is_marking(sequence);
+    let list = sequence.cast::<PyList>().ok().filter(|_| is_plain)?;
     Some(pyo3::sync::critical_section::with_critical_section(
         list,
         || {

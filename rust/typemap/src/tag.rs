@@ -26,10 +26,19 @@ pub enum Form {
     Name,
     /// In place of the first item of a collection: every item is this entry's content, untagged.
     Run,
+    /// As `Content`, for a collection that Java cannot change, and that is therefore never linked.
+    Unmodifiable,
+    /// The address (`u64`) of a mirror that is linked already.
+    Linked,
+    /// In a write-back, the number and the position (`u32`s) that the element has in some mirror's
+    /// snapshot. The element follows.
+    Moved,
+    /// In a write-back, the text of why the element cannot cross.
+    Refused,
 }
 
 impl Form {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 12] = [
         Self::Content,
         Self::Peer,
         Self::SubclassPeer,
@@ -38,6 +47,10 @@ impl Form {
         Self::Detached,
         Self::Name,
         Self::Run,
+        Self::Unmodifiable,
+        Self::Linked,
+        Self::Moved,
+        Self::Refused,
     ];
 }
 
@@ -71,6 +84,10 @@ impl Tag {
             5 => Form::Detached,
             6 => Form::Name,
             7 => Form::Run,
+            8 => Form::Unmodifiable,
+            9 => Form::Linked,
+            10 => Form::Moved,
+            11 => Form::Refused,
             _ => return None,
         };
         Some(Self::new(index, form))

@@ -8,6 +8,7 @@
 
 use jynx_typemap::{Form, Tag, TmeIndex};
 
+use super::Role;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 
@@ -22,13 +23,13 @@ impl<'py> Crossing<'py> {
         }
         let mut ahead = self.input.clone();
         let Tag { form, .. } = ahead.tag()?;
-        if !matches!(form, Form::Content | Form::Detached) {
+        if !matches!(form, Form::Content | Form::Detached | Form::Unmodifiable) {
             // An earlier mention has made it.
             return self.nested(Self::read);
         }
         self.input = ahead;
         let object = make()?;
-        self.mirrors.add(&object, index, form == Form::Content);
+        self.mirrors.add(&object, index, Role::of(form));
         Ok(object)
     }
 }

@@ -5,6 +5,7 @@
 //! of Java objects; from Java they are Java objects. The receiver releases any that it did not
 //! read, so an operation that fails half-way leaks nothing.
 
+mod edits;
 mod failure;
 mod instances;
 mod keys;
@@ -19,7 +20,7 @@ use jynx_typemap::{Frame, FrameError, Reader, split_trailer};
 use smallvec::SmallVec;
 
 pub use self::keys::Keys;
-pub use self::mirrors::{Mirror, Mirrors, require_distinct};
+pub use self::mirrors::{Mirror, Mirrors, Role, require_distinct};
 pub use self::text::write_text;
 use crate::context::Context;
 use crate::java::Host;

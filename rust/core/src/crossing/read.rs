@@ -4,6 +4,8 @@ use jynx_python::sequence::tuple_from_fn;
 use jynx_typemap::{Form, Tag, TmeIndex};
 use pyo3::types::PyTuple;
 
+use super::Role;
+use crate::links;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::types::TME_INDEX_FLOAT;
@@ -19,14 +21,14 @@ impl<'py> Crossing<'py> {
     pub fn read_inline(&mut self) -> Result<Object<'py>> {
         let (py, Tag { index, form }) = (self.py, self.input.tag()?);
         match form {
-            Form::Content | Form::Detached => RUNTIME.registry.with_entry(
+            Form::Content | Form::Detached | Form::Unmodifiable => RUNTIME.registry.with_entry(
                 index,
                 #[inline(always)]
                 |entry| {
                     let py_init = entry.sync.py_init.ok_or_else(Error::malformed)?;
                     let object = py_init(self, Incoming::new(index))?;
                     if entry.flags.contains(Flags::SYNC_ON_CHANGE) {
-                        self.mirrors.add(&object, index, form == Form::Content);
+                        self.mirrors.add(&object, index, Role::of(form));
                     }
                     Ok(object)
                 },
@@ -54,7 +56,10 @@ impl<'py> Crossing<'py> {
                 Ok(self.mirrors.get(number)?.object.bind(py).clone())
             }
             Form::SubclassPeer => self.read_instance(index),
-            Form::Kept | Form::Run => Err(Error::malformed()),
+            Form::Linked => {
+                links::object_at(py, self.input.get::<u64>()? as usize).ok_or_else(Error::malformed)
+            }
+            Form::Kept | Form::Run | Form::Moved | Form::Refused => Err(Error::malformed()),
         }
     }
 

@@ -7,6 +7,7 @@ use jynx_python::Locked;
 use jynx_typemap::{Frame, FrameError, Reader};
 
 use super::Spares;
+use crate::links::Scopes;
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 
@@ -16,6 +17,7 @@ const RELEASE: u64 = 1 << 63;
 pub struct Host {
     pub id: u32,
     pub(super) upcall: StaticMethod<1>,
+    pub links: Scopes,
     pub(super) spares: Spares,
     /// What the next message tells Java that Python has dropped.
     released: Locked<Vec<u64>>,
@@ -72,6 +74,7 @@ impl Hosts {
         hosts.push(Box::leak(Box::new(Host {
             id,
             upcall,
+            links: Scopes::default(),
             spares: Spares::default(),
             released: Locked::default(),
         })));

@@ -9,9 +9,9 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::stubs::{is_linked, link_of};
 use super::{Host, direct, upcall};
-use crate::buffers;
 use crate::prelude::*;
 use crate::wire::Upcall;
+use crate::{buffers, links};
 
 // All the overloads of one name in one class. A doc comment here would hide each one's `__doc__`.
 #[pyclass(frozen, immutable_type, module = "jynx")]
@@ -39,6 +39,30 @@ pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(is_linked, native)?)
 }
 
+/// Calls Java while Python has copies of Java's collections or arrays, which the method may use.
+#[inline(never)]
+fn call_in_step<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    target: i64,
+    arguments: &[Object<'py>],
+    makes: Option<&Bound<'py, PyType>>,
+) -> Result<Object<'py>> {
+    let call = || direct::call(py, host, target, arguments, makes);
+    let with_arrays = || {
+        if buffers::any_views() {
+            buffers::around_method(py, arguments, &call)
+        } else {
+            call()
+        }
+    };
+    if links::must_synchronise(host) {
+        links::around_call(py, host, &with_arrays)
+    } else {
+        with_arrays()
+    }
+}
+
 impl JavaMethod {
     #[inline(always)]
     fn run<'py>(
@@ -52,9 +76,8 @@ impl JavaMethod {
             return Err(self.refuse_keywords());
         }
         let (host, target) = self.target.ok_or_else(Error::malformed)?;
-        if buffers::any_views() {
-            let call = || direct::call(py, host, target, arguments, makes);
-            return Ok(buffers::around_method(py, arguments, &call)?);
+        if buffers::any_views() || links::must_synchronise(host) {
+            return Ok(call_in_step(py, host, target, arguments, makes)?);
         }
         Ok(direct::call(py, host, target, arguments, makes)?)
     }

@@ -4,7 +4,6 @@
 mod arrays;
 mod calls;
 mod items;
-mod links;
 mod plans;
 
 use std::any::Any;
@@ -17,22 +16,34 @@ use jynx_typemap::FrameError;
 use pyo3::types::PyString;
 use smallvec::SmallVec;
 
-pub use self::links::Links;
 use crate::buffers::writing_back;
 use crate::context::Context;
 use crate::crossing::Mark;
 use crate::cycles;
+use crate::links::{self, Visit};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::{Op, Status};
 
 pub struct Request {
-    /// The `Op`, and in the second byte the `Want` for its result.
+    /// The `Op`, a byte for the `Want` of its result, 15 bits for its depth, and [`TAKES_ALL`].
     pub code: u32,
+    /// Which [`links`] it looks at as it ends.
+    pub scope: u32,
     pub operands: usize,
     /// How many of the operands, at the end, are the names of keywords.
     pub keywords: usize,
     pub message: Range<usize>,
+}
+
+/// Set in a request's code if it is to leave no link's change to another operation.
+const TAKES_ALL: u32 = 1 << 31;
+
+impl Request {
+    /// How many operations are open on its thread.
+    fn depth(&self) -> u32 {
+        (self.code & !TAKES_ALL) >> 16
+    }
 }
 
 /// This many operands need no allocation.
@@ -58,17 +69,55 @@ fn run_and_reply(
     context: &Context,
     request: &Request,
 ) -> std::result::Result<(), FrameError> {
+    let links = &context.host.links;
+    if links.are_in_use() {
+        return run_beside_links(py, context, request);
+    }
     let mut crossing = Crossing::new(py, context);
+    match begin_and_run(&mut crossing, request)? {
+        Ok(Status::Value) if crossing.is_plain() && !links.are_in_use() => crossing.seal_plain(),
+        outcome => finish(&mut crossing, request, None, outcome),
+    }
+}
+
+#[inline(never)]
+fn run_beside_links(
+    py: Python<'_>,
+    context: &Context,
+    request: &Request,
+) -> std::result::Result<(), FrameError> {
+    let mut crossing = Crossing::new(py, context);
+    let visit = visit(&crossing, request);
+    match begin_and_run(&mut crossing, request)? {
+        Ok(Status::Value) if crossing.is_plain() && visit.finds_nothing() => crossing.seal_plain(),
+        outcome => finish(&mut crossing, request, Some(&visit), outcome),
+    }
+}
+
+#[inline(always)]
+fn visit<'py>(crossing: &Crossing<'py>, request: &Request) -> Visit<'py> {
+    let (is_outermost, takes_all) = (request.depth() == 1, request.code & TAKES_ALL != 0);
+    Visit::begin(
+        crossing.py,
+        crossing.host,
+        request.scope,
+        is_outermost,
+        takes_all,
+    )
+}
+
+#[inline(always)]
+fn begin_and_run(
+    crossing: &mut Crossing<'_>,
+    request: &Request,
+) -> std::result::Result<Result<Status>, FrameError> {
     crossing.receive(request.message.start, request.message.end)?;
     crossing.frame.put(Status::Value as u8)?;
-    match writing_back(
-        py,
+    Ok(writing_back(
+        crossing.py,
         #[inline(always)]
-        || run(&mut crossing, request),
-    ) {
-        Ok(Status::Value) if crossing.is_plain() => crossing.seal_plain(),
-        outcome => finish(&mut crossing, Mark::first(request.message.end), outcome),
-    }
+        || run(crossing, request),
+    ))
 }
 
 /// Unwinding has dropped the crossing, and so released what either message handed over.
@@ -79,14 +128,8 @@ fn reply_to_panic(
     request: &Request,
     panic: Box<dyn Any + Send>,
 ) -> std::result::Result<(), FrameError> {
-    let start = Mark::first(request.message.end);
-    let reply = || {
-        finish(
-            &mut Crossing::new(py, context),
-            start,
-            Err(Error::from_panic(&*panic)),
-        )
-    };
+    let failure = || Err(Error::from_panic(&*panic));
+    let reply = || finish(&mut Crossing::new(py, context), request, None, failure());
     catch_unwind(AssertUnwindSafe(reply)).unwrap_or(Err(FrameError::Malformed))
 }
 
@@ -94,9 +137,11 @@ fn reply_to_panic(
 #[inline(never)]
 fn finish<'py>(
     crossing: &mut Crossing<'py>,
-    start: Mark,
+    request: &Request,
+    visit: Option<&Visit<'py>>,
     outcome: Result<Status>,
 ) -> std::result::Result<(), FrameError> {
+    let start = Mark::first(request.message.end);
     crossing.close_input();
     let fail = |crossing: &mut Crossing<'py>, error| {
         let error = crate::process::unless_child(crossing.py, error);
@@ -108,8 +153,13 @@ fn finish<'py>(
         .or_else(|error| fail(crossing, error))
         .and_then(|status| {
             let mut status = status as u8;
-            if crossing.mirrors.len() > 0 {
-                crossing.write_changes()?;
+            // The first link may have been made while the operation ran.
+            let is_late = visit.is_none() && crossing.host.links.are_in_use();
+            let late = is_late.then(|| self::visit(crossing, request));
+            let visit = visit
+                .or(late.as_ref())
+                .filter(|visit| !visit.finds_nothing());
+            if (crossing.mirrors.len() > 0 || visit.is_some()) && write_changes(crossing, visit)? {
                 status |= CHANGES_FOLLOW;
             }
             crossing.patch(start, status);
@@ -119,6 +169,54 @@ fn finish<'py>(
         .or_else(|error| fail(crossing, error).and_then(|_| crossing.hand_over_pins()))
         .map_err(|_| FrameError::OutOfMemory)?;
     crossing.seal().map(drop)
+}
+
+/// Writes how many mirrors the request had, what the visit finds, the changes, the survivors, and
+/// where all this began. False, with nothing written, if Java has nothing to do.
+fn write_changes<'py>(crossing: &mut Crossing<'py>, visit: Option<&Visit<'py>>) -> Result<bool> {
+    /// Two counts, and the ends of three lists.
+    const EMPTY_BYTES: usize = 5 * size_of::<u32>();
+    let start = crossing.mark();
+    crossing.mirrors.drop_if_unfilled();
+    crossing.frame.put(crossing.mirrors.len() as u32)?;
+    match visit {
+        Some(visit) => visit.write_findings(crossing)?,
+        None => crossing.frame.put([0, -1_i32])?,
+    }
+    crossing.write_changes()?;
+    crossing.write_survivors()?;
+    if crossing.frame.top() == start.top + EMPTY_BYTES {
+        crossing.retract(start);
+        return Ok(false);
+    }
+    crossing.frame.put(start.top as u32)?;
+    Ok(true)
+}
+
+#[inline(always)]
+fn call<'py>(
+    crossing: &mut Crossing<'py>,
+    op: Op,
+    operands: &mut [Object<'py>],
+    request: &Request,
+) -> Result<Object<'py>> {
+    match crossing.mirrors.len() {
+        0 => calls::call(op, operands, request.keywords),
+        _ => call_with_mirrors(crossing, op, operands, request),
+    }
+}
+
+#[inline(never)]
+fn call_with_mirrors<'py>(
+    crossing: &mut Crossing<'py>,
+    op: Op,
+    operands: &mut [Object<'py>],
+    request: &Request,
+) -> Result<Object<'py>> {
+    crossing.fill_mirrors()?;
+    links::lending(crossing, request.depth(), || {
+        calls::call(op, operands, request.keywords)
+    })
 }
 
 #[inline(always)]
@@ -133,8 +231,7 @@ fn run(crossing: &mut Crossing<'_>, request: &Request) -> Result<Status> {
     for _ in 0..request.operands {
         operands.push(crossing.read_inline()?);
     }
-    crossing.fill_mirrors()?;
-    let result = calls::call(op, &mut operands, request.keywords)?;
+    let result = call(crossing, op, &mut operands, request)?;
     crossing.write_inline(&result, want)?;
     Ok(Status::Value)
 }
@@ -144,7 +241,14 @@ fn run(crossing: &mut Crossing<'_>, request: &Request) -> Result<Status> {
 fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request) -> Result<Status> {
     match op {
         Op::Release => return release(crossing, request.operands),
-        Op::Link | Op::Refresh | Op::Collect | Op::Prune => return links::run(crossing, op),
+        Op::Link
+        | Op::UnlinkGlobals
+        | Op::Settle
+        | Op::Refresh
+        | Op::Collect
+        | Op::CollectArguments
+        | Op::RetractArgument
+        | Op::RefreshArgument => return links::run(crossing, op, request.scope),
         _ => {}
     }
     let mut operands = SmallVec::<[_; FEW_OPERANDS]>::new();
@@ -153,7 +257,7 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
     }
     crossing.fill_mirrors()?;
     let result = match (op, &operands[..]) {
-        _ if calls::serves(op) => calls::call(op, &mut operands, request.keywords)?,
+        _ if calls::serves(op) => call(crossing, op, &mut operands, request)?,
         (Op::GetAttrAgain, [object, name, earlier]) => match attribute(object, name)? {
             found if is_same_target(&found, earlier) => return Ok(Status::Absent),
             found => found,
@@ -174,7 +278,9 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
         (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
         (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
         (Op::FindCycles, [collect, limit]) => {
-            return match cycles::pass(crossing, collect.is_truthy()?, limit.extract()?)? {
+            let (collect, limit) = (collect.is_truthy()?, limit.extract()?);
+            let pass = |crossing: &mut Crossing<'_>| cycles::pass(crossing, collect, limit);
+            return match links::while_collectable(crossing, pass)? {
                 Some(followed) => reply_number(crossing, followed),
                 None => Ok(Status::Absent),
             };
@@ -215,6 +321,7 @@ fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
     let py = crossing.py;
     if count == 0 {
         crate::activity::drop_orphans(py);
+        links::audit(crossing)?;
     }
     let mut marked = Vec::new();
     for handle in crossing

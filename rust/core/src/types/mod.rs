@@ -44,3 +44,4 @@ fn inexact(want: Want, reason: &str) -> Result<bool> {
         Want::Object | Want::Value => Ok(false),
     }
 }
+pub use tuple::is_scalar;

@@ -15,7 +15,7 @@ type_map_entry!(TUPLE for Core {
 
 const MAX_CARRIED_ITEMS: usize = 16;
 
-fn is_plain(item: &Object<'_>) -> bool {
+pub fn is_scalar(item: &Object<'_>) -> bool {
     item.is_exact_instance_of::<PyInt>()
         || item.is_exact_instance_of::<PyFloat>()
         || item.is_exact_instance_of::<PyString>()
@@ -26,7 +26,7 @@ fn is_plain(item: &Object<'_>) -> bool {
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, _: Want) -> Result<bool> {
     let items = object.cast_exact::<PyTuple>().map(Bound::as_slice);
     match items {
-        Ok(items) if items.len() <= MAX_CARRIED_ITEMS && items.iter().all(is_plain) => {
+        Ok(items) if items.len() <= MAX_CARRIED_ITEMS && items.iter().all(is_scalar) => {
             crossing.write_items(items, Want::Value).map(|()| true)
         }
         _ => Ok(false),

@@ -3,9 +3,12 @@ package dev.jynx;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,8 @@ final class BoundMethod {
   /** Null if all arguments go as they are. */
   private final @Nullable List<Passing> passings;
 
-  private record Passing(@Nullable String keyword, boolean copies, boolean spreads) {}
+  private record Passing(
+      @Nullable String keyword, boolean copies, boolean spreads, @Nullable Type collection) {}
 
   BoundMethod(PyObject callable, Method method, Type owner) {
     this.callable = callable;
@@ -32,14 +36,14 @@ final class BoundMethod {
     isVoid = result.boxed == Void.class;
     isFuture = Futures.serves(result.raw);
     want = isVoid ? Want.OBJECT : result.want();
-    passings = passings(method);
+    passings = passings(method, owner);
     if (isVoid && callable.namespace.test("jynx._typed", "is_async", callable)) {
       throw new ConversionException(
           method.getName() + " is async in Python, so it must return a CompletableFuture to run.");
     }
   }
 
-  private static @Nullable List<Passing> passings(Method method) {
+  private static @Nullable List<Passing> passings(Method method, Type owner) {
     List<Passing> all = new ArrayList<>();
     List<String> keywords = new ArrayList<>();
     for (Parameter parameter : method.getParameters()) {
@@ -52,9 +56,19 @@ final class BoundMethod {
         keywords.add(keyword);
       }
       boolean copies = parameter.isAnnotationPresent(PyCopy.class);
-      all.add(new Passing(keyword, copies, parameter.isVarArgs() && keyword == null));
+      boolean spreads = parameter.isVarArgs() && keyword == null;
+      all.add(new Passing(keyword, copies, spreads, collectionType(parameter, owner)));
     }
-    return all.stream().allMatch(new Passing(null, false, false)::equals) ? null : all;
+    return all.stream().allMatch(new Passing(null, false, false, null)::equals) ? null : all;
+  }
+
+  /** The type, if it says what a collection holds. New elements of Python's then take it. */
+  private static @Nullable Type collectionType(Parameter parameter, Type owner) {
+    Type type = Generics.within(owner, parameter.getParameterizedType());
+    Class<?> raw = Types.erase(type);
+    boolean isCollection =
+        Collection.class.isAssignableFrom(raw) || Map.class.isAssignableFrom(raw);
+    return isCollection && type instanceof ParameterizedType ? type : null;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as a future.
@@ -106,7 +120,12 @@ final class BoundMethod {
     for (int i = 0; i < all.length; i++) {
       Passing passing = passings.get(Math.min(i, last));
       Object argument = rest != null && i >= last ? Array.get(rest, i - last) : arguments[i];
-      argument = passing.copies() ? copied(argument) : argument;
+      Type collection = passing.collection();
+      if (passing.copies()) {
+        argument = copied(argument);
+      } else if (collection != null) {
+        argument = new Marker.Declared(argument, collection);
+      }
       String keyword = passing.keyword();
       all[i] = keyword == null ? argument : Py.kw(keyword, argument);
     }

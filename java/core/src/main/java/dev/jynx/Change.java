@@ -1,87 +1,128 @@
 package dev.jynx;
 
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One mirror's items as Python has them now. */
 final class Change {
   static final int NEW = -1;
 
+  enum Outcome {
+    /** Nothing has been done with it. */
+    PENDING,
+    APPLIED,
+    /** Java had changed the same items. Python's changes to any others were made. */
+    CONFLICTING,
+    /** The collection is as it was. */
+    REFUSED
+  }
+
   final Mirror mirror;
   final @Nullable Object[] items;
 
-  /** Where each item was in the snapshot, or {@link #NEW}. */
-  final int[] origins;
+  /** The items before {@code start}, and from {@code end} on, are as in the snapshot. */
+  final int start;
 
-  /** Whether an item is a collection that Python has just made. */
-  boolean holdsNewCollection;
+  final int end;
+
+  /** Where each item between was in the snapshot, or {@link #NEW}. */
+  private final int[] origins;
+
+  /** For a new item that Python took out of a mirror, the object that Java had there. */
+  private @Nullable Object @Nullable [] moved;
+
+  /** The numbers of the items that are collections which Python has just made. */
+  final List<Integer> newCollections = new ArrayList<>(0);
 
   /** Why the change cannot be made, once that is known. */
   @Nullable RuntimeException refusal;
 
-  Change(Mirror mirror, int count) {
+  Outcome outcome = Outcome.PENDING;
+
+  Change(Mirror mirror, int count, int head, int tail) {
     this.mirror = mirror;
     items = new Object[count];
-    origins = new int[count];
+    start = head;
+    end = count - tail;
+    origins = new int[end - start];
+    if (!mirror.isStale) {
+      System.arraycopy(mirror.snapshot, 0, items, 0, head);
+      System.arraycopy(mirror.snapshot, mirror.snapshot.length - tail, items, end, tail);
+    }
+  }
+
+  void keep(int at, int origin) {
+    origins[at - start] = origin;
+    items[at] = mirror.isStale ? null : mirror.snapshot[origin];
+  }
+
+  void add(int at, @Nullable Object item) {
+    origins[at - start] = NEW;
+    items[at] = item;
+  }
+
+  void noteMoved(int at, @Nullable Object earlier) {
+    @Nullable Object[] all = moved != null ? moved : new Object[end - start];
+    all[at - start] = earlier;
+    moved = all;
+  }
+
+  @Nullable Object moved(int at) {
+    return moved == null ? null : moved[at - start];
   }
 
   boolean isNew(int at) {
-    return origins[at] == NEW;
+    return origins[at - start] == NEW;
   }
 
   /** The item that a new one took the place of, if that is plain to see. */
   @Nullable Object replaced(int at) {
     @Nullable Object[] before = mirror.snapshot;
     if (mirror.codec instanceof DictCodec) {
-      return at % 2 == 1 && !isNew(at - 1) ? before[origins[at - 1] + 1] : null;
+      return at % 2 == 1 && !isNew(at - 1) ? before[origins[at - 1 - start] + 1] : null;
     }
     return mirror.codec instanceof ListCodec && items.length == before.length ? before[at] : null;
   }
 
-  /** Changes the Java collection, or leaves it as it was and throws. */
-  void apply() {
-    MirrorCodec codec = mirror.codec;
-    // A look-up moves a key in an access-ordered map, and that is no change to lose.
-    if (codec.jyCheck(mirror.original, mirror.snapshot, false)) {
-      throw new ConcurrentModificationException(
-          "Java and Python both changed the same "
-              + mirror.original.getClass().getName()
-              + ", so each keeps its own version. Py.wrap shares a collection, and Py.copy hands"
-              + " over a copy.");
-    } else if (refusal != null) {
-      throw refused(refusal, true);
-    }
+  /** Whether a collection may have left the mirror. Call it before the snapshot is replaced. */
+  boolean mayDropCollection() {
+    return !Results.areScalars(mirror.snapshot, start, mirror.snapshot.length - items.length + end);
+  }
+
+  /** Makes Python's edits in the collection. Returns what to throw if it could not. */
+  @Nullable RuntimeException write() {
     try {
-      codec.py2jy(mirror.original, mirror.snapshot, items);
+      if (refusal == null && mirror.codec.py2jy(mirror.original, mirror.snapshot, items)) {
+        outcome = Outcome.APPLIED;
+        return null;
+      }
     } catch (RuntimeException e) {
       refusal = e;
-      throw refused(e, restore(e));
     }
-    mirror.snapshot = items;
-    mirror.severed = false;
+    outcome = refusal == null ? Outcome.CONFLICTING : Outcome.REFUSED;
+    return refusal == null ? conflict() : refused(refusal);
   }
 
-  private boolean restore(RuntimeException cause) {
-    try {
-      mirror.codec.py2jy(mirror.original, mirror.codec.items(mirror.original), mirror.snapshot);
-      return true;
-    } catch (RuntimeException e) {
-      // A collection may throw one instance every time.
-      if (e != cause) {
-        cause.addSuppressed(e);
-      }
-      return false;
-    }
+  private RuntimeException conflict() {
+    return new ConcurrentModificationException(
+        "Java and Python both changed the same items of a "
+            + mirror.original.getClass().getName()
+            + ", and Java's version of them stands. Py.wrap shares a collection, and Py.copy hands"
+            + " over a copy.");
   }
 
-  private ConversionException refused(RuntimeException cause, boolean isRestored) {
+  private ConversionException refused(RuntimeException cause) {
     return new ConversionException(
         "Python changed a "
             + mirror.original.getClass().getName()
-            + (isRestored
-                ? ", which cannot take the change and is left as it was ("
-                : ", which took part of the change and refused to undo it (")
-            + (cause instanceof ConversionException ? cause.getMessage() : cause)
+            + (cause instanceof MirrorCodec.PartlyWritten
+                ? ", which took part of the change and refused to undo it ("
+                : ", which cannot take the change and is left as it was (")
+            + (cause instanceof ConversionException || cause instanceof MirrorCodec.PartlyWritten
+                ? cause.getMessage()
+                : cause)
             + "). Py.copy hands Python a collection of its own.",
         cause);
   }

@@ -87,7 +87,10 @@ final class Collector {
 
   static void collectPython() {
     try (Request request = Request.unsynchronised(Namespace.NONE)) {
-      request.addName("gc").addName("collect").value(Op.CALL_IN_MODULE, Want.VALUE, null);
+      request
+          .addName("jynx._native")
+          .addName("collect_garbage")
+          .value(Op.CALL_IN_MODULE, Want.VALUE, null);
     }
   }
 }

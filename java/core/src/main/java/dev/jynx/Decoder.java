@@ -13,6 +13,7 @@ final class Decoder {
   private int reference;
 
   private final int referencesEnd;
+  private final int valuesEnd;
 
   Decoder(Frame frame, Namespace namespace, int start, int end) {
     this.frame = frame;
@@ -20,6 +21,7 @@ final class Decoder {
     position = start;
     referencesEnd = end - Integer.BYTES;
     reference = referencesEnd - frame.memory().getInt(referencesEnd) * Long.BYTES;
+    valuesEnd = reference;
   }
 
   /** Reads a value as {@link PyObject#toJava} gives it. */
@@ -75,6 +77,11 @@ final class Decoder {
     return length >= 0 && length <= Keys.MAX_LENGTH
         ? Keys.read(frame, skip(length), length)
         : getText(length);
+  }
+
+  /** Whether all is read but the message's last section, which ends with its own offset. */
+  boolean isAtLastSection() {
+    return position == frame.memory().getInt(valuesEnd - Integer.BYTES);
   }
 
   int getTag() {

@@ -29,13 +29,13 @@ final class DialectMirror extends MirrorCodec {
   }
 
   @Override
-  void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after) {
-    entry.py2jy(dialect.view(collection), before, after);
+  boolean py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after) {
+    return entry.py2jy(dialect.view(collection), before, after);
   }
 
   @Override
-  boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder) {
-    return entry.jyCheck(dialect.view(collection), snapshot, keyOrder);
+  boolean jyCheck(Object collection, @Nullable Object[] snapshot, @Nullable Object[] now) {
+    return entry.jyCheck(dialect.view(collection), snapshot, now);
   }
 
   @Override
@@ -50,7 +50,7 @@ final class DialectMirror extends MirrorCodec {
 
   @Override
   void adapt(Change change, Shape shape) {
-    for (int at = 0; at < change.items.length; at++) {
+    for (int at = change.start; at < change.end; at++) {
       if (change.items[at] instanceof Arrival item) {
         change.items[at] = item.presentIn(dialect);
       }

@@ -4,7 +4,7 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +45,44 @@ final class DictCodec extends KeyedCodec {
   }
 
   @Override
-  Set<?> keys(Object collection) {
-    return ((Map<?, ?>) collection).keySet();
+  int size(Object collection) {
+    return ((Map<?, ?>) collection).size();
   }
 
   @Override
   @SuppressWarnings("unchecked") // The items were adapted to the map.
-  void put(Object collection, @Nullable Object[] items, int at) {
-    ((Map<@Nullable Object, @Nullable Object>) collection).put(items[at], items[at + 1]);
+  boolean exchange(
+      Object collection, @Nullable Object key, @Nullable Object expected, @Nullable Object value) {
+    Map<@Nullable Object, @Nullable Object> map =
+        (Map<@Nullable Object, @Nullable Object>) collection;
+    Object now = map.getOrDefault(key, ABSENT);
+    if (!isSame(now, expected)) {
+      return false;
+    } else if (map instanceof ConcurrentMap) {
+      // Its writers do not take its monitor.
+      return now == ABSENT
+          ? map.putIfAbsent(key, value) == null
+          : value == ABSENT ? map.remove(key, now) : map.replace(key, now, value);
+    } else if (value == ABSENT) {
+      map.keySet().remove(key);
+    } else {
+      map.put(key, value);
+    }
+    return true;
+  }
+
+  @Override
+  boolean holdsInOrder(Object collection, @Nullable Object[] items) {
+    int at = 0;
+    for (Map.Entry<?, ?> entry : ((Map<?, ?>) collection).entrySet()) {
+      if (at == items.length
+          || !isSame(entry.getKey(), items[at])
+          || !isSame(entry.getValue(), items[at + 1])) {
+        return false;
+      }
+      at += 2;
+    }
+    return at == items.length;
   }
 
   private static final class Pairs implements BiConsumer<@Nullable Object, @Nullable Object> {

@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,9 @@ class Encoder {
   final Frame frame;
   private @Nullable Mirrors mirrors;
 
+  /** The mirror whose contents are being written. */
+  private @Nullable Mirror filling;
+
   /** The slots of the Java objects that this message hands over. */
   private int @Nullable [] sent;
 
@@ -28,9 +32,9 @@ class Encoder {
   private @Nullable List<PyObject> temporaries;
 
   /** Tells one {@link Py#copy} from another, and is 0 outside any. */
-  private int scope;
+  private int copy;
 
-  private int scopes;
+  private int copies;
   private int depth;
 
   Encoder(Frame frame) {
@@ -101,14 +105,14 @@ class Encoder {
 
   /** Writes a value whose collections Python gets as its own. */
   final void writeCopy(@Nullable Object value) {
-    int outer = scope;
-    scope = outer == 0 ? ++scopes : outer;
+    int outer = copy;
+    copy = outer == 0 ? ++copies : outer;
     write(value);
-    scope = outer;
+    copy = outer;
   }
 
   final boolean isCopying() {
-    return scope != 0;
+    return copy != 0;
   }
 
   /** Mentions a collection. Its contents follow in {@link #writeMirrors}. */
@@ -118,13 +122,31 @@ class Encoder {
       table = new Mirrors();
       mirrors = table;
     }
-    Mirror known = table.find(collection, scope);
+    Mirror known = table.find(collection, copy);
     if (known != null) {
       putTagged(codec.index, Form.MIRROR, known.number);
       return;
     }
-    table.add(codec, collection, scope).depth = depth;
-    putTag(codec.index, scope == 0 ? Form.CONTENT : Form.DETACHED);
+    Link link = copy == 0 && table.globals != null ? table.globals.find(collection) : null;
+    if (link != null) {
+      putTagged(codec.index, Form.LINKED, link.address);
+      return;
+    }
+    Mirror mirror = table.add(new Mirror(codec, collection, copy));
+    mirror.depth = depth;
+    mirror.holder = filling;
+    // A linked global follows what lies behind an unmodifiable view.
+    boolean isFixed = table.globals == null && CollectionClasses.isUnmodifiable(collection);
+    putTag(codec.index, copy != 0 ? Form.DETACHED : isFixed ? Form.UNMODIFIABLE : Form.CONTENT);
+  }
+
+  /** Writes a value whose type is declared, which is then the type of what Python puts into it. */
+  final void writeDeclared(@Nullable Object value, Type type) {
+    write(value);
+    Mirror mirror = mirrors == null ? null : mirrors.find(value, 0);
+    if (mirror != null) {
+      mirror.declared = type;
+    }
   }
 
   /** Writes the contents of the collections that were mentioned, and of those in them. */
@@ -135,11 +157,13 @@ class Encoder {
   }
 
   final void writeContents(Mirror mirror) {
-    scope = mirror.scope;
+    copy = mirror.copy;
     depth = mirror.depth;
     mirror.snapshot = mirror.codec.items(mirror.original);
+    filling = mirror;
     writeItems(mirror.snapshot);
-    scope = 0;
+    filling = null;
+    copy = 0;
     depth = 0;
   }
 
@@ -147,7 +171,7 @@ class Encoder {
     return mirrors;
   }
 
-  /** Numbers collections in a table that outlives this message. */
+  /** Numbers collections in this table. */
   final void useMirrors(Mirrors table) {
     mirrors = table;
   }

@@ -56,6 +56,12 @@ final class Frame {
   /** How many operations are open. */
   int depth;
 
+  /** Whether the thread is synchronising a mirror. Operations then leave all links alone. */
+  boolean isSynchronising;
+
+  /** Those of the innermost running operation that has any. */
+  @Nullable Mirrors mirrorsInUse;
+
   /** What a reply to Python mentions, which must stay reachable until the core has read it. */
   private record Retained(int start, Object objects, @Nullable Retained older) {}
 
@@ -81,6 +87,24 @@ final class Frame {
     }
     if (isVirtual && depth == 0) {
       Frames.giveBack(this);
+    }
+  }
+
+  /**
+   * Runs steps that take collections' monitors. A virtual thread stays on its carrier meanwhile:
+   * threads that wait for a monitor inside a call from Python may hold all the others.
+   */
+  void synchronise(Runnable steps) {
+    boolean outer = isSynchronising;
+    isSynchronising = true;
+    try {
+      if (isVirtual && !outer) {
+        Natives.runPinned(steps);
+      } else {
+        steps.run();
+      }
+    } finally {
+      isSynchronising = outer;
     }
   }
 

@@ -71,6 +71,10 @@ final class Futures implements Runnable {
     Throwable failure = null;
     boolean cancelled = future.isDone();
     try (run) {
+      if (run.namespace.globals != null) {
+        // The work ran in no operation, so its changes could pass for another thread's.
+        WriteBack.collect(run.namespace, WriteBack.Occasion.END);
+      }
       cancelled = cancelled || run.invoke("cancelled").asBoolean();
       value = cancelled ? null : result(run.invoke("result"), resultType);
     } catch (RuntimeException | Error e) {

@@ -17,6 +17,12 @@ final class JavaObjectCodec extends TypeCodec {
     out.send(value);
   }
 
+  /** Writes one of Jynx's own objects, for Python only to hold and to give back. */
+  static void writeOpaque(Encoder out, Object value) {
+    out.putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, OPAQUE);
+    out.send(value);
+  }
+
   /** Writes all of an object but its slot. */
   static void mention(Encoder out, Object value) {
     if (value instanceof MemberTable) {

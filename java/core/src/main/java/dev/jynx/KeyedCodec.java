@@ -1,11 +1,12 @@
 package dev.jynx;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What maps and sets share: their items are found by key, and Java's order may not be Python's. */
@@ -23,10 +24,27 @@ abstract class KeyedCodec extends MirrorCodec {
     }
   }
 
-  abstract Set<?> keys(Object collection);
+  /** In place of the value of a key that is not there. */
+  static final Object ABSENT = new Object();
 
-  /** Adds or replaces the element whose items start at this position. */
-  abstract void put(Object collection, @Nullable Object[] items, int at);
+  abstract int size(Object collection);
+
+  /**
+   * Gives the key a value, or removes it, if it has the expected one. Returns whether it had. A
+   * set's member is its own value.
+   */
+  abstract boolean exchange(
+      Object collection, @Nullable Object key, @Nullable Object expected, @Nullable Object value);
+
+  /** Moves a key to the end of an {@linkplain #isOrdered ordered} map, if it is there. */
+  private static void moveToEnd(Object collection, @Nullable Object key) {
+    @SuppressWarnings("unchecked") // The value is put back under its own key.
+    Map<@Nullable Object, @Nullable Object> map =
+        (Map<@Nullable Object, @Nullable Object>) collection;
+    if (map.containsKey(key)) {
+      map.put(key, map.remove(key));
+    }
+  }
 
   /** Whether the order of its keys can follow a dict's. */
   private static boolean isOrdered(Object collection) {
@@ -34,37 +52,81 @@ abstract class KeyedCodec extends MirrorCodec {
   }
 
   @Override
-  final boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder) {
-    @Nullable Object[] now = items(collection);
+  final boolean jyCheck(Object collection, @Nullable Object[] snapshot, @Nullable Object[] now) {
     if (now.length != snapshot.length) {
       return true;
     }
-    return sameAtStart(now, snapshot) < now.length
-        && !compare(snapshot, now, keyOrder && isOrdered(collection)).toPut().isEmpty();
+    Difference difference = compare(snapshot, now, isOrdered(collection));
+    return !difference.toPut().isEmpty() || !difference.toMove().isEmpty();
   }
 
   @Override
-  final void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after) {
-    Difference difference = compare(before, after, isOrdered(collection));
-    BitSet toPut = difference.toPut();
-    Set<?> keys = keys(collection);
-    boolean mustProbe = !toPut.isEmpty();
-    for (int at = 0; at < before.length; at += stride()) {
-      if (!difference.staying().get(at)) {
-        if (mustProbe) {
-          // A view that can only remove, such as a key set, must refuse before it loses anything.
-          put(collection, before, at);
-          mustProbe = false;
+  final boolean py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after) {
+    Edits edits = new Edits(collection, size(collection) * stride() == before.length);
+    try {
+      edits.make(before, after, compare(before, after, isOrdered(collection)));
+    } catch (RuntimeException e) {
+      throw undone(e, edits::undo);
+    }
+    return !edits.anyConflicts;
+  }
+
+  private record Edit(@Nullable Object key, @Nullable Object was, @Nullable Object is) {}
+
+  /** The edits of one write-back, each of which is made only if Java has left that key alone. */
+  private final class Edits {
+    private final Object collection;
+    private final boolean hasItsOldSize;
+    private final List<Edit> made = new ArrayList<>();
+    boolean anyConflicts;
+
+    Edits(Object collection, boolean hasItsOldSize) {
+      this.collection = collection;
+      this.hasItsOldSize = hasItsOldSize;
+    }
+
+    void make(@Nullable Object[] before, @Nullable Object[] after, Difference difference) {
+      int last = stride() - 1;
+      boolean mustProbe = !difference.toPut().isEmpty();
+      for (int at = 0; at < before.length; at += stride()) {
+        if (!difference.staying().get(at)) {
+          if (mustProbe) {
+            // A view that can only remove, such as a key set, must refuse before it loses anything.
+            exchange(collection, before[at], before[at + last], before[at + last]);
+            mustProbe = false;
+          }
+          anyConflicts |= !edit(before[at], before[at + last], ABSENT);
         }
-        keys.remove(before[at]);
+      }
+      for (int at = 0; at < after.length; at += stride()) {
+        if (difference.toMove().get(at)) {
+          moveToEnd(collection, after[at]);
+        }
+        if (difference.toPut().get(at)) {
+          int origin = difference.origins()[at / stride()];
+          put(after[at], origin < 0 ? ABSENT : before[origin + last], after[at + last]);
+        }
       }
     }
-    for (int at = toPut.nextSetBit(0); at >= 0; at = toPut.nextSetBit(at + 1)) {
-      put(collection, after, at);
+
+    private void put(@Nullable Object key, @Nullable Object was, @Nullable Object is) {
+      if (edit(key, was, is)) {
+        return;
+      } else if (was == ABSENT && hasItsOldSize) {
+        throw new ConversionException("Two keys that differ in Python are equal in Java");
+      }
+      // Adding a member that Java has added too loses nothing.
+      anyConflicts |= stride() > 1;
     }
-    int expected = after.length / stride();
-    if (keys.size() != expected) {
-      throw new ConversionException("It would hold " + keys.size() + " keys, not " + expected);
+
+    private boolean edit(@Nullable Object key, @Nullable Object was, @Nullable Object is) {
+      return exchange(collection, key, was, is) && made.add(new Edit(key, was, is));
+    }
+
+    void undo() {
+      for (int i = made.size() - 1; i >= 0; i--) {
+        exchange(collection, made.get(i).key(), made.get(i).is(), made.get(i).was());
+      }
     }
   }
 
@@ -72,15 +134,17 @@ abstract class KeyedCodec extends MirrorCodec {
    * How to get from one array of items to another.
    *
    * @param staying the positions of the old keys that stay
-   * @param toPut the positions of the keys that are new, have a new value, or must be added again
-   *     to be in their place
+   * @param origins for each new element, the position that its key had, or -1
+   * @param toPut the positions of the keys that are new, or have a new value
+   * @param toMove the positions of the old keys that must be added again to be in their place
    */
-  private record Difference(BitSet staying, BitSet toPut) {}
+  @SuppressWarnings("ArrayRecordComponent") // Differences are never compared.
+  private record Difference(BitSet staying, int[] origins, BitSet toPut, BitSet toMove) {}
 
   private Difference compare(@Nullable Object[] before, @Nullable Object[] after, boolean ordered) {
     int stride = stride();
-    BitSet staying = new BitSet();
-    BitSet toPut = new BitSet();
+    Difference found =
+        new Difference(new BitSet(), new int[after.length / stride], new BitSet(), new BitSet());
     Map<Key, Integer> positions = null;
     boolean inOrder = true;
     for (int at = 0; at < after.length; at += stride) {
@@ -89,16 +153,19 @@ abstract class KeyedCodec extends MirrorCodec {
         positions = positions != null ? positions : positions(before, at);
         origin = positions.getOrDefault(new Key(after[at]), -1);
       }
-      inOrder &= origin >= staying.length();
-      boolean stays = ordered ? inOrder : origin >= 0;
-      if (stays) {
-        staying.set(origin);
+      found.origins()[at / stride] = origin;
+      inOrder &= origin >= found.staying().length();
+      if (origin >= 0) {
+        found.staying().set(origin);
       }
-      if (!stays || !isSame(before[origin + stride - 1], after[at + stride - 1])) {
-        toPut.set(at);
+      if (ordered && origin >= 0 && !inOrder) {
+        found.toMove().set(at);
+      }
+      if (origin < 0 || !isSame(before[origin + stride - 1], after[at + stride - 1])) {
+        found.toPut().set(at);
       }
     }
-    return new Difference(staying, toPut);
+    return found;
   }
 
   private Map<Key, Integer> positions(@Nullable Object[] items, int first) {

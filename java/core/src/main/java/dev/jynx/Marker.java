@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,21 @@ abstract class Marker {
       } else {
         JavaObjectCodec.writeWrapped(out, value);
       }
+    }
+  }
+
+  /** A collection that is passed for a parameter of this type. */
+  static final class Declared extends Marker {
+    private final Type type;
+
+    Declared(@Nullable Object value, Type type) {
+      super(value);
+      this.type = type;
+    }
+
+    @Override
+    void writeTo(Encoder out) {
+      out.writeDeclared(value, type);
     }
   }
 

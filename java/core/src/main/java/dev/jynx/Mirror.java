@@ -1,16 +1,17 @@
 package dev.jynx;
 
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A Java collection that Python has as its own list, dict or set. */
+/** A Java collection that Python has as its own list, dict or set, as one operation knows it. */
 final class Mirror {
   private static final Object[] EMPTY = {};
 
   final MirrorCodec codec;
   final Object original;
 
-  /** Which {@link Py#copy} it is in. Only scope 0 is written back. */
-  final int scope;
+  /** Which {@link Py#copy} it is in. Only 0 is written back. */
+  final int copy;
 
   int number;
   int depth;
@@ -18,16 +19,26 @@ final class Mirror {
   /** The items at the last sync, in the order of the core's snapshot. */
   @Nullable Object[] snapshot = EMPTY;
 
+  /** The first collection that was seen to hold it. */
+  @Nullable Mirror holder;
+
+  /** The type of the parameter that it was passed for, if that is known. */
+  @Nullable Type declared;
+
   /** What Java keeps in it. Null until a change makes that matter. */
   @Nullable Shape shape;
 
-  /** Set while the two sides may differ. If a sync fails, it stays set. */
-  boolean severed;
+  /** Set if it is older than the operation, with the version that the snapshot had. */
+  @Nullable Link link;
 
-  Mirror(MirrorCodec codec, Object original, int scope, int number) {
+  int version;
+
+  /** Whether another thread has moved the link on, so that the core's snapshot is not this one. */
+  boolean isStale;
+
+  Mirror(MirrorCodec codec, Object original, int copy) {
     this.codec = codec;
     this.original = original;
-    this.scope = scope;
-    this.number = number;
+    this.copy = copy;
   }
 }

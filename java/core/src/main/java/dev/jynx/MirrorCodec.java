@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.io.Serial;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.Objects;
@@ -39,17 +40,56 @@ abstract class MirrorCodec extends TypeCodec {
   }
 
   /**
-   * Changes the collection from {@code before} to {@code after}, touching no more than it must. It
-   * removes nothing from a collection that could not take it back.
+   * Makes the edits that lead from {@code before} to {@code after}, and touches nothing else. If
+   * the collection refuses one, this undoes the others and throws. Call it with the collection's
+   * monitor.
+   *
+   * @return false if Java has changed the same items since, so that not all edits could be made
    */
-  abstract void py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after);
+  abstract boolean py2jy(Object collection, @Nullable Object[] before, @Nullable Object[] after);
+
+  /** Whether the collection, which has the items {@code now}, has changed since the snapshot. */
+  abstract boolean jyCheck(Object collection, @Nullable Object[] snapshot, @Nullable Object[] now);
 
   /**
-   * Whether the collection has changed since it held these items.
-   *
-   * @param keyOrder whether a map has changed if its keys have only moved
+   * A quick look for which no lock is needed. False also if only the order differs, or in doubt.
    */
-  abstract boolean jyCheck(Object collection, @Nullable Object[] snapshot, boolean keyOrder);
+  final boolean holds(Object collection, @Nullable Object[] items) {
+    try {
+      return holdsInOrder(collection, items);
+    } catch (RuntimeException beingChanged) {
+      return false;
+    }
+  }
+
+  boolean holdsInOrder(Object collection, @Nullable Object[] items) {
+    return areSame(items(collection), items);
+  }
+
+  /** A collection has refused an edit, and then refused to undo those before it. */
+  static final class PartlyWritten extends RuntimeException {
+    @Serial private static final long serialVersionUID = 1L;
+
+    private PartlyWritten(RuntimeException refusal) {
+      super(refusal.toString(), refusal);
+    }
+  }
+
+  /** Runs {@code undo}, and gives what to throw for the refusal. */
+  static RuntimeException undone(RuntimeException refusal, Runnable undo) {
+    try {
+      undo.run();
+      return refusal;
+    } catch (RuntimeException e) {
+      RuntimeException partly = new PartlyWritten(refusal);
+      partly.addSuppressed(e);
+      return partly;
+    }
+  }
+
+  static boolean areSame(@Nullable Object[] first, @Nullable Object[] second) {
+    return first.length == second.length && sameAtStart(first, second) == first.length;
+  }
 
   /** Some collections box or build their items on each read, so equal values count as one. */
   static boolean isSame(@Nullable Object first, @Nullable Object second) {

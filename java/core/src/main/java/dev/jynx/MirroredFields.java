@@ -16,9 +16,9 @@ final class MirroredFields {
 
   /** Reads the {@code Py_ssize_t} that is this many bytes after the object's header. */
   long read(int offset) {
-    Links links = owner.namespace.links;
-    if (links != null) {
-      links.synchronise();
+    LinkedGlobals globals = owner.namespace.globals;
+    if (globals != null) {
+      Request.refresh(owner.namespace, globals);
     }
     synchronized (this) {
       if (address == 0) {

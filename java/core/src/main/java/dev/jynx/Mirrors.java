@@ -1,13 +1,12 @@
 package dev.jynx;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The mirrors of one call or of one namespace, numbered as the core numbers them. */
+/** The mirrors of one operation, numbered as the core numbers them. */
 final class Mirrors {
   /** Up to here a scan is faster than hashing by identity. */
   private static final int MAX_SCANNED = 8;
@@ -18,15 +17,23 @@ final class Mirrors {
   /** How many have had their contents written. */
   private int filled;
 
-  private record Key(Object collection, int scope) {
+  /** Set if the mirrors are to be linked globals, which may mention those that exist. */
+  @Nullable LinkedGlobals globals;
+
+  /** While Python runs: the operation's depth, and the next table out on its thread. */
+  int depth;
+
+  @Nullable Mirrors outer;
+
+  private record Key(Object collection, int copy) {
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && key.collection == collection && key.scope == scope;
+      return other instanceof Key key && key.collection == collection && key.copy == copy;
     }
 
     @Override
     public int hashCode() {
-      return System.identityHashCode(collection) + scope;
+      return System.identityHashCode(collection) + copy;
     }
   }
 
@@ -38,13 +45,13 @@ final class Mirrors {
     return all.get(number);
   }
 
-  @Nullable Mirror find(@Nullable Object collection, int scope) {
+  @Nullable Mirror find(@Nullable Object collection, int copy) {
     if (collection == null) {
       return null;
     } else if (all.size() <= MAX_SCANNED) {
       for (int i = 0; i < all.size(); i++) {
         Mirror mirror = all.get(i);
-        if (mirror.original == collection && mirror.scope == scope) {
+        if (mirror.original == collection && mirror.copy == copy) {
           return mirror;
         }
       }
@@ -53,69 +60,33 @@ final class Mirrors {
     if (index == null) {
       index = new HashMap<>();
       for (Mirror mirror : all) {
-        index.put(new Key(mirror.original, mirror.scope), mirror);
+        index.put(new Key(mirror.original, mirror.copy), mirror);
       }
     }
-    return index.get(new Key(collection, scope));
+    return index.get(new Key(collection, copy));
   }
 
-  /** The mirrors of the collections among these items, and in their tuples. */
-  List<Mirror> among(@Nullable Object[] items) {
-    List<Mirror> found = new ArrayList<>();
-    for (Object item : items) {
-      if (item == null || Results.isScalar(item)) {
-        continue;
-      }
-      boolean mayBeMirrored = Codecs.of(item) instanceof MirrorCodec || Dialects.own(item);
-      Mirror mirror = mayBeMirrored ? find(item, 0) : null;
-      if (mirror != null) {
-        found.add(mirror);
-      } else if (Dialects.standIn(item) instanceof PyTuple tuple) {
-        found.addAll(among(tuple.carriedItems()));
-      }
-    }
-    return found;
-  }
-
-  /** For each mirror that is inside others, those others. */
-  Map<Mirror, List<Mirror>> holders() {
-    Map<Mirror, List<Mirror>> holders = new HashMap<>();
-    for (Mirror holder : all) {
-      for (Mirror inner : among(holder.snapshot)) {
-        holders.computeIfAbsent(inner, unused -> new ArrayList<>(1)).add(holder);
-      }
-    }
-    return holders;
-  }
-
-  Mirror add(MirrorCodec codec, Object collection, int scope) {
-    Mirror mirror = new Mirror(codec, collection, scope, all.size());
+  Mirror add(Mirror mirror) {
+    mirror.number = all.size();
     all.add(mirror);
     if (index != null) {
-      index.put(new Key(collection, scope), mirror);
+      index.put(new Key(mirror.original, mirror.copy), mirror);
     }
     return mirror;
   }
 
-  /** Adds one that Python made, and so already has the contents of. */
-  Mirror addFromPython(MirrorCodec codec) {
+  /** Adds one whose contents Python has already. */
+  Mirror addFilled(Mirror mirror) {
     filled++;
-    return add(codec, codec.create(), 0);
+    return add(mirror);
+  }
+
+  Mirror addFromPython(MirrorCodec codec) {
+    return addFilled(new Mirror(codec, codec.create(), 0));
   }
 
   @Nullable Mirror nextUnfilled() {
     return filled < all.size() ? all.get(filled++) : null;
-  }
-
-  /** Keeps the mirrors whose numbers are set, and numbers them afresh. */
-  void retain(BitSet kept) {
-    filled = 0;
-    for (int i = kept.nextSetBit(0); i >= 0; i = kept.nextSetBit(i + 1)) {
-      all.set(filled, all.get(i));
-      all.get(filled).number = filled++;
-    }
-    all.subList(filled, all.size()).clear();
-    index = null;
   }
 
   void truncate(int size) {

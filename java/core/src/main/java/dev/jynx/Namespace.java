@@ -20,7 +20,7 @@ final class Namespace {
   final @Nullable ClassLoader classLoader;
 
   /** Null while no global is linked, so that operations then pay nothing. */
-  volatile @Nullable Links links;
+  volatile @Nullable LinkedGlobals globals;
 
   private Namespace(
       int number,

@@ -38,7 +38,7 @@ final class Natives {
    * Runs the request at {@code start..end}, and serves Python's calls into Java meanwhile. Returns
    * how often the frame has moved in the high half, and the reply's end in the low.
    */
-  static long cross(Frame frame, int code, int operands, int keywords, int start, int end) {
+  static long cross(Frame frame, long code, int operands, int keywords, int start, int end) {
     long outcome =
         call(frame.context, code, (long) operands << 32 | keywords, (long) start << 32 | end);
     // Python waits on its own stack, so nothing may leave this loop but the core's last word.
@@ -55,7 +55,7 @@ final class Natives {
     return outcome;
   }
 
-  private static native long call(long context, int code, long counts, long span);
+  private static native long call(long context, long code, long counts, long span);
 
   private static native long answer(long word, boolean threw);
 

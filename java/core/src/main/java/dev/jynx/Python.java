@@ -19,7 +19,7 @@ public final class Python implements AutoCloseable {
 
   private final Namespace namespace;
   private final PyObject module;
-  private final Links links;
+  private final LinkedGlobals globals;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Python(Builder settings) {
@@ -33,7 +33,7 @@ public final class Python implements AutoCloseable {
       namespace.close();
       throw e;
     }
-    links = new Links(namespace, module);
+    globals = new LinkedGlobals(namespace, module);
   }
 
   /**
@@ -97,7 +97,7 @@ public final class Python implements AutoCloseable {
    */
   public void set(String name, @Nullable Object value) {
     requireOpen();
-    links.bind(Objects.requireNonNull(name, "name"), value);
+    globals.bind(Objects.requireNonNull(name, "name"), value);
   }
 
   /** Returns a global or a builtin, or throws Python's {@code NameError}. */
@@ -133,7 +133,7 @@ public final class Python implements AutoCloseable {
     // Closing is what follows an interrupt, so it must not be interrupted itself.
     boolean interrupted = Thread.interrupted();
     try {
-      links.close();
+      globals.close();
     } finally {
       namespace.callForValue(HELPERS, "close", module, Interpreter.host(), namespace.number);
       module.close();

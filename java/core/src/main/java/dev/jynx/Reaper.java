@@ -101,6 +101,7 @@ final class Reaper implements Runnable {
 
   private List<Handle> awaitDropped() {
     List<Handle> dropped = new ArrayList<>();
+    List<Link> links = new ArrayList<>();
     boolean isQuiet = tickMillis > SHORTEST_TICK_MILLIS && Signs.setAlarm();
     try {
       Reference<?> next = Signs.DROPPED.remove(isQuiet ? tickMillis : SHORTEST_TICK_MILLIS);
@@ -109,10 +110,15 @@ final class Reaper implements Runnable {
           watch.end();
         } else if (next instanceof Handle handle) {
           dropped.add(handle);
+        } else if (next instanceof Link link) {
+          links.add(link);
         }
       }
     } catch (InterruptedException e) {
       // The caller comes straight back.
+    }
+    if (!links.isEmpty()) {
+      Link.endDropped(links);
     }
     return dropped;
   }

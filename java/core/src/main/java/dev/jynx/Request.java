@@ -13,37 +13,67 @@ final class Request extends Encoder implements AutoCloseable {
   /** Set in a reply's status when Python's changes to mirrors follow the result. */
   private static final int CHANGES_FOLLOW = 0x80;
 
+  /** Set in a request's code if it is to leave no link's change to another operation. */
+  private static final long TAKES_ALL = 1L << 31;
+
   private final Namespace namespace;
-  private final boolean isSynchronised;
+
+  /** Which links the core looks at as the operation ends. */
+  private final int scope;
+
   private final int start;
   private final int outerNamespace;
+  private WriteBack.@Nullable Occasion collects;
   private int operands;
   private int keywords;
   private int status;
   private @Nullable Decoder reply;
 
-  private Request(Namespace namespace, boolean isSynchronised) {
-    super(Frames.current());
+  private Request(Namespace namespace, Frame frame, int scope) {
+    super(frame);
     this.namespace = namespace;
-    this.isSynchronised = isSynchronised;
+    this.scope = scope;
     start = frame.top;
     outerNamespace = frame.namespace;
     frame.namespace = namespace.number;
     frame.depth++;
   }
 
-  /** An operation that the namespace's linked globals are synchronised around. */
+  /** An operation that starts with Java's changes to linked globals, and ends with Python's. */
   static Request in(Namespace namespace) {
-    Links links = namespace.links;
-    if (links != null) {
-      links.synchronise();
+    LinkedGlobals globals = namespace.globals;
+    if (globals != null) {
+      refresh(namespace, globals);
     }
-    return new Request(namespace, true);
+    return withoutRefresh(namespace);
+  }
+
+  /** Gives Java's changes to the namespace's linked globals to Python. */
+  static void refresh(Namespace namespace, LinkedGlobals globals) {
+    // It is never sent, and holds a virtual thread's frame.
+    try (Request outer = unsynchronised(namespace)) {
+      if (!outer.frame.isSynchronising) {
+        globals.refresh(outer.frame);
+      }
+    }
+  }
+
+  /** An operation that only ends with Python's changes to links. */
+  static Request withoutRefresh(Namespace namespace) {
+    Frame frame = Frames.current();
+    return new Request(namespace, frame, frame.isSynchronising ? Link.NO_SCOPE : namespace.number);
+  }
+
+  /** An operation that ends with all changes to links, also those that other threads made. */
+  static Request collecting(Namespace namespace, WriteBack.Occasion occasion) {
+    Request request = new Request(namespace, Frames.current(), namespace.number);
+    request.collects = occasion;
+    return request;
   }
 
   /** An operation that is a step of another, or of Jynx's own housekeeping. */
   static Request unsynchronised(Namespace namespace) {
-    return new Request(namespace, false);
+    return new Request(namespace, Frames.current(), Link.NO_SCOPE);
   }
 
   static void release(Namespace namespace, long[] handles, int count) {
@@ -118,31 +148,29 @@ final class Request extends Encoder implements AutoCloseable {
 
   /** Runs the operation, and returns its result. */
   PyObject object(int op) {
-    PyObject result = send(op, Want.OBJECT).readObject();
-    finish();
-    return result;
+    return send(op, Want.OBJECT).readObject();
   }
 
   /** Runs the operation, and returns its result as a Java value, or {@code absent}. */
   @Nullable Object value(int op, int want, @Nullable Object absent) {
     Decoder decoder = send(op, want);
-    Object result = isAbsent() ? absent : decoder.read();
-    finish();
-    return result;
+    return isAbsent() ? absent : decoder.read();
   }
 
   /** Runs an operation whose result is a plain number. */
   long number(int op) {
-    long result = send(op, Want.VALUE).getLong();
-    finish();
-    return result;
+    return send(op, Want.VALUE).getLong();
   }
 
-  /** Runs the operation, or throws what it raised. Read its result, then call {@link #finish}. */
+  /** Runs the operation, or throws what it raised. Read its result before closing. */
   Decoder send(int op, int want) {
     writeMirrors();
     int end = seal();
-    long outcome = Natives.cross(frame, op | want << 8, operands, keywords, start, end);
+    long code = (long) scope << 32 | (frame.depth & 0x7fff) << 16 | want << 8 | op;
+    long outcome =
+        mirrors() == null && collects == null
+            ? Natives.cross(frame, code, operands, keywords, start, end)
+            : crossWithMirrors(code, end);
     delivered();
     if ((int) outcome == Natives.UNANSWERED) {
       Natives.throwUnanswered((int) (outcome >> 32));
@@ -156,6 +184,23 @@ final class Request extends Encoder implements AutoCloseable {
       throw fail(Failures.read(decoder, new Throwable()));
     }
     return decoder;
+  }
+
+  /** Lets Python's calls into Java find the mirrors. */
+  private long crossWithMirrors(long code, int end) {
+    Mirrors outer = frame.mirrorsInUse;
+    Mirrors own = mirrors();
+    if (own != null && own.depth == 0) {
+      own.depth = frame.depth & 0x7fff;
+      own.outer = outer;
+      frame.mirrorsInUse = own;
+    }
+    try {
+      return Natives.cross(
+          frame, collects == null ? code : code | TAKES_ALL, operands, keywords, start, end);
+    } finally {
+      frame.mirrorsInUse = outer;
+    }
   }
 
   boolean isAbsent() {
@@ -174,15 +219,34 @@ final class Request extends Encoder implements AutoCloseable {
     return (RuntimeException) failure;
   }
 
-  /** Writes Python's changes back into the collections that the request mirrored. */
+  /** Writes Python's changes back. Closing does so too, if the result has been read by then. */
   void finish() {
     if ((status & CHANGES_FOLLOW) != 0) {
-      WriteBack.apply(Objects.requireNonNull(reply), Objects.requireNonNull(mirrors()));
+      writeBack(Objects.requireNonNull(reply));
+    }
+  }
+
+  private void writeBack(Decoder changes) {
+    status &= ~CHANGES_FOLLOW;
+    if (changes.isAtLastSection()) {
+      WriteBack.apply(
+          changes,
+          frame,
+          Objects.requireNonNullElseGet(mirrors(), Mirrors::new),
+          Objects.requireNonNullElse(collects, WriteBack.Occasion.END));
     }
   }
 
   @Override
   public void close() {
+    try {
+      finish();
+    } finally {
+      end();
+    }
+  }
+
+  private void end() {
     try {
       discard();
       if (reply != null) {
@@ -192,11 +256,6 @@ final class Request extends Encoder implements AutoCloseable {
       frame.namespace = outerNamespace;
       frame.endOperation(start);
       Reference.reachabilityFence(this);
-    }
-    // Read afresh, since a global may have been linked during the operation.
-    Links links = isSynchronised ? namespace.links : null;
-    if (links != null) {
-      links.synchronise();
     }
   }
 }

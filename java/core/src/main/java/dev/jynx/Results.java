@@ -20,6 +20,16 @@ final class Results {
         || value instanceof Character;
   }
 
+  static boolean areScalars(@Nullable Object[] items, int start, int end) {
+    for (int at = start; at < end; at++) {
+      Object item = items[at];
+      if (item != null && !isScalar(item)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Whether Python gets a stub for it. */
   static boolean staysInJava(@Nullable Object value) {
     return value != null

@@ -13,7 +13,7 @@ final class SetCodec extends KeyedCodec {
 
   @Override
   @Nullable Object[] items(Object collection) {
-    return keys(collection).toArray();
+    return ((Set<?>) collection).toArray();
   }
 
   @Override
@@ -22,13 +22,18 @@ final class SetCodec extends KeyedCodec {
   }
 
   @Override
-  Set<?> keys(Object collection) {
-    return (Set<?>) collection;
+  int size(Object collection) {
+    return ((Set<?>) collection).size();
   }
 
   @Override
   @SuppressWarnings("unchecked") // The items were adapted to the set.
-  void put(Object collection, @Nullable Object[] items, int at) {
-    ((Set<@Nullable Object>) collection).add(items[at]);
+  boolean exchange(
+      Object collection, @Nullable Object key, @Nullable Object expected, @Nullable Object value) {
+    Set<@Nullable Object> set = (Set<@Nullable Object>) collection;
+    if (value == ABSENT) {
+      return set.remove(key);
+    }
+    return (expected == ABSENT || set.contains(key)) && set.add(key) == (expected == ABSENT);
   }
 }

@@ -24,11 +24,11 @@ final class Shape {
         protected Type[] computeValue(Class<?> type) {
           int index =
               Map.class.isAssignableFrom(type) ? TmeIndex.TME_INDEX_DICT : TmeIndex.TME_INDEX_LIST;
-          return declared((MirrorCodec) Codecs.at(index), type);
+          return itemTypes((MirrorCodec) Codecs.at(index), type);
         }
       };
 
-  private Type[] declared;
+  private final Type[] declared;
   private final @Nullable Object[] examples;
 
   /** Whether the examples are the collection's own, and not those of a model. */
@@ -45,7 +45,7 @@ final class Shape {
     examples = new Object[declared.length];
   }
 
-  private static Type[] declared(MirrorCodec codec, Type collection) {
+  private static Type[] itemTypes(MirrorCodec codec, Type collection) {
     Type[] declared = new Type[codec.stride()];
     for (int place = 0; place < declared.length; place++) {
       declared[place] = codec.declaredType(collection, place);
@@ -53,24 +53,64 @@ final class Shape {
     return declared;
   }
 
-  /** Call it before a snapshot that Java made is replaced. */
-  static Shape of(Mirror mirror, Mirrors mirrors) {
-    return of(mirror, mirrors, MAX_LEVELS);
+  /** The collection's class comes first, and then its parameter or the collection that holds it. */
+  private static Type[] itemTypes(Mirror mirror) {
+    Type[] own = DECLARED.get(mirror.original.getClass());
+    boolean saysNothing = own[0] == Object.class && own[own.length - 1] == Object.class;
+    Type outside = saysNothing ? declaredTypeOf(mirror) : null;
+    return outside == null ? own : itemTypes(mirror.codec, outside);
   }
 
-  private static Shape of(Mirror mirror, Mirrors mirrors, int levels) {
+  /** The type that a parameter or a holder declares for the collection itself, if any does. */
+  static @Nullable Type declaredTypeOf(Mirror mirror) {
+    Mirror holder = mirror.holder;
+    if (mirror.declared == null && holder != null) {
+      Type[] types = holder.shape != null ? holder.shape.declared : itemTypes(holder);
+      mirror.declared = types[types.length - 1];
+    }
+    return mirror.declared == Object.class ? null : mirror.declared;
+  }
+
+  /** Call it before a snapshot that Java made is replaced. */
+  static Shape of(Mirror mirror) {
     Shape shape = mirror.shape;
     if (shape == null) {
-      shape = new Shape(DECLARED.get(mirror.original.getClass()));
+      shape = new Shape(itemTypes(mirror));
       mirror.shape = shape;
+      if (mirror.snapshot.length == 0 && mirror.holder != null) {
+        shape.imitate(of(mirror.holder).inner);
+      }
     }
     if (!shape.isCurrent) {
       shape.isCurrent = true;
-      shape.learn(mirror.snapshot);
-      Mirror model = levels > 0 ? firstInner(mirror, mirrors) : null;
-      shape.inner = model != null ? of(model, mirrors, levels - 1) : shape.inner;
+      shape.learn(mirror.snapshot, MAX_LEVELS);
     }
     return shape;
+  }
+
+  /** For a collection that Python has made, in the place of {@code replaced}. */
+  static Shape replacing(Mirror made, @Nullable Object replaced) {
+    Shape shape = of(made);
+    shape.imitate(modelOf(replaced, MAX_LEVELS));
+    return shape;
+  }
+
+  /** Null unless the item is a collection that has items. */
+  private static @Nullable Shape modelOf(@Nullable Object item, int levels) {
+    if (item == null || !(Codecs.of(item) instanceof MirrorCodec codec)) {
+      return null;
+    }
+    @Nullable Object[] items = codec.items(item);
+    Shape model = new Shape(DECLARED.get(item.getClass()));
+    model.learn(items, levels - 1);
+    return items.length == 0 ? null : model;
+  }
+
+  private void imitate(@Nullable Shape model) {
+    if (model != null && model.examples.length == examples.length) {
+      System.arraycopy(model.examples, 0, examples, 0, examples.length);
+      inner = model.inner;
+    }
   }
 
   /** Records that the snapshot is a new one of Java's. */
@@ -78,7 +118,7 @@ final class Shape {
     isCurrent = false;
   }
 
-  private void learn(@Nullable Object[] items) {
+  private void learn(@Nullable Object[] items, int levels) {
     for (int place = 0; place < examples.length; place++) {
       Object example = null;
       for (int at = place; at < items.length && example != MIXED; at += examples.length) {
@@ -92,43 +132,20 @@ final class Shape {
         isBinding = true;
       }
     }
+    Shape model = levels > 0 ? firstInner(items, levels) : null;
+    inner = model != null ? model : inner;
   }
 
-  /** The first value that has items, if all values are collections. */
-  private static @Nullable Mirror firstInner(Mirror mirror, Mirrors mirrors) {
-    int stride = mirror.codec.stride();
-    Mirror first = null;
-    for (int at = stride - 1; at < mirror.snapshot.length; at += stride) {
-      Object item = mirror.snapshot[at];
-      if (item != null && !(Codecs.of(item) instanceof MirrorCodec)) {
+  /** The model of the first value that has items, if all values are collections. */
+  private @Nullable Shape firstInner(@Nullable Object[] items, int levels) {
+    Shape first = null;
+    for (int at = examples.length - 1; at < items.length; at += examples.length) {
+      if (items[at] != null && !(Codecs.of(items[at]) instanceof MirrorCodec)) {
         return null;
-      } else if (first == null || first.snapshot.length == 0) {
-        first = mirrors.find(item, 0);
       }
+      first = first != null ? first : modelOf(items[at], levels);
     }
-    return first == null || first.snapshot.length == 0 ? null : first;
-  }
-
-  /** Whether nothing is known of its items yet. */
-  boolean isBlank() {
-    return examples[0] == null && examples[examples.length - 1] == null;
-  }
-
-  /**
-   * Lets a blank collection go by the one that holds it.
-   *
-   * @param replaced the shape of the collection whose place it took
-   */
-  void inherit(MirrorCodec codec, Shape holder, @Nullable Shape replaced) {
-    Type declaredByHolder = holder.declared[holder.declared.length - 1];
-    if (declaredByHolder != Object.class && declared[declared.length - 1] == Object.class) {
-      declared = declared(codec, declaredByHolder);
-    }
-    Shape model = replaced != null && !replaced.isBlank() ? replaced : holder.inner;
-    if (model != null && model.examples.length == examples.length) {
-      System.arraycopy(model.examples, 0, examples, 0, examples.length);
-      inner = model.inner;
-    }
+    return first;
   }
 
   /** Converts the change's new items in place, or throws if one does not fit. */
@@ -136,29 +153,34 @@ final class Shape {
     for (int place = 0; place < examples.length; place++) {
       Object example = examples[place];
       if (example != null && !isBinding && !allFit(change, place, example)) {
-        example = MIXED;
         examples[place] = MIXED;
       }
-      for (int at = place; at < change.items.length; at += examples.length) {
+      for (int at = change.start + place; at < change.end; at += examples.length) {
         Object item = change.items[at];
-        if (item == null || !change.isNew(at)) {
-          continue;
-        }
-        if (declared[place] != Object.class) {
-          change.items[at] = Target.of(declared[place]).convert(item);
-        } else if (example != null && example != MIXED) {
-          change.items[at] = like(item, example);
-        } else {
-          // Mixed items declare no class, so one that no longer fits just takes the default.
-          Object replaced = change.replaced(at);
-          change.items[at] = replaced != null && fits(item, replaced) ? like(item, replaced) : item;
+        if (item != null && change.isNew(at)) {
+          change.items[at] = adapt(item, place, change.moved(at), change.replaced(at));
         }
       }
     }
   }
 
+  private @Nullable Object adapt(
+      Object item, int place, @Nullable Object moved, @Nullable Object replaced) {
+    Object example = examples[place];
+    if (declared[place] != Object.class) {
+      boolean isRight = Types.erase(declared[place]).isInstance(moved);
+      return isRight ? moved : Target.of(declared[place]).convert(item);
+    } else if (example != null && example != MIXED) {
+      return example.getClass().isInstance(moved) ? moved : like(item, example, place == 0);
+    } else if (moved != null) {
+      return moved;
+    }
+    // Mixed items declare no class, so one that no longer fits just takes the default.
+    return replaced != null && fits(item, replaced) ? like(item, replaced, false) : item;
+  }
+
   private boolean allFit(Change change, int place, Object example) {
-    for (int at = place; at < change.items.length; at += examples.length) {
+    for (int at = change.start + place; at < change.end; at += examples.length) {
       Object item = change.items[at];
       if (item != null && change.isNew(at) && !fits(item, example)) {
         return false;
@@ -169,22 +191,14 @@ final class Shape {
 
   /** Whether the item is of the example's Python type, and the example's class can hold it. */
   private static boolean fits(Object item, Object example) {
-    try {
-      return Codecs.of(item) == Codecs.of(example)
-          && example.getClass().isInstance(like(item, example));
-    } catch (ConversionException tooLarge) {
-      return false;
-    }
+    return Codecs.of(item) == Codecs.of(example)
+        && example.getClass().isInstance(like(item, example, false));
   }
 
-  private static Object like(Object item, Object example) {
-    TypeCodec codec = Codecs.of(item);
-    if (item.getClass() == example.getClass()
-        || !(codec == Codecs.of(example)
-            || (item instanceof Number && example instanceof Number))) {
-      return item;
-    }
-    Object converted = codec.convert(item, example.getClass());
-    return converted == TypeCodec.NO_MATCH ? item : converted;
+  private static Object like(Object item, Object example, boolean mayRefuse) {
+    boolean isKin =
+        Codecs.of(item) == Codecs.of(example)
+            || (item instanceof Number && example instanceof Number);
+    return isKin ? Neighbours.fit(item, example.getClass(), mayRefuse) : item;
   }
 }

@@ -111,6 +111,10 @@ final class Upcalls {
         reply.write(null);
       }
       case Upcall.WEAKEN -> reply.write(CycleGraph.replace(request));
+      case Upcall.SYNCHRONISE -> {
+        AroundCall.run(reply.frame, request.namespace, (int) target & 0xff, (int) (target >> 8));
+        reply.write(null);
+      }
       case Upcall.INTERRUPTED -> {
         reply.frame.interrupts.raised();
         reply.write(null);

@@ -1,123 +1,209 @@
 package dev.jynx;
 
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Writes Python's changes to mirrors into their Java originals. */
+/**
+ * The end of an operation: writes Python's changes into the Java originals, and links the mirrors
+ * that Python has kept. {@code links/mod.rs} explains how threads take turns.
+ */
 final class WriteBack {
+  /** Why the changes are being taken. */
+  enum Occasion {
+    /** An operation has ended. */
+    END,
+    /**
+     * As {@link #END}, after another thread got in first. If one does again, it has our changes.
+     */
+    RETRY,
+    /** An operation is under way, so a refused edit may be half-done, and is left for its end. */
+    MIDWAY
+  }
+
+  private final Namespace namespace;
   private final Mirrors mirrors;
+  private final Occasion occasion;
+  private final List<Integer> endedRoots = new ArrayList<>();
 
-  /** The mirrors from this number on are collections that Python made. */
-  private final int firstNew;
+  /** The mirrors that Python still has, by number. */
+  private final Map<Integer, Survivor> survivors = new HashMap<>();
 
-  /** In the order of the mirrors' numbers, so a new collection follows its first holder. */
-  private final List<Change> changes = new ArrayList<>();
+  private final List<Link> toSettle = new ArrayList<>();
+  private @Nullable RuntimeException failure;
+  private boolean anyIsStale;
+  private boolean changesGlobals;
 
-  /** Only a change to an empty collection needs them. */
-  private @Nullable Map<Mirror, List<Mirror>> holders;
+  private record Survivor(int place, long address) {}
 
-  private WriteBack(Mirrors mirrors) {
+  private WriteBack(Namespace namespace, Mirrors mirrors, Occasion occasion) {
+    this.namespace = namespace;
     this.mirrors = mirrors;
-    firstNew = mirrors.size();
+    this.occasion = occasion;
   }
 
-  static void apply(Decoder in, Mirrors mirrors) {
-    WriteBack writeBack = read(in, mirrors);
-    if (writeBack != null) {
-      writeBack.apply();
+  /** Makes every change that can be made, then throws for the first that could not. */
+  static void apply(Decoder in, Frame frame, Mirrors mirrors, Occasion occasion) {
+    frame.synchronise(() -> new WriteBack(in.namespace, mirrors, occasion).run(in));
+  }
+
+  /** Takes the changes to the kept mirrors and to the namespace's globals, whoever made them. */
+  static void collect(Namespace namespace, Occasion occasion) {
+    try (Request request = Request.collecting(namespace, occasion)) {
+      request.send(Op.COLLECT, Want.VALUE);
     }
   }
 
-  /** Returns null if Python changed nothing. */
-  static @Nullable WriteBack read(Decoder in, Mirrors mirrors) {
-    WriteBack writeBack = null;
+  private void run(Decoder in) {
+    mirrors.truncate(in.getInt());
+    for (int count = in.getInt(); count > 0; count--) {
+      endedRoots.add(in.getInt());
+    }
+    for (int version; (version = in.getInt()) >= 0; ) {
+      mirrors.addFilled(open((Link) Objects.requireNonNull(in.read()), version));
+    }
+    Changes changes = new Changes(in, mirrors);
     for (int number; (number = in.getInt()) >= 0; ) {
-      writeBack = writeBack != null ? writeBack : new WriteBack(mirrors);
-      writeBack.readChange(in, mirrors.get(number));
+      survivors.put(number, new Survivor(survivors.size(), in.getLong()));
     }
-    return writeBack;
-  }
-
-  private void readChange(Decoder in, Mirror mirror) {
-    mirror.severed = true;
-    int count = in.getInt();
-    Change change = new Change(mirror, Math.max(0, count));
-    changes.add(change);
-    if (count < 0) {
-      change.refusal = new ConversionException(in.getText());
-    } else if (mirror.depth >= Builtins.MAX_DEPTH) {
-      change.refusal = ConversionException.tooDeep();
+    PyObject proposals = survivors.isEmpty() ? null : in.readObject();
+    try {
+      fail(changes.apply(change -> write(change, proposals)));
+    } finally {
+      settle(changes, proposals);
     }
-    for (int at = 0; at < count; at++) {
-      int tag = in.getTag();
-      int form = Decoder.formOf(tag);
-      change.origins[at] = form == Form.KEPT ? in.getInt() : Change.NEW;
-      change.items[at] =
-          switch (form) {
-            case Form.KEPT -> mirror.snapshot[change.origins[at]];
-            case Form.MIRROR -> readNested(in, Decoder.indexOf(tag), change, at);
-            default -> mirror.codec.readItem(in, tag);
-          };
-    }
-  }
-
-  private Object readNested(Decoder in, int index, Change holder, int at) {
-    int number = in.getInt();
-    holder.holdsNewCollection |= number >= firstNew;
-    if (number < mirrors.size()) {
-      return mirrors.get(number).original;
-    }
-    Mirror made = mirrors.addFromPython(holder.mirror.codec.nested(index));
-    made.depth = holder.mirror.depth + 1;
-    Mirror replaced = mirrors.find(holder.replaced(at), 0);
-    shape(made)
-        .inherit(made.codec, shape(holder.mirror), replaced == null ? null : shape(replaced));
-    return made.original;
-  }
-
-  private Shape shape(Mirror mirror) {
-    Shape shape = Shape.of(mirror, mirrors);
-    if (shape.isBlank() && mirror.number < firstNew && firstNew > 1) {
-      holders = holders != null ? holders : mirrors.holders();
-      List<Mirror> around = holders.get(mirror);
-      if (around != null) {
-        shape.inherit(mirror.codec, Shape.of(around.get(0), mirrors), null);
-      }
-    }
-    return shape;
-  }
-
-  /** Applies every change that can be applied, then throws for the first that could not. */
-  void apply() {
-    // Shapes are read from the snapshots, so this comes before any is replaced.
-    for (Change change : changes) {
-      try {
-        change.mirror.codec.adapt(change, shape(change.mirror));
-      } catch (RuntimeException e) {
-        change.refusal = e;
-      }
-    }
-    RuntimeException failure = null;
-    RuntimeException brokenNewCollection = null;
-    // New collections come last, and are filled before one of Java's own holds them.
-    for (int i = changes.size() - 1; i >= 0; i--) {
-      Change change = changes.get(i);
-      if (change.holdsNewCollection && change.refusal == null) {
-        change.refusal = brokenNewCollection;
-      }
-      try {
-        change.apply();
-      } catch (RuntimeException e) {
-        failure = e;
-        if (change.mirror.number >= firstNew) {
-          brokenNewCollection = change.refusal;
-        }
-      }
-    }
+    followUp();
     if (failure != null) {
       throw failure;
+    }
+  }
+
+  private void fail(@Nullable RuntimeException next) {
+    if (failure == null) {
+      failure = next;
+    } else if (next != null && next != failure) {
+      failure.addSuppressed(next);
+    }
+  }
+
+  private Mirror open(Link link, int version) {
+    toSettle.add(link);
+    Object original = link.original();
+    Mirror mirror = new Mirror(link.codec, link.codec.create(), 0);
+    if (original != null) {
+      synchronized (original) {
+        mirror = link.open(original);
+      }
+    }
+    mirror.isStale = original == null || mirror.version != version;
+    if (original == null || mirror.version < version) {
+      link.moveTo(Link.NO_SCOPE);
+    } else {
+      anyIsStale |= mirror.isStale;
+      mirror.version = version;
+    }
+    if (original != null && mirror.version < version) {
+      fail(new IllegalStateException("A lack of memory has cut a collection off from Python."));
+    }
+    return mirror;
+  }
+
+  /** A change that fails still becomes the snapshot, from which a refresh then starts. */
+  private @Nullable RuntimeException write(Change change, @Nullable PyObject proposals) {
+    Mirror mirror = change.mirror;
+    Link link = mirror.link;
+    synchronized (mirror.original) {
+      if (mirror.isStale || (link != null && !link.isAt(mirror.version))) {
+        anyIsStale |= !mirror.isStale;
+        // The thread that got in first had this thread's edits too.
+        return link == null ? null : link.failureAt(mirror.version);
+      }
+      boolean isGlobal = link != null && link.scope() != Link.KEPT;
+      changesGlobals |= isGlobal && (change.mayDropCollection() || !isPlain(change));
+      RuntimeException refused = change.write();
+      if (occasion == Occasion.MIDWAY && change.outcome == Change.Outcome.REFUSED) {
+        return null;
+      }
+      mirror.snapshot = change.items;
+      if (link != null) {
+        if (refused != null) {
+          link.fail(refused);
+        }
+        link.advance(mirror, proposalFor(mirror, proposals, mirror.version + 1));
+      }
+      return refused;
+    }
+  }
+
+  private static boolean isPlain(Change change) {
+    return Results.areScalars(change.items, change.start, change.end);
+  }
+
+  private Link.Proposal proposalFor(Mirror mirror, @Nullable PyObject proposals, int version) {
+    int place = Objects.requireNonNull(survivors.get(mirror.number)).place();
+    return new Link.Proposal(Objects.requireNonNull(proposals), place, version);
+  }
+
+  private void settle(Changes changes, @Nullable PyObject proposals) {
+    List<Link> made = linkSurvivors(changes, proposals);
+    toSettle.addAll(made);
+    LinkedGlobals globals = mirrors.globals != null ? mirrors.globals : namespace.globals;
+    if (globals != null && (changesGlobals || mirrors.globals != null)) {
+      made.addAll(changes.nestedLinks);
+      toSettle.addAll(changes.nestedLinks);
+      globals.adopt(made, changesGlobals);
+    }
+    if (proposals != null || !toSettle.isEmpty()) {
+      Link.settle(toSettle, proposals);
+    }
+    if (globals != null) {
+      globals.prune(endedRoots);
+    }
+  }
+
+  private List<Link> linkSurvivors(Changes changes, @Nullable PyObject proposals) {
+    List<Link> made = new ArrayList<>();
+    if (survivors.isEmpty()) {
+      return made;
+    }
+    BitSet failed = new BitSet();
+    for (Change change : changes.all) {
+      failed.set(change.mirror.number, change.outcome != Change.Outcome.APPLIED);
+    }
+    BitSet inJava = changes.newInJava();
+    inJava.set(0, changes.firstNew);
+    for (int number = 0; number < mirrors.size(); number++) {
+      Mirror mirror = mirrors.get(number);
+      Survivor survivor = survivors.get(number);
+      if (survivor != null && mirror.link == null && inJava.get(number)) {
+        Link link = new Link(mirror, survivor.address(), proposalFor(mirror, proposals, 0));
+        link.isBehind = failed.get(number);
+        made.add(link);
+      }
+    }
+    return made;
+  }
+
+  private void followUp() {
+    try {
+      if (anyIsStale && occasion == Occasion.END) {
+        collect(namespace, Occasion.RETRY);
+      }
+    } catch (RuntimeException e) {
+      fail(e);
+    }
+    for (Link link : toSettle) {
+      try {
+        if (link.isBehind) {
+          Refresh.tryOnce(link, namespace);
+        }
+      } catch (RuntimeException e) {
+        fail(e);
+      }
     }
   }
 }

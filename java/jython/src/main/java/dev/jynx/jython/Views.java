@@ -76,7 +76,7 @@ final class Views {
   }
 
   /** Goes through Python's protocol, so that an {@code OrderedDict} keeps its order. */
-  private static final class MappingView extends AbstractMap<Object, PyObject> {
+  private static final class MappingView extends AbstractMap<Object, Object> {
     private final PyObject mapping;
 
     MappingView(PyObject mapping) {
@@ -95,17 +95,22 @@ final class Views {
     }
 
     @Override
-    public @Nullable PyObject put(Object key, PyObject value) {
+    public Object getOrDefault(Object key, Object absent) {
+      return mapping.__contains__(own(key)) ? mapping.__getitem__(own(key)) : absent;
+    }
+
+    @Override
+    public @Nullable Object put(Object key, Object value) {
       // The mirror has no use for the earlier value, and reading it might insert one.
-      mapping.__setitem__(own(key), value);
+      mapping.__setitem__(own(key), (PyObject) value);
       return null;
     }
 
     @Override
-    public Set<Entry<Object, PyObject>> entrySet() {
+    public Set<Entry<Object, Object>> entrySet() {
       return new Members<>() {
         @Override
-        Entry<Object, PyObject> member(PyObject key) {
+        Entry<Object, Object> member(PyObject key) {
           return Map.entry(stable(key), mapping.__getitem__(key));
         }
       };

@@ -17,6 +17,7 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -102,28 +104,36 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
-  void twoNamesShareOneMirrorUntilBothAreRebound() {
+  void twoNamesShareOneMirrorWhichFollowsJavaUntilBothAreRebound() {
     py.set("a", list);
     py.set("b", list);
-    py.exec("assert a is b; kept = a; del a; b.append(2)");
+    py.exec("assert a is b; kept = a; del a");
+    list.add(2);
     py.exec("b.append(3); b = None");
-    py.exec("kept.append(4)");
-    assertEquals(List.of(1, 2, 3), list);
+    list.add(4);
+    py.exec("kept.append(5)");
+
+    assertEquals(List.of(1, 2, 3, 4, 5), list);
+    assertPython("kept == [1, 2, 3, 5]");
   }
 
   @Test
-  void rebindingFromJavaUnlinks() {
+  void afterJavaRebindsTheNameTheMirrorIsMerelyKept() {
     for (Object next : List.of("text", List.of(), Py.copy(list))) {
-      py.set("x", list);
+      List<Integer> numbers = new ArrayList<>(List.of(1));
+      py.set("x", numbers);
       py.exec("kept = x");
       py.set("x", next);
-      py.exec("kept.append(2)");
-      assertEquals(List.of(1), list);
+      numbers.add(2);
+      py.exec("kept.append(3)");
+
+      assertEquals(List.of(1, 2, 3), numbers);
+      assertPython("kept == [1, 3]");
     }
   }
 
   @Test
-  void aCollectionThatIsTakenOutIsUnlinked() {
+  void aCollectionThatIsTakenOutIsMerelyKept() {
     List<Object> other = new ArrayList<>();
     List<Object> stays = new ArrayList<>();
     List<Object> outer = new ArrayList<>(List.of(list, other, stays));
@@ -131,8 +141,11 @@ class LinkedGlobalTest extends PythonTestBase {
     py.exec("first, second, third = x; del x[0]");
     outer.remove(0);
     py.exec("pass");
-    py.exec("first.append(2); second.append(2); third.append('a')");
-    assertEquals(List.of(List.of(1), List.of(), List.of("a")), List.of(list, other, stays));
+    List.of(list, other, stays).forEach(each -> each.add("java"));
+    py.exec("first.append('a'); second.append('a'); third.append('a')");
+
+    assertEquals("[[1, java, a], [java, a], [java, a]]", List.of(list, other, stays).toString());
+    assertPython("[first, second, third] == [[1, 'a'], ['a'], ['java', 'a']]");
   }
 
   @Test
@@ -147,70 +160,65 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
-  void closingTakesTheLastChangesAndUnlinks() {
+  void closingTakesTheLastChangesAndAHandleStillWritesBack() {
     py.set("x", list);
     PyObject append = py.eval("x.append");
     changeUnseen("x", "lambda x: x.append(2)");
     py.close();
-    append.call(3);
     assertEquals(List.of(1, 2), list);
+
+    append.call(3);
+    assertEquals(List.of(1, 2, 3), list);
   }
 
   @Test
-  void ifBothSidesChangedOneOperationThrowsAndEachKeepsItsOwn() {
-    List<Object> outer = new ArrayList<>(List.of(list));
-    List<Object> unrelated = new ArrayList<>();
-    py.set("x", outer);
-    py.set("y", unrelated);
-    changeUnseen("x[0]", "lambda x: x.append(2)");
-    list.add(3);
+  void ifBothSidesChangedOneItemOneOperationThrowsAndTheLinkSurvives() {
+    py.set("x", new ArrayList<>(List.of(list)));
+    changeUnseen("x[0]", "lambda x: x.__setitem__(0, 2)");
+    list.set(0, 3);
+
     assertThrows(ConcurrentModificationException.class, () -> py.exec("pass"));
-
-    outer.add("java");
-    assertPython("x == [[1, 2]]");
-    py.exec("x[0].append(4); y.append('a')");
-    assertEquals(List.of(1, 3), list);
-    assertEquals(List.of("a"), unrelated);
-
-    py.set("x", outer);
-    assertPython("x == [[1, 3], 'java']");
+    assertPython("x == [[3]]");
+    py.exec("x[0].append(4)");
+    assertEquals(List.of(3, 4), list);
   }
 
   @Test
-  void aRefusalThrowsOnceAndUnlinks() {
+  void aRefusalThrowsOnceAndPythonGetsJavasContentsAgain() {
     py.set("x", Collections.unmodifiableList(list));
+
     ConversionException refused =
         assertThrows(ConversionException.class, () -> py.exec("x.append(2)"));
     assertContains(refused.getMessage(), "Py.copy");
-    assertEquals(List.of(1), list);
-    assertPython("x == [1, 2]");
+    assertPython("x == [1]");
+    list.add(3);
+    assertPython("x == [1, 3]");
   }
 
   @Test
-  void aJavaChangeThatCannotCrossLeavesPythonsVersionWhole() {
+  void aJavaChangeThatCannotCrossFailsEachOperationUntilItIsMended() {
     Map<Object, Object> map = new LinkedHashMap<>(Map.of(1, "a"));
     py.set("x", map);
     map.put(1L, "b");
-    assertThrows(ConversionException.class, () -> py.exec("pass"));
-    assertPython("x == {1: 'a'}");
 
-    py.set("x", list);
-    list.add(map);
     assertThrows(ConversionException.class, () -> py.exec("pass"));
-    assertPython("x == [1]");
+    assertThrows(ConversionException.class, () -> py.exec("pass"));
+    map.remove(1);
+    assertPython("x == {1: 'b'}");
   }
 
   @Test
-  void aPythonChangeThatCannotCrossUnlinksOnlyItsGlobal() {
+  void aPythonChangeThatCannotCrossIsUndoneAndOthersAreMade() {
     List<Object> other = new ArrayList<>();
     py.set("x", list);
     py.set("y", other);
     py.exec("from uuid import UUID; made = ['a']");
+
     assertThrows(
         ConversionException.class,
         () -> py.exec("x += [made, UUID.__new__(UUID)]; y.append(made)"));
-    py.exec("made.append('b')");
-    assertEquals(List.of(1), list);
+    py.exec("made.append('b'); x.append(2)");
+    assertEquals(List.of(1, 2), list);
     assertEquals(List.of(List.of("a", "b")), other);
   }
 
@@ -225,11 +233,48 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
-  void aCollectionThatCannotBeReadFailsOneOperationOnly() {
+  void aCollectionThatCannotBeReadFailsEachOperationUntilItIsReplaced() {
     py.set("x", list.subList(0, 1));
     list.add(2);
+
     assertThrows(ConcurrentModificationException.class, () -> py.exec("pass"));
-    assertPython("x == [1]");
+    assertThrows(ConcurrentModificationException.class, () -> py.exec("pass"));
+    py.set("x", 0);
+    assertPython("x == 0");
+  }
+
+  @Test
+  void anErrorInTheMiddleOfAWriteLeavesTheLinkWhole() {
+    AtomicBoolean isFull = new AtomicBoolean(true);
+    @SuppressWarnings("serial")
+    List<Integer> fragile =
+        new ArrayList<>() {
+          @Override
+          public boolean addAll(Collection<? extends Integer> items) {
+            if (isFull.getAndSet(false)) {
+              throw new OutOfMemoryError();
+            }
+            return super.addAll(items);
+          }
+        };
+    py.set("x", fragile);
+
+    assertThrows(OutOfMemoryError.class, () -> py.exec("x.append(1)"));
+    py.exec("x.append(2)");
+    assertEquals(List.of(1, 2), fragile);
+  }
+
+  @Test
+  void anInterruptLeavesTheLinkWhole() {
+    py.set("x", list);
+    py.set("thread", Thread.currentThread());
+
+    assertRaises(
+        "KeyboardInterrupt", () -> py.exec("thread.interrupt()\nx.append(2)\nwhile True: pass"));
+    assertTrue(Thread.interrupted());
+    list.add(3);
+    py.exec("x.append(4)");
+    assertEquals(List.of(1, 2, 3, 4), list);
   }
 
   @Test

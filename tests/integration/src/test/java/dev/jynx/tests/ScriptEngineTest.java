@@ -182,7 +182,7 @@ class ScriptEngineTest {
   }
 
   @Test
-  void severalBoundCollectionsAreWrittenBackAndMadeAfreshForEachCall() throws Exception {
+  void severalBoundCollectionsAreWrittenBackEvenUnderAnotherName() throws Exception {
     List<Object> first = new ArrayList<>();
     List<Object> second = new ArrayList<>();
     engine.put("first", first);
@@ -190,7 +190,7 @@ class ScriptEngineTest {
     engine.eval("first.append(1); second.append(2); __kept = first");
     engine.eval("__kept.append(3); second.append(4)");
 
-    assertEquals(List.of(List.of(1L), List.of(2L, 4L)), List.of(first, second));
+    assertEquals(List.of(List.of(1L, 3L), List.of(2L, 4L)), List.of(first, second));
   }
 
   @Test

@@ -37,6 +37,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Python's changes to a collection that was an argument. */
 class WriteBackTest extends PythonTestBase {
@@ -171,11 +173,70 @@ class WriteBackTest extends PythonTestBase {
   }
 
   @Test
-  void aMirrorThatPythonKeepsIsItsOwn() {
+  void anItemThatMovesToAnotherCollectionIsTheSameObject() {
+    Instant exact = Instant.ofEpochSecond(1, 123_456_789);
+    List<Object> from = listOf(exact, exact);
+    List<Object> to = listOf();
+    py.eval("lambda a, b: b.append(a.pop())").call(from, to);
+    py.set("a", from);
+    py.set("b", to);
+    py.exec("b.append(a.pop())");
+
+    assertEquals(List.of(), from);
+    assertSame(exact, to.get(0));
+    assertSame(exact, to.get(1));
+  }
+
+  interface Filler {
+    void fill(Map<Integer, String> names, List<List<Short>> rows);
+  }
+
+  @Test
+  void anInterfaceMethodDeclaresTheClassesInAnEmptyCollection() {
+    py.exec("def fill(names, rows): names[1] = 'one'; rows.append([2])");
+    Map<Integer, String> names = new HashMap<>();
+    List<List<Short>> rows = new ArrayList<>();
+    py.get("fill").as(Filler.class).fill(names, rows);
+
+    assertEquals(Map.of(1, "one"), names);
+    assertEquals(List.of(List.of((short) 2)), rows);
+  }
+
+  @Test
+  void aMapsOtherValuesNeverRefuseANumber() {
+    Map<Object, Object> totals = mapOf("count", 1, "total", 2);
+    edit(totals, "x.update(count=3, total=7.5, large=2**40)");
+
+    assertEquals(Map.of("count", 3, "total", 7.5, "large", 1L << 40), totals);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aJavaCallbackAndPythonSeeEachOthersChanges(boolean isLinked) {
     List<Object> list = listOf(1);
-    edit(list, "global kept; kept = x");
-    py.exec("kept.append(2)");
-    assertEquals(List.of(1), list);
+    List<String> seen = new ArrayList<>();
+    Runnable callback =
+        () -> {
+          seen.add(list.toString());
+          list.set(0, 9);
+        };
+    py.exec("def work(x, java): x.append(2); java.run(); was = x[0]; x[0] = 1; return was");
+    if (isLinked) {
+      py.set("x", list);
+    }
+
+    assertEquals(9, py.get("work").call(isLinked ? py.get("x") : list, callback).asLong());
+    assertEquals(List.of("[1, 2]"), seen);
+    assertEquals(List.of(1, 2), list);
+  }
+
+  @Test
+  void anEditThatIsHalfDoneDuringACallbackIsNoError() {
+    List<Integer> fixed = Arrays.asList(1, 2, 3);
+    py.exec("def rotate(x, java): last = x.pop(); java.run(); x.insert(0, last)");
+    py.get("rotate").call(fixed, (Runnable) () -> {});
+
+    assertEquals(List.of(3, 1, 2), fixed);
   }
 
   @Test
@@ -348,7 +409,7 @@ class WriteBackTest extends PythonTestBase {
           }
         };
     try (Python other = Python.builder().stdout(changesTheList).start()) {
-      PyObject both = other.eval("lambda x: (print(flush=True), x.append('python'))");
+      PyObject both = other.eval("lambda x: (print(flush=True), x.insert(0, 'python'))");
       assertThrows(ConcurrentModificationException.class, () -> both.call(list));
     }
     assertEquals(List.of("java"), list);
@@ -396,6 +457,9 @@ class WriteBackTest extends PythonTestBase {
         () -> {
           edit(linked, "x[:] = [n for i in range(len(x)) for n in (i, 7)]");
           edit(map, "items = list(x.items()); x.clear(); x.update(reversed(items))");
+          edit(
+              listOf(),
+              "from java.lang import Math; [x.append(Math.abs(n)) for n in range(200_000)]");
           edit(rows, "[row.append(1) for row in x]; x += [[2] for row in x]; x.reverse()");
         });
     assertEquals(List.of(size - 1, 7), linked.subList(2 * size - 2, 2 * size));

@@ -1,0 +1,214 @@
+package dev.jynx;
+
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Java's half of the link between a collection and a mirror that outlives its operation.
+ *
+ * <p>The mirror holds it, through a stub, so it ends when Python lets go. It holds the original
+ * weakly where it can, so it also ends when Java does. The original's monitor guards the snapshot
+ * and the version, and no other lock is held while the collection's own code runs.
+ */
+final class Link extends WeakReference<Object> {
+  /** The scope of a mirror that Python has merely kept. Any other is a namespace's number. */
+  static final int KEPT = 0;
+
+  /** As a link's scope, it has ended. As an operation's, that looks at no link. */
+  static final int NO_SCOPE = -1;
+
+  private static final AtomicLong SERIALS = new AtomicLong();
+
+  /** Later links have higher ones. */
+  final long serial = SERIALS.incrementAndGet();
+
+  final MirrorCodec codec;
+  private final int depth;
+  private final @Nullable Type declared;
+
+  /** Where the mirror is. */
+  final long address;
+
+  private volatile @Nullable Object strong;
+  private @Nullable Shape shape;
+  private @Nullable Object[] snapshot;
+  private int version;
+
+  /** The snapshot in the original's own order, which is quick to compare with it. */
+  private volatile @Nullable Object[] inJavasOrder;
+
+  /** Whether Python has a change that Java did not take, and is to be given Java's contents. */
+  volatile boolean isBehind;
+
+  /** Why the change to {@link #failedVersion} failed, for other threads that had a part in it. */
+  private @Nullable RuntimeException failure;
+
+  private int failedVersion;
+
+  /** These three are guarded by this object, and are what {@link #settle} tells the core. */
+  private int scope = KEPT;
+
+  private int stamp;
+  private @Nullable Proposal unsettled;
+
+  /** Where the core has a snapshot that Java has agreed to: a place in one of its lists. */
+  record Proposal(PyObject list, int place, int version) {}
+
+  Link(Mirror mirror, long address, Proposal proposal) {
+    super(mirror.original, Signs.DROPPED);
+    codec = mirror.codec;
+    depth = mirror.depth;
+    declared = Shape.declaredTypeOf(mirror);
+    // Later, nothing would tell what holds it.
+    shape = mirror.snapshot.length == 0 ? Shape.of(mirror) : mirror.shape;
+    this.address = address;
+    snapshot = mirror.snapshot;
+    inJavasOrder = snapshot;
+    unsettled = proposal;
+    strong = CollectionClasses.ownsItsItems(mirror.original) ? null : mirror.original;
+  }
+
+  /** Null if Java has let go of it. */
+  @Nullable Object original() {
+    Object original = strong;
+    return original != null ? original : get();
+  }
+
+  /** For a mirror that Python has put into another collection, where Java must have one again. */
+  Object originalOrCopy() {
+    Object original = original();
+    if (original == null) {
+      original = codec.create();
+      codec.py2jy(original, new Object[0], snapshot);
+      strong = original;
+    }
+    return original;
+  }
+
+  /** The link as a mirror of an operation. Call it with the original's monitor. */
+  Mirror open(Object original) {
+    Mirror mirror = new Mirror(codec, original, 0);
+    mirror.link = this;
+    mirror.version = version;
+    mirror.snapshot = snapshot;
+    mirror.depth = depth;
+    mirror.declared = declared;
+    mirror.shape = shape;
+    return mirror;
+  }
+
+  /** Call it with the original's monitor. */
+  boolean isAt(int version) {
+    return this.version == version;
+  }
+
+  /** Takes the mirror's snapshot as the next version. Call it with the original's monitor. */
+  void advance(Mirror mirror, @Nullable Proposal proposal) {
+    snapshot = mirror.snapshot;
+    inJavasOrder = snapshot;
+    shape = mirror.shape;
+    version = mirror.version + 1;
+    synchronized (this) {
+      unsettled = proposal;
+    }
+  }
+
+  /** Records that the change to this version has failed. Call it with the original's monitor. */
+  void fail(RuntimeException reason) {
+    failure = reason;
+    failedVersion = version;
+    isBehind = true;
+  }
+
+  /** Call it with the original's monitor. */
+  @Nullable RuntimeException failureAt(int version) {
+    return version == failedVersion ? failure : null;
+  }
+
+  /** The items, for a look that needs no lock. */
+  @Nullable Object[] items() {
+    return inJavasOrder;
+  }
+
+  /** Records that Java has only reordered the items. Call it with the original's monitor. */
+  void reorder(@Nullable Object[] items) {
+    inJavasOrder = items;
+  }
+
+  synchronized boolean isSettled() {
+    return unsettled == null;
+  }
+
+  synchronized int scope() {
+    return scope;
+  }
+
+  /** It takes effect in the core when the link is next settled. */
+  synchronized void moveTo(int next) {
+    Object original = original();
+    boolean isKept = next == KEPT && original != null;
+    scope = isKept && CollectionClasses.isUnmodifiable(original) ? NO_SCOPE : next;
+    stamp++;
+    // What replaces a dead original is not the referent.
+    boolean mayBeWeak = isKept && refersTo(original) && CollectionClasses.ownsItsItems(original);
+    strong = mayBeWeak ? null : original;
+  }
+
+  /** Ends the links whose originals have been collected. */
+  static void endDropped(List<Link> links) {
+    links.removeIf(link -> link.original() != null);
+    links.forEach(link -> link.moveTo(NO_SCOPE));
+    settle(links, null);
+  }
+
+  /**
+   * Tells the core each link's scope and version. Any thread may do so at any time.
+   *
+   * @param finished a list of proposals that is of no more use afterwards
+   */
+  static void settle(List<Link> links, @Nullable PyObject finished) {
+    @Nullable Proposal[] sent = new Proposal[links.size()];
+    try (Request request = Request.unsynchronised(Namespace.NONE)) {
+      request.write(finished);
+      request.putInt(sent.length);
+      for (int i = 0; i < sent.length; i++) {
+        sent[i] = links.get(i).writeState(request);
+      }
+      request.send(Op.SETTLE, Want.VALUE);
+    }
+    for (int i = 0; i < sent.length; i++) {
+      links.get(i).forget(sent[i]);
+    }
+  }
+
+  void writeName(Encoder out) {
+    JavaObjectCodec.writeOpaque(out, this);
+    out.putLong(address);
+  }
+
+  private @Nullable Proposal writeState(Encoder out) {
+    writeName(out);
+    Proposal proposal;
+    synchronized (this) {
+      proposal = unsettled;
+      out.putInt(scope);
+      out.putInt(stamp);
+    }
+    out.putInt(proposal == null ? -1 : proposal.place());
+    if (proposal != null) {
+      out.putInt(proposal.version());
+      proposal.list().writeTo(out);
+    }
+    return proposal;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing the lists would call Python.
+  private synchronized void forget(@Nullable Proposal settled) {
+    if (unsettled == settled) {
+      unsettled = null;
+    }
+  }
+}

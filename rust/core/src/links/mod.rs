@@ -1,0 +1,41 @@
+//! Mirrors that outlive the operation that made them, and so stay *linked* to their Java originals.
+//!
+//! A link belongs to a scope. Scope [`KEPT`] has the mirrors that Python has kept, and every operation
+//! ends with a look at it. Each namespace has a scope for its globals, which only its own operations
+//! look at.
+//!
+//! A change is only a proposal: the link keeps its snapshot until Java has taken the change and
+//! settled the link. Versions tell which of two threads' proposals is out of date. So no lock is held
+//! between the steps, and a step that fails is made again by the next operation.
+
+mod calls;
+mod ops;
+mod review;
+mod scopes;
+mod table;
+
+use jynx_python::marking;
+
+pub use self::calls::{around_call, lending, must_synchronise};
+pub use self::ops::run;
+pub use self::review::{Visit, audit, while_collectable};
+pub use self::scopes::Scopes;
+pub use self::table::{Table, object_at, stub_of};
+use crate::prelude::*;
+
+pub const KEPT: u32 = 0;
+/// In place of a scope: the operation is a step of a synchronisation, and looks at no link.
+pub const NO_SCOPE: u32 = u32::MAX;
+
+pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    native.add_function(wrap_pyfunction!(mark_changed, native)?)?;
+    native.add_function(wrap_pyfunction!(review::collect_garbage, native)?)
+}
+
+/// What each method that changes a marking collection calls.
+#[pyfunction]
+fn mark_changed(collection: &Object<'_>) {
+    if marking::is_marking(collection) {
+        review::suspect(collection);
+    }
+}

@@ -1,0 +1,179 @@
+//! The steps of a synchronisation that Java asks for.
+
+use jynx_python::stub::Address;
+use pyo3::types::{PyList, PyTuple};
+
+use super::review::{review, suspect, unlink};
+use super::scopes::Root;
+use super::table::{self, State};
+use super::{NO_SCOPE, calls};
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+use crate::wire::{Op, Status};
+
+/// More links than this, made at once, are too many to compare.
+const CROWD: usize = 32;
+
+pub fn run(crossing: &mut Crossing<'_>, op: Op, scope: u32) -> Result<Status> {
+    match op {
+        Op::Link => link(crossing, scope),
+        Op::UnlinkGlobals => unlink_globals(crossing, scope),
+        Op::Settle => settle(crossing),
+        Op::Refresh => refresh(crossing),
+        Op::Collect => Ok(Status::Absent),
+        _ => calls::run(crossing, op),
+    }
+}
+
+fn link(crossing: &mut Crossing<'_>, scope: u32) -> Result<Status> {
+    let (py, id) = (crossing.py, crossing.input.get()?);
+    let globals = crossing.read()?.cast_into::<PyModule>()?.dict();
+    let (name, value) = (crossing.read()?.cast_into()?, crossing.read()?);
+    crossing.fill_mirrors()?;
+    let (text, earlier) = (name.to_string_lossy(), globals.get_item(&name)?);
+    globals.set_item(&name, &value)?;
+    let root = Root {
+        globals: globals.unbind(),
+        name: name.clone().unbind(),
+        value: value.unbind(),
+        id,
+        is_replaced: false,
+    };
+    crossing.host.links.count(1);
+    crossing.host.links.with(py, |watched| {
+        let roots = &mut watched.scope(scope).roots;
+        // Bound to the same mirror again, the name would still pass for the earlier root.
+        for other in roots.iter_mut().filter(|other| other.value.is(&root.value)) {
+            other.is_replaced |= other.name.bind(py).to_str().is_ok_and(|name| name == text);
+        }
+        roots.push(root);
+    });
+    drop(earlier);
+    Ok(Status::Absent)
+}
+
+fn unlink_globals(crossing: &mut Crossing<'_>, scope: u32) -> Result<Status> {
+    crossing.host.links.with(crossing.py, |watched| {
+        (watched.scope(scope).roots.iter_mut()).for_each(|root| root.is_replaced = true);
+    });
+    Ok(Status::Absent)
+}
+
+/// Brings links in line with what Java has decided. Any thread may repeat any of it.
+fn settle(crossing: &mut Crossing<'_>) -> Result<Status> {
+    let (py, host) = (crossing.py, crossing.host);
+    let (finished, count) = (crossing.read()?, crossing.input.count()?);
+    let mut settled = Vec::new();
+    for _ in 0..count {
+        let stub = crossing.read()?;
+        let address = crossing.input.get::<u64>()? as usize;
+        let (scope, stamp) = (crossing.input.get()?, crossing.input.get()?);
+        if let Some((object, snapshot, version)) = read_proposal(crossing)? {
+            let state = State {
+                host,
+                index: RUNTIME.registry.find(&object)?.index,
+                version,
+                scope,
+                stamp,
+                is_in_crowd: count > CROWD,
+                left_since: None,
+            };
+            if version > 0 {
+                accept(&object, &stub, snapshot, version);
+            } else if scope != NO_SCOPE && table::insert(&object, &snapshot, &stub, state) {
+                suspect(&object);
+            }
+        }
+        let object = table::object_at(py, address);
+        if let Some(object) = object.filter(|object| is_link_of(object, &stub)) {
+            move_to(&object, scope, stamp);
+            settled.push(object);
+        }
+    }
+    if let Ok(proposals) = finished.cast::<PyList>() {
+        proposals.del_slice(0, usize::MAX)?;
+    }
+    for object in settled {
+        review(crossing, &object)?;
+    }
+    Ok(Status::Absent)
+}
+
+/// Gives nothing if there is none, or its own thread has settled it.
+fn read_proposal<'py>(
+    crossing: &mut Crossing<'py>,
+) -> Result<Option<(Object<'py>, Py<PyTuple>, u32)>> {
+    let Ok(place) = usize::try_from(crossing.input.get::<i32>()?) else {
+        return Ok(None);
+    };
+    let version = crossing.input.get()?;
+    let proposals = crossing.read()?.cast_into::<PyList>()?;
+    let (Ok(object), Ok(snapshot)) = (
+        proposals.get_item(2 * place),
+        proposals.get_item(2 * place + 1),
+    ) else {
+        return Ok(None);
+    };
+    Ok(Some((object, snapshot.cast_into()?.unbind(), version)))
+}
+
+/// The address alone will not do: Java's link may have ended, and another mirror be there now.
+fn is_link_of(object: &Object<'_>, stub: &Object<'_>) -> bool {
+    table::with_link(object, |link| {
+        Address::of(link.stub.bind(stub.py())) == Address::of(stub)
+    }) == Some(true)
+}
+
+fn accept(object: &Object<'_>, stub: &Object<'_>, mut snapshot: Py<PyTuple>, version: u32) {
+    table::with_link(object, |link| {
+        if link.stub.is(stub) && version > link.state.version {
+            std::mem::swap(&mut link.snapshot, &mut snapshot);
+            (link.state.version, link.state.left_since) = (version, None);
+        }
+    });
+    suspect(object);
+}
+
+fn move_to(object: &Object<'_>, scope: u32, stamp: u32) {
+    let Some(State { host, .. }) = table::with_link(object, |link| link.state) else {
+        return;
+    };
+    if scope == NO_SCOPE {
+        return unlink(host, object);
+    }
+    suspect(object);
+    host.links.with(object.py(), |watched| {
+        let left = table::with_link(object, |link| {
+            (stamp > link.state.stamp).then(|| {
+                link.state.stamp = stamp;
+                std::mem::replace(&mut link.state.scope, scope)
+            })
+        });
+        if let Some(left) = left.flatten() {
+            watched.scope(left).remove(object);
+            watched.scope(scope).put(object, Default::default(), 0);
+            watched.forget_if_empty(left);
+        }
+    });
+}
+
+fn refresh(crossing: &mut Crossing<'_>) -> Result<Status> {
+    let stub = crossing.read()?;
+    let address = crossing.input.get::<u64>()? as usize;
+    let version: u32 = crossing.input.get()?;
+    let object = table::object_at(crossing.py, address).filter(|it| is_link_of(it, &stub));
+    let found = object.and_then(|object| Some((table::mirror_of(&object)?, object)));
+    let Some(((mirror, _), object)) = found.filter(|((_, state), _)| state.version >= version)
+    else {
+        return Ok(Status::Absent);
+    };
+    suspect(&object);
+    crossing.mirrors.add_filled(mirror);
+    let refreshed = crossing.refresh(0);
+    let snapshot = crossing.mirrors.detach(crossing.py, 0);
+    if !refreshed? {
+        return Ok(Status::Absent);
+    }
+    accept(&object, &stub, snapshot, version + 1);
+    Ok(Status::Value)
+}

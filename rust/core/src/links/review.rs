@@ -1,0 +1,353 @@
+//! Finds the linked mirrors that Python has changed, and chooses how each of the rest is watched.
+
+use std::time::{Duration, Instant};
+
+use jynx_python::seen::{Seen, is_being_sorted, length_of};
+use jynx_python::{heap, marking};
+use pyo3::intern;
+use pyo3::types::PyTuple;
+
+use super::scopes::Watched;
+use super::table::{self, State, Table, address_of};
+use super::{KEPT, NO_SCOPE, calls};
+use crate::context::Context;
+use crate::java::Host;
+use crate::package;
+use crate::prelude::*;
+
+/// The words that every operation may spend on comparing kept mirrors: about 200 ns.
+const COMPARED_WORDS: usize = 1536;
+/// What a probe costs before it reads any item.
+const PROBE_WORDS: usize = 24;
+/// From this length a mirror is worth a probe even among many, if the probe reads no items.
+const LARGE: usize = 256;
+/// How long a change may be left to an operation that seems to be making it.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Has the next operation compare this mirror with its snapshot.
+pub(super) fn suspect(object: &Object<'_>) {
+    if let Some(host) = table::with_link(object, |link| link.state.host) {
+        host.links.with(object.py(), |watched| {
+            if let Some(scope) = table::with_link(object, |link| link.state.scope) {
+                marking::stop(object);
+                watched.scope(scope).put(object, Seen::Nothing, 0);
+            }
+        });
+    }
+}
+
+pub(super) fn unlink(host: &Host, object: &Object<'_>) {
+    let link = host.links.with(object.py(), |watched| {
+        let link = table::remove(object.py(), address_of(object))?;
+        marking::stop(object);
+        watched.scope(link.state.scope).remove(object);
+        watched.forget_if_empty(link.state.scope);
+        Some(link)
+    });
+    drop(link);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Watch {
+    Compare,
+    Mark,
+    /// A method that was bound while the mirror was exact does not mark it.
+    MarkAndMeasure,
+}
+
+fn choose(watched: &mut Watched, object: &Object<'_>, state: &State) -> (Watch, usize) {
+    let cost = PROBE_WORDS + Seen::words_in(object);
+    if state.scope != KEPT || !marking::can_mark(object) {
+        return (Watch::Compare, cost);
+    }
+    let room = COMPARED_WORDS.saturating_sub(watched.scope(KEPT).cost_without(object));
+    let is_large = length_of(object) >= LARGE;
+    if cost <= room && (is_large || !state.is_in_crowd) {
+        (Watch::Compare, cost)
+    } else if PROBE_WORDS <= room && is_large {
+        (Watch::MarkAndMeasure, PROBE_WORDS)
+    } else {
+        (Watch::Mark, 0)
+    }
+}
+
+fn install_marking(py: Python<'_>) -> PyResult<()> {
+    if marking::is_installed() {
+        return Ok(());
+    }
+    marking::install::<Table>(py, |types| {
+        let module = package::import(intern!(py, "jynx._marking"))?;
+        module
+            .call_method1("finish", PyTuple::new(py, types)?)
+            .map(drop)
+    })
+}
+
+pub(super) enum Finding {
+    Changed(Mirror, State),
+    Unchanged,
+    /// Python had let go of it, and so perhaps of others that were in it.
+    Dropped,
+}
+
+/// The caller must hold exactly one reference to the mirror.
+pub(super) fn review(crossing: &mut Crossing<'_>, object: &Object<'_>) -> Result<Finding> {
+    review_with(crossing, object, choose)
+}
+
+fn review_with(
+    crossing: &mut Crossing<'_>,
+    object: &Object<'_>,
+    choose: impl FnOnce(&mut Watched, &Object<'_>, &State) -> (Watch, usize),
+) -> Result<Finding> {
+    let (py, scopes) = (object.py(), &crossing.host.links);
+    let Some((mirror, state)) = table::mirror_of(object) else {
+        return Ok(Finding::Unchanged);
+    };
+    let ((watch, cost), is_dropped) = scopes.with(py, |watched| {
+        // Its probe, the caller and `mirror`.
+        let is_dropped = watched.scope(KEPT).has(object) && heap::reference_count(object) == 3;
+        (choose(watched, object, &state), is_dropped)
+    });
+    if watch != Watch::Compare {
+        install_marking(py)?;
+    }
+    // The watch begins before the comparison, so that no change falls between the two.
+    let seen = scopes.with(py, |_| {
+        if watch == Watch::Compare {
+            marking::stop(object);
+            return Seen::of(object);
+        }
+        table::with_link(object, |_| marking::start(object));
+        Seen::Length(length_of(object))
+    });
+    let is_changed = crossing.py_check(&mirror);
+    if !matches!(is_changed, Ok(false)) || is_being_sorted(object) {
+        suspect(object);
+        return Ok(match is_changed? && !is_being_sorted(object) {
+            true => Finding::Changed(mirror, state),
+            false => Finding::Unchanged,
+        });
+    }
+    if is_dropped {
+        unlink(state.host, object);
+        return Ok(Finding::Dropped);
+    }
+    scopes.with(py, |watched| {
+        let is_as_read = table::with_link(object, |link| {
+            link.state.left_since = None;
+            (link.state.version, link.state.scope) == (state.version, state.scope)
+        });
+        if is_as_read == Some(true) && marking::is_marking(object) == (watch != Watch::Compare) {
+            match watch {
+                Watch::Mark => watched.scope(state.scope).remove(object),
+                _ => watched.scope(state.scope).put(object, seen, cost),
+            }
+        }
+    });
+    Ok(Finding::Unchanged)
+}
+
+/// A change that was there before an operation began, while others were running.
+struct Earlier<'py> {
+    object: Object<'py>,
+    seen: Seen,
+    _items: Object<'py>,
+}
+
+/// One operation's look at the links.
+pub struct Visit<'py> {
+    py: Python<'py>,
+    host: &'static Host,
+    scope: u32,
+    is_counted: bool,
+    outer_calls: calls::Progress,
+    earlier: Vec<Earlier<'py>>,
+}
+
+impl<'py> Visit<'py> {
+    /// With `takes_all`, it leaves no change to another operation.
+    #[inline]
+    pub fn begin(
+        py: Python<'py>,
+        host: &'static Host,
+        scope: u32,
+        is_outermost: bool,
+        takes_all: bool,
+    ) -> Self {
+        let mut visit = Self {
+            py,
+            host,
+            scope,
+            is_counted: is_outermost,
+            outer_calls: calls::begin(scope),
+            earlier: Vec::new(),
+        };
+        let visitors = host.links.with(py, |watched| {
+            watched.visitors += usize::from(is_outermost);
+            watched.visitors
+        });
+        if visitors > 1 && !takes_all && scope != NO_SCOPE {
+            visit.note_earlier_changes();
+        }
+        visit
+    }
+
+    #[cold]
+    fn note_earlier_changes(&mut self) {
+        let (py, scope) = (self.py, self.scope);
+        for object in self
+            .host
+            .links
+            .with(py, |watched| watched.suspects(py, scope))
+        {
+            let seen = Seen::of(&object);
+            if heap::reference_count(&object) > 2
+                && let Ok(items) = object.call_method0(intern!(py, "copy"))
+            {
+                self.earlier.push(Earlier {
+                    object,
+                    seen,
+                    _items: items,
+                });
+            }
+        }
+    }
+
+    /// Whether the operation can end without a word about links.
+    #[inline]
+    pub fn finds_nothing(&self) -> bool {
+        let (py, scope) = (self.py, self.scope);
+        scope == NO_SCOPE || {
+            let (suspects, has_unbound) = self.host.links.with(py, |watched| {
+                (
+                    watched.suspects(py, scope),
+                    watched.has_unbound_root(py, scope),
+                )
+            });
+            suspects.is_empty() && !has_unbound
+        }
+    }
+
+    /// Writes the numbers of the roots that have ended. Then writes the stub and the version of each
+    /// link that has changed, and adds it to the crossing's mirrors.
+    pub fn write_findings(&self, crossing: &mut Crossing<'py>) -> Result<()> {
+        let (py, scopes) = (self.py, &self.host.links);
+        let mut changed = Vec::new();
+        let mut must_look = self.scope != NO_SCOPE;
+        while std::mem::take(&mut must_look) {
+            changed.clear();
+            for object in scopes.with(py, |watched| watched.suspects(py, self.scope)) {
+                match review(crossing, &object)? {
+                    Finding::Changed(mirror, state) if !self.leaves(&object, &state) => {
+                        changed.push((mirror, state.version));
+                    }
+                    Finding::Dropped => must_look = true,
+                    _ => {}
+                }
+            }
+        }
+        let ended = scopes.with(py, |watched| watched.take_unbound_roots(py, self.scope));
+        scopes.count(-(ended.len() as isize));
+        crossing.frame.put(ended.len() as u32)?;
+        (ended.iter()).try_for_each(|root| crossing.frame.put(root.id))?;
+        drop(ended);
+        for (mirror, version) in changed {
+            if let Some(stub) = table::stub_of(mirror.object.bind(py), self.host) {
+                crossing.frame.put(version)?;
+                crossing.write(&stub, Want::Value)?;
+                crossing.mirrors.add_filled(mirror);
+            }
+        }
+        Ok(crossing.frame.put(-1_i32)?)
+    }
+
+    /// Whether the change is another thread's, which may be half-done, and which that thread's
+    /// operation will take as it ends.
+    fn leaves(&self, object: &Object<'_>, state: &State) -> bool {
+        let is_earlier =
+            |earlier: &Earlier<'_>| earlier.object.is(object) && earlier.seen.is_current(object);
+        // No operation ends when one of Python's own threads has finished with a kept mirror.
+        self.earlier.iter().any(is_earlier)
+            && self
+                .host
+                .links
+                .with(self.py, |watched| watched.visitors > 1)
+            && (state.scope != KEPT || !has_own_threads(self.py))
+            && table::with_link(object, |link| {
+                (link.state.left_since.get_or_insert_with(Instant::now)).elapsed() < PATIENCE
+            }) == Some(true)
+    }
+}
+
+impl Drop for Visit<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        calls::end(self.outer_calls);
+        if self.is_counted {
+            self.host
+                .links
+                .with(self.py, |watched| watched.visitors -= 1);
+        }
+    }
+}
+
+fn has_own_threads(py: Python<'_>) -> bool {
+    let count = package::import(intern!(py, "_thread")).and_then(|it| it.call_method0("_count"));
+    !count.is_ok_and(|count| count.is_truthy().is_ok_and(|is_any| !is_any))
+}
+
+/// Finds what C code has changed in marking mirrors, for the next operation to write back. It takes
+/// a hundredth of the time at most.
+pub fn audit(crossing: &mut Crossing<'_>) -> Result<()> {
+    static NEXT: jynx_python::Locked<Option<Instant>> = jynx_python::Locked::new(None);
+    let (py, host, start) = (crossing.py, crossing.host, Instant::now());
+    let is_due = NEXT.with(py, |next| next.is_none_or(|next| next <= start));
+    if !is_due || !host.links.are_in_use() {
+        return Ok(());
+    }
+    for object in table::objects(py, |state| state.host.id == host.id && state.scope == KEPT) {
+        if !marking::is_marking(&object) {
+            review(crossing, &object)?;
+        } else if let Some((mirror, _)) = table::mirror_of(&object)
+            && crossing.py_check(&mirror)?
+        {
+            suspect(&object);
+        }
+    }
+    NEXT.with(py, |next| *next = Some(start + 100 * start.elapsed()));
+    Ok(())
+}
+
+/// Runs a collection. A probe would keep its mirror alive, so meanwhile the kept ones have none.
+pub fn while_collectable<'py, R>(
+    crossing: &mut Crossing<'py>,
+    collect: impl FnOnce(&mut Crossing<'py>) -> Result<R>,
+) -> Result<R> {
+    let py = crossing.py;
+    let mut addresses = Vec::new();
+    for object in crossing
+        .host
+        .links
+        .with(py, |watched| watched.scope(KEPT).objects(py))
+    {
+        addresses.push(address_of(&object));
+        review_with(crossing, &object, |_, _, _| (Watch::Mark, 0))?;
+    }
+    let outcome = collect(crossing);
+    (addresses
+        .into_iter()
+        .filter_map(|it| table::object_at(py, it)))
+    .for_each(|it| suspect(&it));
+    outcome
+}
+
+/// `gc.collect()`, for Java.
+#[pyfunction]
+pub(super) fn collect_garbage(py: Python<'_>) -> Result<()> {
+    let context = Context::new(Context::calling_host().ok_or_else(Error::malformed)?, false)?;
+    while_collectable(&mut Crossing::new(py, &context), |_| {
+        package::import(intern!(py, "gc"))?.call_method0("collect")?;
+        Ok(())
+    })
+}

@@ -1,0 +1,143 @@
+//! Every link, by the address of its mirror.
+//!
+//! The table does not keep a mirror alive. Either a scope's probe does, or the mirror is of a marking
+//! type: it then owns its link, which Python's collector and the cycle pass can see.
+
+use std::time::Instant;
+
+use jynx_python::marking::Keeper;
+use jynx_python::stub::{self, Address};
+use jynx_typemap::TmeIndex;
+use pyo3::ffi;
+use pyo3::types::PyTuple;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::crossing::Role;
+use crate::java::Host;
+use crate::prelude::*;
+use crate::runtime::RUNTIME;
+
+#[derive(Clone, Copy)]
+pub struct State {
+    pub host: &'static Host,
+    pub index: TmeIndex,
+    /// Counts the snapshots that both sides have agreed on.
+    pub version: u32,
+    pub scope: u32,
+    /// Orders Java's choices of scope, which threads may deliver in any order.
+    pub stamp: u32,
+    /// One of so many that no operation should compare them.
+    pub is_in_crowd: bool,
+    /// Since when its change has been left to the operation that is making it.
+    pub left_since: Option<Instant>,
+}
+
+pub struct Link {
+    object: Address,
+    pub snapshot: Py<PyTuple>,
+    /// Of Java's half of the link.
+    pub stub: Py<PyAny>,
+    pub state: State,
+}
+
+pub struct Table(FxHashMap<usize, Link>);
+
+pub fn address_of(object: &Object<'_>) -> usize {
+    object.as_ptr().addr()
+}
+
+impl Table {
+    pub const fn new() -> Self {
+        Self(FxHashMap::with_hasher(FxBuildHasher))
+    }
+}
+
+/// `action` must not run Python code, or make a Python object.
+pub fn with_link<R>(object: &Object<'_>, action: impl FnOnce(&mut Link) -> R) -> Option<R> {
+    let address = address_of(object);
+    (RUNTIME.links).with(object.py(), |table| table.0.get_mut(&address).map(action))
+}
+
+/// The link as a mirror of an operation.
+pub fn mirror_of(object: &Object<'_>) -> Option<(Mirror, State)> {
+    with_link(object, |link| {
+        let mirror = Mirror {
+            object: object.clone().unbind(),
+            snapshot: link.snapshot.clone_ref(object.py()),
+            index: link.state.index,
+            role: Role::Linked,
+        };
+        (mirror, link.state)
+    })
+}
+
+/// The stub that tells Java which of its collections this is, if it is one of that host's.
+pub fn stub_of<'py>(object: &Object<'py>, host: &Host) -> Option<Object<'py>> {
+    let stub = |link: &mut Link| link.stub.bind(object.py()).clone();
+    with_link(object, |link| {
+        (link.state.host.id == host.id).then(|| stub(link))
+    })?
+}
+
+/// The mirror of the link at that address, unless it has begun to die.
+pub fn object_at(py: Python<'_>, address: usize) -> Option<Object<'_>> {
+    (RUNTIME.links).with(py, |table| revive(py, table.0.get(&address)?))
+}
+
+fn revive<'py>(py: Python<'py>, link: &Link) -> Option<Object<'py>> {
+    // SAFETY: a probe holds the mirror, or its destructor removes the link under the same lock.
+    unsafe { link.object.revive(py) }
+}
+
+/// The mirrors of the links that pass.
+pub fn objects(py: Python<'_>, mut passes: impl FnMut(&State) -> bool) -> Vec<Object<'_>> {
+    RUNTIME.links.with(py, |table| {
+        let chosen = table.0.values().filter(|link| passes(&link.state));
+        chosen.filter_map(|link| revive(py, link)).collect()
+    })
+}
+
+/// The caller must give the mirror a probe while it still holds it. False if it has a link already.
+pub fn insert(
+    object: &Object<'_>,
+    snapshot: &Py<PyTuple>,
+    stub: &Object<'_>,
+    state: State,
+) -> bool {
+    stub::make_revivable(object);
+    RUNTIME.links.with(object.py(), |table| {
+        let is_new = !table.0.contains_key(&address_of(object));
+        if is_new {
+            let link = Link {
+                object: Address::of(object),
+                snapshot: snapshot.clone_ref(object.py()),
+                stub: stub.clone().unbind(),
+                state,
+            };
+            table.0.insert(address_of(object), link);
+            state.host.links.count(1);
+        }
+        is_new
+    })
+}
+
+pub fn remove(py: Python<'_>, address: usize) -> Option<Link> {
+    let link = RUNTIME.links.with(py, |table| table.0.remove(&address))?;
+    link.state.host.links.count(-1);
+    Some(link)
+}
+
+impl Keeper for Table {
+    fn owned(py: Python<'_>, address: usize) -> Option<[*mut ffi::PyObject; 2]> {
+        let owned = |link: &Link| [link.snapshot.as_ptr(), link.stub.as_ptr()];
+        (RUNTIME.links).with(py, |table| table.0.get(&address).map(owned))
+    }
+
+    fn forget(py: Python<'_>, address: usize) -> Option<[Py<PyAny>; 2]> {
+        remove(py, address).map(|link| [link.snapshot.into_any(), link.stub])
+    }
+
+    fn changed(object: &Object<'_>) {
+        super::review::suspect(object);
+    }
+}
