@@ -59,7 +59,13 @@ final class Overloads implements MemberTable.Callee {
         operands[i] = PythonArgument.classify(operands[i]);
       }
     }
-    invoke(prepare(choose(operands), operands), operands, reply);
+    Call call = prepare(choose(operands), operands);
+    int count = call.chosen().parameters.length;
+    ArrayArguments arrays =
+        ArrayArguments.of(operands, first, call.converted(), count, call.spread());
+    try (arrays) {
+      invoke(call, operands, reply);
+    }
   }
 
   private Call prepare(Choice choice, @Nullable Object[] operands) {
