@@ -159,6 +159,9 @@ final class Shape {
         Object item = change.items[at];
         if (item != null && change.isNew(at)) {
           change.items[at] = adapt(item, place, change.moved(at), change.replaced(at));
+        } else if (change.isNew(at) && declared[place] != Object.class) {
+          // None is an empty Optional, where one is declared.
+          change.items[at] = Target.of(declared[place]).convert(null);
         }
       }
     }

@@ -93,12 +93,6 @@ public class ConversionRoutesTest {
       (1, 2)                   | Stream<Integer>   | [Integer 1, Integer 2]
       """;
 
-  /**
-   * A dict in a mirror stays Python's to change, so no record may stand for it. None stays null.
-   */
-  private static final Map<String, String> WRITTEN_BACK =
-      Map.of("Point Point[x=1, y=0.1]", "refused", "Optional null", "null");
-
   /** A class for each row, where {@code $T} is the type and {@code $B} is its box. */
   private static final String ROUTES =
       """
@@ -217,8 +211,9 @@ public class ConversionRoutesTest {
             loader.loadClass("Rows$Row" + i).getMethod("routes", Python.class).invoke(null, py);
         for (Map.Entry<?, ?> route : ((Map<?, ?>) routes).entrySet()) {
           String actual = outcome((Callable<?>) route.getValue());
-          boolean isOwn = route.getKey().equals("write-back") && WRITTEN_BACK.containsKey(row[2]);
-          if (!actual.equals(isOwn ? WRITTEN_BACK.get(row[2]) : row[2])) {
+          // A dict in a mirror stays Python's to change, so no record may stand for it.
+          boolean staysADict = route.getKey().equals("write-back") && row[0].startsWith("{");
+          if (!actual.equals(staysADict ? "refused" : row[2])) {
             wrong.add("%s as %s by %s: %s".formatted(row[0], row[1], route.getKey(), actual));
           }
         }
