@@ -29,6 +29,14 @@ impl Seen {
         }
     }
 
+    /// As much as can be seen without reading the items.
+    pub fn at_a_glance(collection: &Object<'_>) -> Self {
+        match collection.is_instance_of::<PyDict>() {
+            true => Self::of(collection),
+            false => Self::Length(length_of(collection)),
+        }
+    }
+
     /// How many words [`Seen::of`] would have to compare.
     pub fn words_in(collection: &Object<'_>) -> usize {
         with_words(collection, <[usize]>::len)

@@ -9,6 +9,7 @@
 //! between the steps, and a step that fails is made again by the next operation.
 
 mod calls;
+mod journal;
 mod ops;
 mod review;
 mod scopes;
@@ -29,6 +30,7 @@ pub const NO_SCOPE: u32 = u32::MAX;
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(mark_changed, native)?)?;
+    native.add_function(wrap_pyfunction!(review::note_change, native)?)?;
     native.add_function(wrap_pyfunction!(review::collect_garbage, native)?)
 }
 

@@ -6,7 +6,7 @@ use pyo3::types::{PyList, PyTuple};
 use super::review::{review, suspect, unlink};
 use super::scopes::Root;
 use super::table::{self, State};
-use super::{NO_SCOPE, calls};
+use super::{NO_SCOPE, calls, journal};
 use crate::prelude::*;
 use crate::runtime::RUNTIME;
 use crate::wire::{Op, Status};
@@ -68,6 +68,7 @@ fn settle(crossing: &mut Crossing<'_>) -> Result<Status> {
         let stub = crossing.read()?;
         let address = crossing.input.get::<u64>()? as usize;
         let (scope, stamp) = (crossing.input.get()?, crossing.input.get()?);
+        let linked = || table::object_at(py, address).filter(|object| is_link_of(object, &stub));
         if let Some((object, snapshot, version)) = read_proposal(crossing)? {
             let state = State {
                 host,
@@ -78,14 +79,16 @@ fn settle(crossing: &mut Crossing<'_>) -> Result<Status> {
                 is_in_crowd: count > CROWD,
                 left_since: None,
             };
-            if version > 0 {
+            if table::address_of(&object) != address {
+                let accept_part = |whole| journal::accept(&whole, snapshot.bind(py), version);
+                linked().map(accept_part).transpose()?;
+            } else if version > 0 {
                 accept(&object, &stub, snapshot, version);
             } else if scope != NO_SCOPE && table::insert(&object, &snapshot, &stub, state) {
                 suspect(&object);
             }
         }
-        let object = table::object_at(py, address);
-        if let Some(object) = object.filter(|object| is_link_of(object, &stub)) {
+        if let Some(object) = linked() {
             move_to(&object, scope, stamp);
             settled.push(object);
         }
@@ -124,10 +127,12 @@ fn is_link_of(object: &Object<'_>, stub: &Object<'_>) -> bool {
     }) == Some(true)
 }
 
-fn accept(object: &Object<'_>, stub: &Object<'_>, mut snapshot: Py<PyTuple>, version: u32) {
+fn accept(object: &Object<'_>, stub: &Object<'_>, snapshot: Py<PyTuple>, version: u32) {
+    let mut snapshot = snapshot.into_any();
     table::with_link(object, |link| {
         if link.stub.is(stub) && version > link.state.version {
             std::mem::swap(&mut link.snapshot, &mut snapshot);
+            link.positions = journal::Positions::default();
             (link.state.version, link.state.left_since) = (version, None);
         }
     });
@@ -135,11 +140,13 @@ fn accept(object: &Object<'_>, stub: &Object<'_>, mut snapshot: Py<PyTuple>, ver
 }
 
 fn move_to(object: &Object<'_>, scope: u32, stamp: u32) {
-    let Some(State { host, .. }) = table::with_link(object, |link| link.state) else {
+    let Some(state @ State { host, .. }) = table::with_link(object, |link| link.state) else {
         return;
     };
     if scope == NO_SCOPE {
         return unlink(host, object);
+    } else if (scope, stamp) == (state.scope, state.stamp) {
+        return;
     }
     suspect(object);
     host.links.with(object.py(), |watched| {

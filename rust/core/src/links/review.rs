@@ -7,6 +7,7 @@ use jynx_python::{heap, marking};
 use pyo3::intern;
 use pyo3::types::PyTuple;
 
+use super::journal::{self, Journal, Part};
 use super::scopes::Watched;
 use super::table::{self, State, Table, address_of};
 use super::{KEPT, NO_SCOPE, calls};
@@ -21,15 +22,36 @@ const COMPARED_WORDS: usize = 1536;
 const PROBE_WORDS: usize = 24;
 /// From this length a mirror is worth a probe even among many, if the probe reads no items.
 const LARGE: usize = 256;
+/// A mirror of this length is worth a journal, once it has been changed that often.
+const BUSY: (usize, u32) = (1024, 8);
 /// How long a change may be left to an operation that seems to be making it.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Has the next operation compare this mirror with its snapshot.
 pub(super) fn suspect(object: &Object<'_>) {
+    flag(object, |_| false);
+}
+
+/// What a marking collection's methods call for an edit that a journal may be able to note.
+#[pyfunction]
+pub(super) fn note_change(collection: &Object<'_>, key: &Object<'_>) {
+    if marking::is_marking(collection) {
+        flag(collection, |journal| journal.note(collection, key));
+    }
+}
+
+/// Has the next operation look at this mirror. Its journal ends unless `goes_on`.
+fn flag(object: &Object<'_>, goes_on: impl FnOnce(&mut Journal) -> bool) {
+    let check = |link: &mut table::Link| {
+        if !link.journal.as_mut().is_some_and(goes_on) {
+            link.journal = None;
+            marking::stop(object);
+        }
+        link.state.scope
+    };
     if let Some(host) = table::with_link(object, |link| link.state.host) {
         host.links.with(object.py(), |watched| {
-            if let Some(scope) = table::with_link(object, |link| link.state.scope) {
-                marking::stop(object);
+            if let Some(scope) = table::with_link(object, check) {
                 watched.scope(scope).put(object, Seen::Nothing, 0);
             }
         });
@@ -62,7 +84,8 @@ fn choose(watched: &mut Watched, object: &Object<'_>, state: &State) -> (Watch, 
     }
     let room = COMPARED_WORDS.saturating_sub(watched.scope(KEPT).cost_without(object));
     let is_large = length_of(object) >= LARGE;
-    if cost <= room && (is_large || !state.is_in_crowd) {
+    let is_busy = length_of(object) >= BUSY.0 && state.version >= BUSY.1;
+    if cost <= room && !is_busy && (is_large || !state.is_in_crowd) {
         (Watch::Compare, cost)
     } else if PROBE_WORDS <= room && is_large {
         (Watch::MarkAndMeasure, PROBE_WORDS)
@@ -85,6 +108,7 @@ fn install_marking(py: Python<'_>) -> PyResult<()> {
 
 pub(super) enum Finding {
     Changed(Mirror, State),
+    PartChanged(Part, State),
     Unchanged,
     /// Python had let go of it, and so perhaps of others that were in it.
     Dropped,
@@ -101,26 +125,40 @@ fn review_with(
     choose: impl FnOnce(&mut Watched, &Object<'_>, &State) -> (Watch, usize),
 ) -> Result<Finding> {
     let (py, scopes) = (object.py(), &crossing.host.links);
-    let Some((mirror, state)) = table::mirror_of(object) else {
+    let Some(state) = table::with_link(object, |link| link.state) else {
         return Ok(Finding::Unchanged);
     };
     let ((watch, cost), is_dropped) = scopes.with(py, |watched| {
-        // Its probe, the caller and `mirror`.
-        let is_dropped = watched.scope(KEPT).has(object) && heap::reference_count(object) == 3;
+        // Its probe and the caller.
+        let is_dropped = watched.scope(KEPT).has(object) && heap::reference_count(object) == 2;
         (choose(watched, object, &state), is_dropped)
     });
+    let rest = |seen, notes| rest(object, &state, (watch, cost), seen, notes);
     if watch != Watch::Compare {
         install_marking(py)?;
+        let seen = Seen::at_a_glance(object);
+        match journal::changed_part(object, &state)?.filter(|_| !is_dropped) {
+            Some((part, _)) if length_of(part.mirror.object.bind(py)) > 0 => {
+                flag(object, |_| true);
+                return Ok(Finding::PartChanged(part, state));
+            }
+            Some((_, notes)) => return rest(seen, Some(notes)),
+            None => {}
+        }
     }
     // The watch begins before the comparison, so that no change falls between the two.
     let seen = scopes.with(py, |_| {
+        table::with_link(object, |link| link.journal = None);
         if watch == Watch::Compare {
             marking::stop(object);
             return Seen::of(object);
         }
         table::with_link(object, |_| marking::start(object));
-        Seen::Length(length_of(object))
+        Seen::at_a_glance(object)
     });
+    let Some((mirror, state)) = table::mirror_of(object) else {
+        return Ok(Finding::Unchanged);
+    };
     let is_changed = crossing.py_check(&mirror);
     if !matches!(is_changed, Ok(false)) || is_being_sorted(object) {
         suspect(object);
@@ -133,16 +171,33 @@ fn review_with(
         unlink(state.host, object);
         return Ok(Finding::Dropped);
     }
-    scopes.with(py, |watched| {
+    rest(seen, None)
+}
+
+/// Leaves a mirror that agrees with its snapshot to its watch, unless anything has happened since it
+/// had that state, and its journal that many notes.
+fn rest(
+    object: &Object<'_>,
+    state: &State,
+    (watch, cost): (Watch, usize),
+    seen: Seen,
+    notes: Option<usize>,
+) -> Result<Finding> {
+    state.host.links.with(object.py(), |watched| {
         let is_as_read = table::with_link(object, |link| {
             link.state.left_since = None;
-            (link.state.version, link.state.scope) == (state.version, state.scope)
-        });
-        if is_as_read == Some(true) && marking::is_marking(object) == (watch != Watch::Compare) {
-            match watch {
-                Watch::Mark => watched.scope(state.scope).remove(object),
-                _ => watched.scope(state.scope).put(object, seen, cost),
+            let is_as_read = (link.state.version, link.state.scope) == (state.version, state.scope)
+                && link.journal.as_ref().map(|journal| journal.notes) == notes
+                && marking::is_marking(object) == (watch != Watch::Compare);
+            if is_as_read && watch != Watch::Compare {
+                link.journal = Some(Journal::since(link.snapshot.bind(object.py())));
             }
+            is_as_read
+        });
+        match watch {
+            _ if is_as_read != Some(true) => {}
+            Watch::Mark => watched.scope(state.scope).remove(object),
+            _ => watched.scope(state.scope).put(object, seen, cost),
         }
     });
     Ok(Finding::Unchanged)
@@ -202,7 +257,9 @@ impl<'py> Visit<'py> {
             .with(py, |watched| watched.suspects(py, scope))
         {
             let seen = Seen::of(&object);
+            // An edit in a journal is whole.
             if heap::reference_count(&object) > 2
+                && !marking::is_marking(&object)
                 && let Ok(items) = object.call_method0(intern!(py, "copy"))
             {
                 self.earlier.push(Earlier {
@@ -229,8 +286,8 @@ impl<'py> Visit<'py> {
         }
     }
 
-    /// Writes the numbers of the roots that have ended. Then writes the stub and the version of each
-    /// link that has changed, and adds it to the crossing's mirrors.
+    /// Writes the numbers of the roots that have ended. Then writes the version, the stub and the
+    /// part's positions of each link that has changed, and adds it to the crossing's mirrors.
     pub fn write_findings(&self, crossing: &mut Crossing<'py>) -> Result<()> {
         let (py, scopes) = (self.py, &self.host.links);
         let mut changed = Vec::new();
@@ -240,7 +297,10 @@ impl<'py> Visit<'py> {
             for object in scopes.with(py, |watched| watched.suspects(py, self.scope)) {
                 match review(crossing, &object)? {
                     Finding::Changed(mirror, state) if !self.leaves(&object, &state) => {
-                        changed.push((mirror, state.version));
+                        changed.push((object, mirror, state.version, None));
+                    }
+                    Finding::PartChanged(part, state) => {
+                        changed.push((object, part.mirror, state.version, Some(part.positions)));
                     }
                     Finding::Dropped => must_look = true,
                     _ => {}
@@ -252,10 +312,12 @@ impl<'py> Visit<'py> {
         crossing.frame.put(ended.len() as u32)?;
         (ended.iter()).try_for_each(|root| crossing.frame.put(root.id))?;
         drop(ended);
-        for (mirror, version) in changed {
-            if let Some(stub) = table::stub_of(mirror.object.bind(py), self.host) {
+        for (object, mirror, version, positions) in changed {
+            if let Some(stub) = table::stub_of(&object, self.host) {
                 crossing.frame.put(version)?;
                 crossing.write(&stub, Want::Value)?;
+                (crossing.frame).put(positions.as_ref().map_or(-1, |all| all.len() as i32))?;
+                (positions.iter().flatten()).try_for_each(|at| crossing.frame.put(*at as u32))?;
                 crossing.mirrors.add_filled(mirror);
             }
         }

@@ -9,9 +9,10 @@ use jynx_python::marking::Keeper;
 use jynx_python::stub::{self, Address};
 use jynx_typemap::TmeIndex;
 use pyo3::ffi;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::journal::{Journal, Positions};
 use crate::crossing::Role;
 use crate::java::Host;
 use crate::prelude::*;
@@ -34,7 +35,11 @@ pub struct State {
 
 pub struct Link {
     object: Address,
-    pub snapshot: Py<PyTuple>,
+    /// A tuple, or a list once parts have been put into it.
+    pub snapshot: Py<PyAny>,
+    pub positions: Positions,
+    /// Only a marking mirror has one.
+    pub journal: Option<Journal>,
     /// Of Java's half of the link.
     pub stub: Py<PyAny>,
     pub state: State,
@@ -60,15 +65,20 @@ pub fn with_link<R>(object: &Object<'_>, action: impl FnOnce(&mut Link) -> R) ->
 
 /// The link as a mirror of an operation.
 pub fn mirror_of(object: &Object<'_>) -> Option<(Mirror, State)> {
-    with_link(object, |link| {
-        let mirror = Mirror {
-            object: object.clone().unbind(),
-            snapshot: link.snapshot.clone_ref(object.py()),
-            index: link.state.index,
-            role: Role::Linked,
-        };
-        (mirror, link.state)
-    })
+    let py = object.py();
+    let (snapshot, items, state) = with_link(object, |link| {
+        let snapshot = link.snapshot.bind(py);
+        let items: Vec<_> = snapshot.cast::<PyList>().into_iter().flatten().collect();
+        (snapshot.clone(), items, link.state)
+    })?;
+    let snapshot = snapshot.cast_into().or_else(|_| PyTuple::new(py, items));
+    let mirror = Mirror {
+        object: object.clone().unbind(),
+        snapshot: snapshot.ok()?.unbind(),
+        index: state.index,
+        role: Role::Linked,
+    };
+    Some((mirror, state))
 }
 
 /// The stub that tells Java which of its collections this is, if it is one of that host's.
@@ -110,7 +120,9 @@ pub fn insert(
         if is_new {
             let link = Link {
                 object: Address::of(object),
-                snapshot: snapshot.clone_ref(object.py()),
+                snapshot: snapshot.clone_ref(object.py()).into_any(),
+                positions: Positions::default(),
+                journal: None,
                 stub: stub.clone().unbind(),
                 state,
             };
@@ -134,7 +146,7 @@ impl Keeper for Table {
     }
 
     fn forget(py: Python<'_>, address: usize) -> Option<[Py<PyAny>; 2]> {
-        remove(py, address).map(|link| [link.snapshot.into_any(), link.stub])
+        remove(py, address).map(|link| [link.snapshot, link.stub])
     }
 
     fn changed(object: &Object<'_>) {

@@ -2,6 +2,8 @@ package dev.jynx;
 
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,9 @@ final class Link extends WeakReference<Object> {
   private @Nullable Shape shape;
   private @Nullable Object[] snapshot;
   private int version;
+
+  /** It takes the snapshot's place while only parts change. This object guards its items. */
+  private volatile @Nullable List<@Nullable Object> edited;
 
   /** The snapshot in the original's own order, which is quick to compare with it. */
   private volatile @Nullable Object[] inJavasOrder;
@@ -82,7 +87,7 @@ final class Link extends WeakReference<Object> {
     Object original = original();
     if (original == null) {
       original = codec.create();
-      codec.py2jy(original, new Object[0], snapshot);
+      codec.py2jy(original, new Object[0], wholeSnapshot());
       strong = original;
     }
     return original;
@@ -90,6 +95,25 @@ final class Link extends WeakReference<Object> {
 
   /** The link as a mirror of an operation. Call it with the original's monitor. */
   Mirror open(Object original) {
+    return open(original, wholeSnapshot());
+  }
+
+  /** As {@link #open(Object)}, for the part at these positions of that version's snapshot. */
+  Mirror open(Object original, int version, int[] positions) {
+    // Only the whole tells what Java keeps in it. Parts leave that as it is.
+    shape = edited == null ? Shape.of(open(original)) : shape;
+    Mirror part = open(original, new Object[positions.length]);
+    part.positions = positions;
+    synchronized (this) {
+      List<@Nullable Object> items = edited != null ? edited : Arrays.asList(snapshot);
+      for (int i = 0; i < positions.length && isAt(version); i++) {
+        part.snapshot[i] = items.get(positions[i]);
+      }
+    }
+    return part;
+  }
+
+  private Mirror open(Object original, @Nullable Object[] snapshot) {
     Mirror mirror = new Mirror(codec, original, 0);
     mirror.link = this;
     mirror.version = version;
@@ -106,14 +130,40 @@ final class Link extends WeakReference<Object> {
   }
 
   /** Takes the mirror's snapshot as the next version. Call it with the original's monitor. */
-  void advance(Mirror mirror, @Nullable Proposal proposal) {
-    snapshot = mirror.snapshot;
-    inJavasOrder = snapshot;
+  synchronized void advance(Mirror mirror, @Nullable Proposal proposal) {
+    if (mirror.positions == null) {
+      replaceSnapshot(mirror.snapshot);
+    } else {
+      putPart(mirror.positions, Arrays.asList(mirror.snapshot));
+    }
     shape = mirror.shape;
     version = mirror.version + 1;
-    synchronized (this) {
-      unsettled = proposal;
+    unsettled = proposal;
+  }
+
+  private void replaceSnapshot(@Nullable Object[] items) {
+    snapshot = items;
+    inJavasOrder = items;
+    edited = null;
+  }
+
+  private void putPart(int[] positions, List<@Nullable Object> part) {
+    List<@Nullable Object> items = edited;
+    if (items == null) {
+      items = new ArrayList<>(Arrays.asList(snapshot));
+      edited = items;
     }
+    for (int i = 0; i < positions.length; i++) {
+      items.set(positions[i], part.get(i));
+    }
+    items.addAll(part.subList(positions.length, part.size()));
+  }
+
+  private synchronized @Nullable Object[] wholeSnapshot() {
+    if (edited != null) {
+      replaceSnapshot(edited.toArray());
+    }
+    return snapshot;
   }
 
   /** Records that the change to this version has failed. Call it with the original's monitor. */
@@ -130,7 +180,7 @@ final class Link extends WeakReference<Object> {
 
   /** The items, for a look that needs no lock. */
   @Nullable Object[] items() {
-    return inJavasOrder;
+    return edited == null ? inJavasOrder : wholeSnapshot();
   }
 
   /** Records that Java has only reordered the items. Call it with the original's monitor. */

@@ -33,6 +33,9 @@ final class Mirror {
 
   int version;
 
+  /** Set if it is only a part of the link's mirror: where its snapshot is in the link's. */
+  int @Nullable [] positions;
+
   /** Whether another thread has moved the link on, so that the core's snapshot is not this one. */
   boolean isStale;
 

@@ -1,6 +1,7 @@
 package dev.jynx;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,8 @@ final class WriteBack {
       endedRoots.add(in.getInt());
     }
     for (int version; (version = in.getInt()) >= 0; ) {
-      mirrors.addFilled(open((Link) Objects.requireNonNull(in.read()), version));
+      Link link = (Link) Objects.requireNonNull(in.read());
+      mirrors.addFilled(open(link, version, readPositions(in)));
     }
     Changes changes = new Changes(in, mirrors);
     for (int number; (number = in.getInt()) >= 0; ) {
@@ -90,13 +92,21 @@ final class WriteBack {
     }
   }
 
-  private Mirror open(Link link, int version) {
+  /** Null unless only a part of the mirror has changed. */
+  private static int @Nullable [] readPositions(Decoder in) {
+    int count = in.getInt();
+    int[] positions = new int[Math.max(count, 0)];
+    Arrays.setAll(positions, at -> in.getInt());
+    return count < 0 ? null : positions;
+  }
+
+  private Mirror open(Link link, int version, int @Nullable [] positions) {
     toSettle.add(link);
     Object original = link.original();
     Mirror mirror = new Mirror(link.codec, link.codec.create(), 0);
     if (original != null) {
       synchronized (original) {
-        mirror = link.open(original);
+        mirror = positions == null ? link.open(original) : link.open(original, version, positions);
       }
     }
     mirror.isStale = original == null || mirror.version != version;

@@ -3,6 +3,8 @@ package dev.jynx.tests;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.ConversionException;
 import dev.jynx.Py;
@@ -10,16 +12,21 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.Threads;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javax.script.ScriptEngine;
 import javax.script.ScriptEngineManager;
 import org.junit.jupiter.api.BeforeEach;
@@ -175,6 +182,91 @@ class KeptMirrorTest extends PythonTestBase {
 
     py.get("steps").call(large).iterate().forEach(PyObject::close);
     assertEquals(Arrays.stream(model.as(int[].class)).boxed().toList(), large);
+  }
+
+  /** Quadratic work would take minutes. */
+  @Test
+  void addingToALargeOneInEachCallTakesLinearTime() {
+    int count = 150_000;
+    List<Integer> numbers = numbers(1);
+    Map<String, Integer> totals = new LinkedHashMap<>(Map.of("all", 0));
+    Set<Integer> members = new HashSet<>(numbers);
+    py.exec(
+        """
+        def adder(numbers, totals, members):
+            def add(n): numbers.append(n); totals[str(n)] = n; totals['all'] += 1; members.add(n)
+            return add
+        """);
+    PyObject add = py.get("adder").call(numbers, totals, members);
+    assertTimeout(
+        Duration.ofSeconds(60),
+        () -> {
+          for (int n = 1; n < count; n++) {
+            add.call(n);
+            assertEquals(
+                List.of(n, n, n), List.of(numbers.get(n), totals.get("" + n), totals.get("all")));
+          }
+        });
+
+    assertEquals(numbers(count), numbers);
+    assertEquals(new HashSet<>(numbers), members);
+    assertEquals(numbers.subList(1, count), List.copyOf(totals.values()).subList(1, count));
+  }
+
+  @Test
+  void randomEditsOfLargeOnesFollowAModel() {
+    py.exec(
+        """
+        import random
+        def edit(trio, seed):
+            items, table, members = trio
+            rng = random.Random(seed)
+            for _ in range(rng.randrange(4)):
+                key = rng.choice([rng.randrange(-3, 2000), str(rng.randrange(40))])
+                value = rng.choice([None, 'a', 0.5, [], {'b': []}])
+                match rng.randrange(64):
+                    case 0: items.insert(7, value)
+                    case 1: items.pop()
+                    case 2: table.pop(key, None)
+                    case 3: members.discard(key)
+                    case 4: table[1.5] = value
+                    case n if n < 20: items += [value] * (n % 3)
+                    case n if n < 30: items.append(value)
+                    case n if n < 45: table[key] = value
+                    case n if n < 55: table.setdefault(f'list {n}', []).append(1.5)
+                    case _: members.add(key)
+        """);
+    List<Object> longs = new ArrayList<>(LongStream.range(0, 1800).boxed().toList());
+    longs.add("mixed");
+    Map<Object, Object> table = new LinkedHashMap<>();
+    longs.forEach(key -> table.put(key, key));
+    List<Object> trio = keep(new ArrayList<>(List.of(longs, table, new HashSet<>(longs))));
+    py.set("model", Py.copy(trio));
+    PyObject edit = py.eval("lambda seed: (edit(x, seed), edit(model, seed)) and None");
+    PyObject agrees = py.eval("lambda java: java == model == x and list(java[1]) == list(x[1])");
+
+    for (int seed = 0; seed < 2000; seed++) {
+      edit.call(seed);
+      assertTrue(agrees.call(Py.copy(trio)).asBoolean(), "seed " + seed);
+    }
+  }
+
+  @Test
+  void threadsThatAddToALargeOneLoseNothing() throws Exception {
+    List<Integer> numbers = numbers(LARGE);
+    Map<Integer, Integer> seen = new HashMap<>();
+    numbers.forEach(n -> seen.put(n, 0));
+    py.exec("def adder(a, b): return lambda n: (a.append(n), b.__setitem__(n % 6000, 1)) and None");
+    PyObject add = py.get("adder").call(numbers, seen);
+    Threads.inParallel(
+        4,
+        thread -> {
+          IntStream.range(0, LARGE).forEach(n -> add.call((thread + 1) * LARGE + n));
+          return null;
+        });
+
+    assertEquals(numbers(5 * LARGE), numbers.stream().sorted().toList());
+    assertEquals(Collections.nCopies(6000, 1), List.copyOf(seen.values()));
   }
 
   @Test
