@@ -8,8 +8,6 @@ final class ArrayTables {
   private static final int KILOBYTE = (1 << 10) / Double.BYTES;
   private static final int GIGABYTE = (1 << 30) / Double.BYTES;
   private static final int MILLION = 1_000_000;
-  private static final List<String> CLASS_PATH =
-      List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
 
   private ArrayTables() {}
 
@@ -19,8 +17,8 @@ final class ArrayTables {
             "Nanoseconds to share memory and read its last number. Ratio is 1 GB over 1 KB.",
             List.of("1 KB", "1 GB"));
     for (ArrayWork work : EnumSet.range(ArrayWork.DIRECT_BUFFER, ArrayWork.ARROW_BATCH)) {
-      Cell small = measure(runs, work, KILOBYTE);
-      Cell large = measure(runs, work, GIGABYTE);
+      Cell small = SoloMeasurement.measure(runs, work, KILOBYTE);
+      Cell large = SoloMeasurement.measure(runs, work, GIGABYTE);
       grid.add(
           work.id(),
           List.of(small.text(1), large.text(1)),
@@ -34,9 +32,9 @@ final class ArrayTables {
         new Grid(
             "Microseconds to move a million doubles. Ratio is the time over that of clone().",
             List.of("Jynx", "clone()"));
-    Cell clone = measure(runs, ArrayWork.JAVA_CLONE, MILLION);
+    Cell clone = SoloMeasurement.measure(runs, ArrayWork.JAVA_CLONE, MILLION);
     for (ArrayWork work : EnumSet.range(ArrayWork.NDARRAY_TO_ARRAY, ArrayWork.ARRAY_COPY)) {
-      Cell time = measure(runs, work, MILLION);
+      Cell time = SoloMeasurement.measure(runs, work, MILLION);
       grid.add(
           work.id(),
           List.of(time.text(1e3), clone.text(1e3)),
@@ -52,17 +50,5 @@ final class ArrayTables {
       case ARRAY_WRITE_BACK -> 5; // Also NumPy's work and the write-back.
       default -> 1;
     };
-  }
-
-  private static Cell measure(Runs runs, ArrayWork work, int count) throws InterruptedException {
-    return runs.measure(
-        Bridge.JYNX,
-        work.id() + "-" + count,
-        stopwatch ->
-            stopwatch.time(
-                stopwatch
-                    .java(CLASS_PATH, ArrayMeasurement.class)
-                    .with(List.of(work, count, stopwatch.options().effort()))
-                    .with(stopwatch.options().profilers())));
   }
 }

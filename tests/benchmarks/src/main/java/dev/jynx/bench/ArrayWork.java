@@ -18,7 +18,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 /**
  * The rows of the tables on arrays. Each moves doubles, and gives the last, which is {@link #LAST}.
  */
-enum ArrayWork implements Named {
+enum ArrayWork implements SoloWork {
   DIRECT_BUFFER,
   NDARRAY,
   ARROW_BATCH,
@@ -30,10 +30,8 @@ enum ArrayWork implements Named {
   /** The yardstick: a copy that never leaves Java. */
   JAVA_CLONE;
 
-  static final double LAST = 2.5;
-
-  /** Makes the data, which lasts as long as the process, and returns the operation to time. */
-  DoubleSupplier prepare(Python py, int count) {
+  @Override
+  public DoubleSupplier prepare(Python py, int count) {
     PyObject workloads = py.importModule("workloads");
     PyObject last = workloads.getAttr("last");
     return switch (this) {

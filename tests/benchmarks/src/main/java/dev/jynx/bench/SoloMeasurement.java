@@ -11,10 +11,13 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.runner.RunnerException;
 
 /**
- * The process that runs JMH on one {@link ArrayWork}. Arguments: WORK COUNT EFFORT [PROFILER...].
+ * The process that runs JMH on one {@link SoloWork}. Arguments: WORK COUNT EFFORT [PROFILER...].
  */
 @State(Scope.Thread)
-public class ArrayMeasurement {
+public class SoloMeasurement {
+  private static final List<String> CLASS_PATH =
+      List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
+
   @Param("NDARRAY")
   public String work = "";
 
@@ -23,10 +26,22 @@ public class ArrayMeasurement {
 
   private DoubleSupplier operation;
 
+  static Cell measure(Runs runs, SoloWork work, int count) throws InterruptedException {
+    return runs.measure(
+        Bridge.JYNX,
+        work.id() + "-" + count,
+        stopwatch ->
+            stopwatch.time(
+                stopwatch
+                    .java(CLASS_PATH, SoloMeasurement.class)
+                    .with(List.of(work, count, stopwatch.options().effort()))
+                    .with(stopwatch.options().profilers())));
+  }
+
   public static void main(String[] args) throws RunnerException {
     Measurement.report(
         Measurement.options(Effort.valueOf(args[2]), List.of(args).subList(3, args.length))
-            .include(ArrayMeasurement.class.getName())
+            .include(SoloMeasurement.class.getName())
             .param("work", args[0])
             .param("count", args[1])
             .forks(1)
@@ -36,8 +51,8 @@ public class ArrayMeasurement {
 
   @Setup
   public void startAndCheck() {
-    operation = ArrayWork.valueOf(work).prepare(Python.start(), count);
-    Measurement.expect(ArrayWork.LAST, move());
+    operation = SoloWork.named(work).prepare(Python.start(), count);
+    Measurement.expect(SoloWork.LAST, move());
   }
 
   @Benchmark

@@ -11,6 +11,7 @@ enum Table implements Named {
   SIZES,
   SHARING,
   ARRAYS,
+  MIRRORS,
   PURE_PYTHON,
   THREADS,
   PROFILE;
@@ -32,6 +33,7 @@ enum Table implements Named {
       case SIZES -> SizeTable.measure(options, runs);
       case SHARING -> ArrayTables.sharing(runs);
       case ARRAYS -> ArrayTables.copying(runs);
+      case MIRRORS -> MirrorTable.measure(runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
       case THREADS -> ThreadTable.measure(options, runs);
       case PROFILE -> ProfileTable.measure(options, runs);
