@@ -6,12 +6,14 @@ import java.util.AbstractSet;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.Set;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.python.core.BaseSet;
 import org.python.core.PyDictionary;
+import org.python.core.PyFunction;
 import org.python.core.PyList;
 import org.python.core.PyObject;
 import org.python.core.PyString;
@@ -65,6 +67,12 @@ final class Views {
     }
 
     @Override
+    public boolean addAll(Collection<? extends PyObject> items) {
+      // Jython's own method of this name inserts at the start.
+      return list.addAll(list.size(), items);
+    }
+
+    @Override
     public boolean addAll(int index, Collection<? extends PyObject> items) {
       return list.addAll(index, items);
     }
@@ -94,9 +102,18 @@ final class Views {
       return key instanceof String text ? Text.utf8(text) : (PyObject) key;
     }
 
+    /** Another thread may just have removed the key, and {@code __missing__} must not run then. */
+    private @Nullable PyObject find(PyObject key) {
+      if (mapping instanceof PyDictionary dict
+          && !(dict.getType().lookup("__getitem__") instanceof PyFunction)) {
+        return dict.getMap().get(key);
+      }
+      return mapping.__contains__(key) ? mapping.__finditem__(key) : null;
+    }
+
     @Override
     public Object getOrDefault(Object key, Object absent) {
-      return mapping.__contains__(own(key)) ? mapping.__getitem__(own(key)) : absent;
+      return Objects.requireNonNullElse(find(own(key)), absent);
     }
 
     @Override
@@ -110,8 +127,9 @@ final class Views {
     public Set<Entry<Object, Object>> entrySet() {
       return new Members<>() {
         @Override
-        Entry<Object, Object> member(PyObject key) {
-          return Map.entry(stable(key), mapping.__getitem__(key));
+        @Nullable Entry<Object, Object> member(PyObject key) {
+          PyObject value = find(key);
+          return value == null ? null : Map.entry(stable(key), value);
         }
       };
     }
@@ -133,7 +151,7 @@ final class Views {
     }
 
     private abstract class Members<T> extends AbstractSet<T> {
-      abstract T member(PyObject key);
+      abstract @Nullable T member(PyObject key);
 
       @Override
       public int size() {
@@ -144,6 +162,7 @@ final class Views {
       public Iterator<T> iterator() {
         return StreamSupport.stream(mapping.invoke("keys").asIterable().spliterator(), false)
             .map(this::member)
+            .filter(Objects::nonNull)
             .iterator();
       }
     }

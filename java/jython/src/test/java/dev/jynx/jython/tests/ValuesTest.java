@@ -113,14 +113,13 @@ class ValuesTest extends JythonTestBase {
   }
 
   @Test
-  void aCollectionThatBothSidesChangedIsNotOverwritten() {
+  void aCollectionThatBothSidesChangeInTurnStaysInStep() {
     run(
         """
-        from java.util import ConcurrentModificationException
-        both = py3('def both(items, other): items.append(1); other()').both
+        both = py3('def both(items, other): items.append(1); other(); items.append(len(items))').both
         items = []
-        raises(ConcurrentModificationException, both, items, lambda: items.append(2))
-        assert items == [2]
+        both(items, lambda: items.append(items[-1] * 10))
+        assert items == [1, 10, 2], items
         """);
   }
 
