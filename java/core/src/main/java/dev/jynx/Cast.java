@@ -8,7 +8,7 @@ record Cast(@Nullable Object value, Class<?> type) {
   /** Converts the value. A callable becomes an object of the interface, which needs no cast. */
   static Object of(@Nullable Object given, Class<?> type) {
     Object converted = Target.of(type).passLiteral(given);
-    ArrayArguments.cast(given, converted);
+    ArrayCopy.cast(given, converted);
     boolean isCallback = converted != null && Callback.isOne(converted) && converted != given;
     return isCallback ? Objects.requireNonNull(converted) : new Cast(converted, type);
   }

@@ -59,13 +59,7 @@ final class Overloads implements MemberTable.Callee {
         operands[i] = PythonArgument.classify(operands[i]);
       }
     }
-    Call call = prepare(choose(operands), operands);
-    int count = call.chosen().parameters.length;
-    ArrayArguments arrays =
-        ArrayArguments.of(operands, first, call.converted(), count, call.spread());
-    try (arrays) {
-      invoke(call, operands, reply);
-    }
+    invoke(prepare(choose(operands), operands), operands, reply);
   }
 
   private Call prepare(Choice choice, @Nullable Object[] operands) {
@@ -89,10 +83,8 @@ final class Overloads implements MemberTable.Callee {
   private void invoke(Call call, @Nullable Object[] operands, Reply reply) throws Throwable {
     Invocable chosen = call.chosen();
     @Nullable Object[] converted = call.converted();
-    int count = chosen.parameters.length;
-    int fixed = call.spread() ? count - 1 : count;
-    CopiedCollections copies =
-        CopiedCollections.of(operands, first, converted, converted.length - count, fixed);
+    ArgumentCopies copies =
+        ArgumentCopies.of(operands, first, converted, chosen.parameters.length, call.spread());
     Class<?> owner = chosen.isFunction ? Objects.requireNonNull(operands[0]).getClass() : null;
     int lookups = constructs ? JavaObjects.lookups() : 0;
     Object result;

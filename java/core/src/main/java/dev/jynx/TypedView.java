@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 interface TypedView {
   PyObject source();
 
+  /** Its elements, or its values. */
+  ViewItems items();
+
   /** A view of a list, a tuple or a set. Throws if an item does not fit. */
   static Object ofItems(PyObject source, Target item) {
     Collection<?> view =
@@ -64,16 +67,21 @@ interface TypedView {
   /** A list or a tuple. */
   final class OfList extends AbstractList<@Nullable Object> implements TypedView, RandomAccess {
     private final List<@Nullable Object> list;
-    private final Target type;
+    private final ViewItems items;
 
     OfList(PyObject source, Target type) {
       list = (List<@Nullable Object>) source;
-      this.type = type;
+      items = new ViewItems(list, type);
     }
 
     @Override
     public PyObject source() {
       return (PyObject) list;
+    }
+
+    @Override
+    public ViewItems items() {
+      return items;
     }
 
     @Override
@@ -83,12 +91,12 @@ interface TypedView {
 
     @Override
     public @Nullable Object get(int index) {
-      return type.pass(list.get(index));
+      return items.read(list.get(index));
     }
 
     @Override
     public @Nullable Object set(int index, @Nullable Object item) {
-      return type.pass(list.set(index, stored(item)));
+      return items.read(list.set(index, stored(item)));
     }
 
     @Override
@@ -98,28 +106,33 @@ interface TypedView {
 
     @Override
     public @Nullable Object remove(int index) {
-      return type.pass(list.remove(index));
+      return items.read(list.remove(index));
     }
 
     @Override
     public Iterator<@Nullable Object> iterator() {
-      return reading(list.iterator(), type::pass);
+      return reading(list.iterator(), items::read);
     }
   }
 
   /** A set or a frozenset. */
   final class OfSet extends AbstractSet<@Nullable Object> implements TypedView {
     private final Set<@Nullable Object> set;
-    private final Target type;
+    private final ViewItems items;
 
     OfSet(PyObject source, Target type) {
       set = (Set<@Nullable Object>) source;
-      this.type = type;
+      items = new ViewItems(set, type);
     }
 
     @Override
     public PyObject source() {
       return (PyObject) set;
+    }
+
+    @Override
+    public ViewItems items() {
+      return items;
     }
 
     @Override
@@ -144,7 +157,7 @@ interface TypedView {
 
     @Override
     public Iterator<@Nullable Object> iterator() {
-      return reading(set.iterator(), type::pass);
+      return reading(set.iterator(), items::read);
     }
   }
 
@@ -152,17 +165,22 @@ interface TypedView {
   final class OfMap extends AbstractMap<@Nullable Object, @Nullable Object> implements TypedView {
     private final Map<@Nullable Object, @Nullable Object> map;
     private final Target keys;
-    private final Target values;
+    private final ViewItems items;
 
     OfMap(PyObject source, Target keys, Target values) {
       map = (Map<@Nullable Object, @Nullable Object>) source;
       this.keys = keys;
-      this.values = values;
+      items = new ViewItems(map.values(), values);
     }
 
     @Override
     public PyObject source() {
       return (PyObject) map;
+    }
+
+    @Override
+    public ViewItems items() {
+      return items;
     }
 
     @Override
@@ -172,17 +190,17 @@ interface TypedView {
 
     @Override
     public @Nullable Object get(@Nullable Object key) {
-      return values.pass(map.get(key));
+      return items.read(map.get(key));
     }
 
     @Override
     public @Nullable Object put(@Nullable Object key, @Nullable Object value) {
-      return values.pass(map.put(key, stored(value)));
+      return items.read(map.put(key, stored(value)));
     }
 
     @Override
     public @Nullable Object remove(@Nullable Object key) {
-      return values.pass(map.remove(key));
+      return items.read(map.remove(key));
     }
 
     @Override
@@ -205,7 +223,7 @@ interface TypedView {
     @SuppressWarnings("serial") // The view is not serialisable, so nor is its entry.
     private final class Pair extends AbstractMap.SimpleEntry<@Nullable Object, @Nullable Object> {
       Pair(Map.Entry<?, ?> entry) {
-        super(keys.pass(entry.getKey()), values.pass(entry.getValue()));
+        super(keys.pass(entry.getKey()), items.read(entry.getValue()));
       }
 
       @Override

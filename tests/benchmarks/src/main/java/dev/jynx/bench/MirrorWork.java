@@ -32,10 +32,12 @@ enum MirrorWork implements SoloWork {
     py.exec("def same(x): return x\ndef edit(x): data['key0'] += 1; return x");
     PyObject function = py.get(this == KEPT_MAP_EDITED ? "edit" : "same");
     return () -> {
-      double result = function.call(LAST).asDouble();
-      // The link would end with the original.
-      Reference.reachabilityFence(data);
-      return result;
+      try {
+        return function.call(LAST).asDouble();
+      } finally {
+        // The link would end with the original.
+        Reference.reachabilityFence(data);
+      }
     };
   }
 

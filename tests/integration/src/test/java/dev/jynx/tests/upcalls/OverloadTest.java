@@ -219,6 +219,32 @@ public class OverloadTest extends UpcallTestBase {
         """);
   }
 
+  public static void reworkInner(
+      List<double[]> rows,
+      Map<String, List<Set<Integer>>> index,
+      ArrayList<ArrayList<Integer>> grid,
+      StringBuilder seen,
+      Set<?>... spread) {
+    rows.get(0)[1] = 7;
+    seen.append(rows.get(0)[1]);
+    index.get("a").get(0).add(2);
+    grid.get(1).add(5);
+    spread[1].clear();
+  }
+
+  @Test
+  void soDoItsChangesToACopyInsideAnotherArgument() {
+    py.exec(
+        """
+        import numpy
+        from java.lang import StringBuilder
+        rows, index, grid, last = [numpy.zeros(2)], {'a': [[1]]}, [[], [4]], [1]
+        Test.reworkInner(rows, index, grid, seen := StringBuilder(), [0], last)
+        assert (rows[0][1], str(seen), index, grid, last) == (7, '7.0', {'a': [[1, 2]]}, [[], [4, 5]], [])
+        raises(TypeError, lambda: Test.reworkInner(rows, index, [[], ()], seen, [], []), 'tuple')
+        """);
+  }
+
   @Test
   void aPrimitiveComesBeforeItsBox() {
     assertPython("Test.small(1) == 'short' and Test.small(None) == 'Short'");

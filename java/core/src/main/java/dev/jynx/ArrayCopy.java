@@ -10,15 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The arrays that one call makes of Python's lists and buffers. What the method changes in them is
- * written back on {@link #close}, or that throws.
- */
+/** An array that was made of a Python list or buffer, for one call into Java. */
 @SuppressWarnings("ReferenceEquality") // An element has changed if it is another object.
-final class ArrayArguments implements AutoCloseable {
+final class ArrayCopy {
   private static final String STEPS = "jynx._filling";
 
   /** Stands for any {@code bytes}, of which Java has only a copy. */
@@ -34,55 +32,27 @@ final class ArrayArguments implements AutoCloseable {
   private static final AtomicReference<@Nullable WeakReference<Object>> SPARE =
       new AtomicReference<>();
 
-  private final List<Copy> copies = new ArrayList<>(2);
+  private final Object argument;
 
-  /**
-   * An array as it was passed.
-   *
-   * @param path the indexes that lead from the argument to what the array was made of
-   */
-  private record Copy(Object argument, List<Integer> path, Object array, Object before) {}
+  /** The indexes that lead from the argument to what the array was made of. */
+  private final List<Integer> path;
 
-  private ArrayArguments() {}
+  private final Object array;
+  private final Object before;
 
-  /**
-   * Null if no argument became an array. The given ones start at {@code first}, and the converted
-   * ones come last.
-   *
-   * @param count how many parameters the method has
-   * @param spread whether the last parameter's array gathers the remaining arguments
-   */
-  static @Nullable ArrayArguments of(
-      @Nullable Object[] given,
-      int first,
-      @Nullable Object[] converted,
-      int count,
-      boolean spread) {
-    ArrayArguments found = null;
-    int fixed = spread ? count - 1 : count;
-    for (int i = 0; i < fixed; i++) {
-      found = with(found, given[first + i], converted[converted.length - count + i]);
-    }
-    if (spread && converted[converted.length - 1] instanceof Object[] rest) {
-      for (int i = 0; i < rest.length; i++) {
-        found = with(found, given[first + fixed + i], rest[i]);
-      }
-    }
-    return found;
+  private ArrayCopy(Object argument, List<Integer> path, Object array) {
+    this.argument = argument;
+    this.path = path;
+    this.array = array;
+    before = copyOf(array);
   }
 
-  private static @Nullable ArrayArguments with(
-      @Nullable ArrayArguments found, @Nullable Object given, @Nullable Object converted) {
-    if (given == null || converted == null || !converted.getClass().isArray()) {
-      return found;
+  /** Tells of the array and of its rows, if they are copies of what Python gave. */
+  static void find(Object given, Object array, Consumer<ArrayCopy> found) {
+    Object argument = given instanceof Cast ? CAST.get(array) : sourceOf(given, array);
+    if (argument != null) {
+      find(argument, List.of(), array, found);
     }
-    Object argument = given instanceof Cast ? CAST.get(converted) : sourceOf(given, converted);
-    if (argument == null) {
-      return found;
-    }
-    ArrayArguments all = found != null ? found : new ArrayArguments();
-    all.add(argument, List.of(), converted);
-    return all;
   }
 
   /** Null if the array is one that Python has itself. */
@@ -104,7 +74,8 @@ final class ArrayArguments implements AutoCloseable {
   }
 
   /** Rows come first, as their paths hold only until their parent's changes are written. */
-  private void add(Object argument, List<Integer> path, Object array) {
+  private static void find(
+      Object argument, List<Integer> path, Object array, Consumer<ArrayCopy> found) {
     Class<?> component = array.getClass().getComponentType();
     if (component.isArray()) {
       @Nullable Object[] rows = (Object[]) array;
@@ -113,55 +84,44 @@ final class ArrayArguments implements AutoCloseable {
         if (row != null && !JavaObjects.holds(row)) {
           List<Integer> longer = new ArrayList<>(path);
           longer.add(i);
-          add(argument, longer, row);
+          find(argument, longer, row, found);
         }
       }
     }
-    copies.add(new Copy(argument, path, array, copyOf(array)));
+    found.accept(new ArrayCopy(argument, path, array));
   }
 
-  @Override
-  public void close() {
-    RuntimeException failure = null;
-    for (Copy copy : copies) {
-      try {
-        if (copy.array instanceof Object[] objects) {
-          writeObjects(copy, objects, (Object[]) copy.before);
-        } else {
-          writePrimitives(copy);
-          if (Array.getLength(copy.before) >= LARGE) {
-            SPARE.set(new WeakReference<>(copy.before));
-          }
-        }
-      } catch (RuntimeException refused) {
-        failure = failure == null ? refused : failure;
+  void writeBack() {
+    if (array instanceof Object[] objects) {
+      writeObjects(objects, (Object[]) before);
+    } else {
+      writePrimitives();
+      if (Array.getLength(before) >= LARGE) {
+        SPARE.set(new WeakReference<>(before));
       }
     }
-    if (failure != null) {
-      throw failure;
-    }
   }
 
-  private static void writePrimitives(Copy copy) {
-    int length = Array.getLength(copy.array);
-    int start = mismatch(copy.array, copy.before, 0, length);
+  private void writePrimitives() {
+    int length = Array.getLength(array);
+    int start = mismatch(array, before, 0, length);
     if (start < 0) {
       return;
     }
     IntStream.Builder runs = IntStream.builder();
     while (start >= 0) {
       int end = start + 1;
-      while (end < length && mismatch(copy.array, copy.before, end, end + 1) >= 0) {
+      while (end < length && mismatch(array, before, end, end + 1) >= 0) {
         end++;
       }
       runs.add(start).add(end);
-      start = mismatch(copy.array, copy.before, end, length);
+      start = mismatch(array, before, end, length);
     }
-    run("fill", copy, Py.copy(copy.array), Py.copy(runs.build().toArray()));
+    run("fill", Py.copy(array), Py.copy(runs.build().toArray()));
   }
 
   /** An element that was only moved is moved in Python too, and so stays the object that it was. */
-  private static void writeObjects(Copy copy, @Nullable Object[] after, @Nullable Object[] before) {
+  private void writeObjects(@Nullable Object[] after, @Nullable Object[] before) {
     List<@Nullable Object> changes = new ArrayList<>();
     IdentityHashMap<@Nullable Object, Integer> origins = new IdentityHashMap<>();
     for (int i = 0; i < after.length; i++) {
@@ -173,12 +133,12 @@ final class ArrayArguments implements AutoCloseable {
       }
     }
     if (!changes.isEmpty()) {
-      run("replace", copy, Py.tuple(changes.toArray()));
+      run("replace", Py.tuple(changes.toArray()));
     }
   }
 
-  private static void run(String step, Copy copy, Object... changes) {
-    List<Object> operands = new ArrayList<>(List.of(copy.argument, Py.tuple(copy.path.toArray())));
+  private void run(String step, Object... changes) {
+    List<Object> operands = new ArrayList<>(List.of(argument, Py.tuple(path.toArray())));
     Collections.addAll(operands, changes);
     Namespace.NONE.callForValue(STEPS, step, operands.toArray());
   }
