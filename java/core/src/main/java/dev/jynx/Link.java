@@ -199,12 +199,16 @@ final class Link extends WeakReference<Object> {
   /** It takes effect in the core when the link is next settled. */
   synchronized void moveTo(int next) {
     Object original = original();
-    boolean isKept = next == KEPT && original != null;
-    scope = isKept && CollectionClasses.isUnmodifiable(original) ? NO_SCOPE : next;
+    scope = next;
     stamp++;
+    if (next != KEPT || original == null) {
+      strong = original;
+      return;
+    } else if (CollectionClasses.isUnmodifiable(original)) {
+      scope = NO_SCOPE;
+    }
     // What replaces a dead original is not the referent.
-    boolean mayBeWeak = isKept && refersTo(original) && CollectionClasses.ownsItsItems(original);
-    strong = mayBeWeak ? null : original;
+    strong = refersTo(original) && CollectionClasses.ownsItsItems(original) ? null : original;
   }
 
   /** Ends the links whose originals have been collected. */
