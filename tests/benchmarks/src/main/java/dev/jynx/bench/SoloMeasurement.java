@@ -15,9 +15,6 @@ import org.openjdk.jmh.runner.RunnerException;
  */
 @State(Scope.Thread)
 public class SoloMeasurement {
-  private static final List<String> CLASS_PATH =
-      List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
-
   @Param("NDARRAY")
   public String work = "";
 
@@ -27,13 +24,15 @@ public class SoloMeasurement {
   private DoubleSupplier operation;
 
   static Cell measure(Runs runs, SoloWork work, int count) throws InterruptedException {
+    List<String> classPath =
+        List.of(System.getProperty("java.class.path"), System.getProperty("bench.arrow.path"));
     return runs.measure(
         Bridge.JYNX,
         work.id() + "-" + count,
         stopwatch ->
             stopwatch.time(
                 stopwatch
-                    .java(CLASS_PATH, SoloMeasurement.class)
+                    .java(classPath, SoloMeasurement.class)
                     .with(List.of(work, count, stopwatch.options().effort()))
                     .with(stopwatch.options().profilers())));
   }
