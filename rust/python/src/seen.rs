@@ -42,7 +42,7 @@ impl Seen {
         with_words(collection, <[usize]>::len)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_current(&self, collection: &Object<'_>) -> bool {
         match self {
             Self::Nothing => false,

@@ -35,7 +35,11 @@ impl<'py> Crossing<'py> {
             ),
             Form::Peer => {
                 let handle = self.input.get()?;
-                let found = RUNTIME.handles.with(py, |handles| handles.get(py, handle));
+                let found = RUNTIME.handles.with(
+                    py,
+                    #[inline(always)]
+                    |handles| handles.get(py, handle),
+                );
                 let (object, marked) = found.ok_or_else(Error::closed)?;
                 if marked {
                     crate::cycles::strengthen(py, self.host, handle)?;

@@ -50,14 +50,18 @@ impl Host {
         py: Python<'_>,
         frame: &Frame,
     ) -> std::result::Result<usize, FrameError> {
-        self.released.with(py, |released| {
-            if released.is_empty() {
-                return Ok(0);
-            }
-            frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
-            frame.put_bytes(bytemuck::cast_slice(released))?;
-            Ok(released.drain(..).len())
-        })
+        self.released.with(
+            py,
+            #[inline(always)]
+            |released| {
+                if released.is_empty() {
+                    return Ok(0);
+                }
+                frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
+                frame.put_bytes(bytemuck::cast_slice(released))?;
+                Ok(released.drain(..).len())
+            },
+        )
     }
 }
 

@@ -217,12 +217,12 @@ pub struct Visit<'py> {
     scope: u32,
     is_counted: bool,
     outer_calls: calls::Progress,
-    earlier: Vec<Earlier<'py>>,
+    earlier: Option<Box<[Earlier<'py>]>>,
 }
 
 impl<'py> Visit<'py> {
     /// With `takes_all`, it leaves no change to another operation.
-    #[inline]
+    #[inline(always)]
     pub fn begin(
         py: Python<'py>,
         host: &'static Host,
@@ -230,60 +230,49 @@ impl<'py> Visit<'py> {
         is_outermost: bool,
         takes_all: bool,
     ) -> Self {
-        let mut visit = Self {
+        let visitors = host.links.with(py, |watched| {
+            watched.visitors += usize::from(is_outermost);
+            watched.visitors
+        });
+        let is_among_others = visitors > 1 && !takes_all && scope != NO_SCOPE;
+        Self {
             py,
             host,
             scope,
             is_counted: is_outermost,
             outer_calls: calls::begin(scope),
-            earlier: Vec::new(),
-        };
-        let visitors = host.links.with(py, |watched| {
-            watched.visitors += usize::from(is_outermost);
-            watched.visitors
-        });
-        if visitors > 1 && !takes_all && scope != NO_SCOPE {
-            visit.note_earlier_changes();
+            earlier: is_among_others.then(|| Self::earlier_changes(py, host, scope)),
         }
-        visit
     }
 
     #[cold]
-    fn note_earlier_changes(&mut self) {
-        let (py, scope) = (self.py, self.scope);
-        for object in self
-            .host
-            .links
-            .with(py, |watched| watched.suspects(py, scope))
-        {
-            let seen = Seen::of(&object);
-            // An edit in a journal is whole.
-            if heap::reference_count(&object) > 2
-                && !marking::is_marking(&object)
-                && let Ok(items) = object.call_method0(intern!(py, "copy"))
-            {
-                self.earlier.push(Earlier {
-                    object,
-                    seen,
-                    _items: items,
-                });
-            }
-        }
+    fn earlier_changes(py: Python<'py>, host: &Host, scope: u32) -> Box<[Earlier<'py>]> {
+        let suspects = host.links.with(py, |watched| watched.suspects(py, scope));
+        // An edit in a journal is whole.
+        let may_be_half_done =
+            |object: &Object<'_>| heap::reference_count(object) > 2 && !marking::is_marking(object);
+        let note = |object: Object<'py>| {
+            Some(Earlier {
+                seen: Seen::of(&object),
+                _items: object.call_method0(intern!(py, "copy")).ok()?,
+                object,
+            })
+        };
+        (suspects.into_iter().filter(may_be_half_done))
+            .filter_map(note)
+            .collect()
     }
 
     /// Whether the operation can end without a word about links.
-    #[inline]
+    #[inline(always)]
     pub fn finds_nothing(&self) -> bool {
         let (py, scope) = (self.py, self.scope);
-        scope == NO_SCOPE || {
-            let (suspects, has_unbound) = self.host.links.with(py, |watched| {
-                (
-                    watched.suspects(py, scope),
-                    watched.has_unbound_root(py, scope),
-                )
-            });
-            suspects.is_empty() && !has_unbound
-        }
+        scope == NO_SCOPE
+            || (self.host.links).with(
+                py,
+                #[inline(always)]
+                |watched| watched.is_quiet(py, scope),
+            )
     }
 
     /// Writes the numbers of the roots that have ended. Then writes the version, the stub and the
@@ -330,7 +319,7 @@ impl<'py> Visit<'py> {
         let is_earlier =
             |earlier: &Earlier<'_>| earlier.object.is(object) && earlier.seen.is_current(object);
         // No operation ends when one of Python's own threads has finished with a kept mirror.
-        self.earlier.iter().any(is_earlier)
+        self.earlier.iter().flatten().any(is_earlier)
             && self
                 .host
                 .links

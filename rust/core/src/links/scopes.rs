@@ -82,17 +82,13 @@ impl Scope {
         let object = |probe: &Probe| probe.object.bind(py).clone();
         self.probes.iter().map(object).collect()
     }
+}
 
-    #[inline]
-    fn find_suspects<'py>(&self, py: Python<'py>, may_be_dropped: bool, found: &mut Suspects<'py>) {
-        for probe in &self.probes {
-            let object = probe.object.bind(py);
-            if !probe.seen.is_current(object)
-                || (may_be_dropped && heap::reference_count(object) == 1)
-            {
-                found.push(object.clone());
-            }
-        }
+impl Probe {
+    #[inline(always)]
+    fn is_suspect(&self, py: Python<'_>, may_be_dropped: bool) -> bool {
+        let object = self.object.bind(py);
+        !self.seen.is_current(object) || (may_be_dropped && heap::reference_count(object) == 1)
     }
 }
 
@@ -127,19 +123,21 @@ impl Watched {
     }
 
     /// Among the kept mirrors, and those of that scope.
-    #[inline]
     pub fn suspects<'py>(&self, py: Python<'py>, scope: u32) -> Suspects<'py> {
-        let mut found = Suspects::new();
-        self.kept.find_suspects(py, true, &mut found);
-        if let Some(named) = self.named(scope) {
-            named.find_suspects(py, false, &mut found);
-        }
-        found
+        let kept = (self.kept.probes.iter()).filter(|probe| probe.is_suspect(py, true));
+        let named = self.named(scope).into_iter().flat_map(|it| &it.probes);
+        let all = kept.chain(named.filter(|probe| probe.is_suspect(py, false)));
+        all.map(|probe| probe.object.bind(py).clone()).collect()
     }
 
-    #[inline]
-    pub fn has_unbound_root(&self, py: Python<'_>, scope: u32) -> bool {
-        (self.named(scope)).is_some_and(|it| !it.roots.iter().all(|root| root.is_bound(py)))
+    /// Whether there are no [`Self::suspects`], and all the scope's roots are still bound.
+    #[inline(always)]
+    pub fn is_quiet(&self, py: Python<'_>, scope: u32) -> bool {
+        !(self.kept.probes.iter()).any(|probe| probe.is_suspect(py, true))
+            && self.named(scope).is_none_or(|named| {
+                !named.probes.iter().any(|probe| probe.is_suspect(py, false))
+                    && named.roots.iter().all(|root| root.is_bound(py))
+            })
     }
 
     /// The caller drops them once the scopes are unlocked.

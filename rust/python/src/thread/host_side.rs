@@ -71,14 +71,16 @@ pub unsafe fn call(request: Request) -> io::Result<u64> {
     unsafe {
         match current() {
             Some(thread) if thread.switch.is_open() => Ok(thread.send(&Message::Request(request))),
-            _ => call_slowly(request),
+            _ => call_slowly(request[0], request[1], request[2], request[3]),
         }
     }
 }
 
-/// A thread's first call, or one on a thread that has no second stack.
+/// A thread's first call, or one on a thread that has no second stack. It takes the words apart, or
+/// every call would have to put them in memory twice.
 #[inline(never)]
-unsafe fn call_slowly(request: Request) -> io::Result<u64> {
+unsafe fn call_slowly(first: u64, second: u64, third: u64, fourth: u64) -> io::Result<u64> {
+    let request = [first, second, third, fourth];
     // SAFETY: as in `call`.
     unsafe {
         let thread = current_or_adopted()?;

@@ -4,9 +4,10 @@
 //! the thread lives. On any other thread it is the host, for the length of one call into it.
 
 use std::cell::{Cell, UnsafeCell};
+use std::mem::{self, MaybeUninit};
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::ptr;
+use std::{array, ptr};
 
 use corosensei::stack::{Stack, StackPointer};
 use corosensei::{Coroutine, Yielder};
@@ -115,8 +116,14 @@ impl Switch {
     /// The word must be what [`Switch::to_python`] has just passed.
     #[inline(always)]
     pub unsafe fn message_at(word: u64) -> Message {
-        // SAFETY: the host lends the message until it has control again.
-        unsafe { *ptr::with_exposed_provenance(word as usize) }
+        type Words = [MaybeUninit<usize>; size_of::<Message>() / size_of::<usize>()];
+        let first: *const MaybeUninit<usize> = ptr::with_exposed_provenance(word as usize);
+        // SAFETY: the host lends the message until it has control again. It is read by single words,
+        // because a wider read would stall until the host's writes have reached the cache.
+        unsafe {
+            let words: Words = array::from_fn(|at| first.add(at).read_volatile());
+            mem::transmute::<Words, Message>(words)
+        }
     }
 
     #[inline(always)]
