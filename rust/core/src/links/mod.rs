@@ -14,14 +14,16 @@ mod ops;
 mod review;
 mod scopes;
 mod table;
+mod visit;
 
 use jynx_python::marking;
 
 pub use self::calls::{around_call, lending, must_synchronise};
 pub use self::ops::run;
-pub use self::review::{Visit, audit, while_collectable};
+pub use self::review::{audit, while_collectable};
 pub use self::scopes::Scopes;
 pub use self::table::{Table, object_at, stub_of};
+pub use self::visit::Visit;
 use crate::prelude::*;
 
 pub const KEPT: u32 = 0;

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -50,7 +51,8 @@ class AutoCollectionTest {
     List<String> log = jvm.timeLimit(Duration.ofMinutes(3)).output().lines().toList();
 
     assertTrue(log.stream().filter(line -> line.contains("Pause Full")).count() < 6, log::toString);
-    assertTrue(Long.parseLong(log.get(log.size() - 1)) < 3 << 20, log::toString);
+    String peak = log.stream().filter(line -> line.matches("\\d+")).findAny().orElseThrow();
+    assertTrue(Long.parseLong(peak) < 3 << 20, log::toString);
   }
 
   @ParameterizedTest
@@ -139,7 +141,7 @@ class AutoCollectionTest {
       Python py = Python.start();
       PyObject model = py.eval("[[i] for i in range(1_000_000)]");
       long before = ProcessMemory.peakKilobytes();
-      model.invoke("append", new Object());
+      model.setItem(0, new Object());
       for (int i = 0; i < 15 && arguments[0].equals("wait"); i++) {
         System.gc();
         Thread.sleep(100);
@@ -162,8 +164,6 @@ class AutoCollectionTest {
       }
       System.out.println(ProcessMemory.peakKilobytes());
       Reference.reachabilityFence(live);
-      // The log of the JVM's exit would follow.
-      Runtime.getRuntime().halt(0);
     }
   }
 
@@ -284,7 +284,9 @@ class AutoCollectionTest {
       System.out.println(", collected");
     }
 
-    private static void fillHeap(int width, long millis) throws InterruptedException {
+    private static void fillHeap(int width, long millis) {
+      // Sleeping takes memory on some JDKs, and so would the first use of this class.
+      LockSupport.parkNanos(1);
       try {
         while (true) {
           Object[] link = new Object[width];
@@ -292,7 +294,7 @@ class AutoCollectionTest {
           hoard = link;
         }
       } catch (OutOfMemoryError e) {
-        Thread.sleep(millis);
+        LockSupport.parkNanos(millis * 1_000_000);
       }
     }
   }
