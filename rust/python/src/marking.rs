@@ -4,6 +4,7 @@
 //! are never freed, and their instances do not count references to them.
 
 use std::ffi::{CStr, c_int, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
@@ -11,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyTuple, PyType};
 use pyo3::{Borrowed, ffi};
 
-use crate::Object;
+use crate::{Object, heap};
 
 type Raw = *mut ffi::PyObject;
 
@@ -121,6 +122,21 @@ pub fn start(object: &Object<'_>) {
         // SAFETY: the subtype adds nothing to its base.
         unsafe { set_type(object.as_ptr(), types[position].as_ptr().cast()) };
     }
+}
+
+/// Runs `action` so that no other thread sees or changes the collection meanwhile. A critical section
+/// would not do, since it is given up whenever a method takes another. For a plain list, dict or set,
+/// `action` must not run Python code. A subclass's methods are Python code, and get no such promise.
+pub fn in_one_step<R>(collection: &Object<'_>, action: impl FnOnce() -> R) -> R {
+    if !cfg!(Py_GIL_DISABLED) || !can_mark(collection) {
+        return action();
+    }
+    let step = || {
+        stop(collection);
+        catch_unwind(AssertUnwindSafe(action))
+    };
+    // SAFETY: nothing unwinds, and an exact collection's methods are C.
+    unsafe { heap::frozen(collection.py(), step) }.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Makes the object exactly a list, dict or set again.

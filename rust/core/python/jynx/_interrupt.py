@@ -11,7 +11,10 @@ class KeyboardInterrupt(builtins.KeyboardInterrupt):
     CPython calls this class on that thread, and raises the ordinary exception that it returns.
     """
 
-    def __new__(cls) -> builtins.KeyboardInterrupt:  # type: ignore[misc]
+    def __new__(cls, *raised: BaseException) -> BaseException:  # type: ignore[misc]
+        # Python 3.10 calls the class again with that exception, at each handler that it passes.
+        if raised:
+            return raised[0]
         host = _native.calling_host()
         if host is not None:
             _native.upcall(host, _native.INTERRUPTED, 0)

@@ -4,11 +4,11 @@
 //! empty collection, and the contents follow the message's values in that order. So shared and
 //! cyclic structure keeps its shape, and neither side recurses.
 
+use jynx_python::marking;
 use jynx_python::seen::{is_being_sorted, length_of};
 use jynx_typemap::{Form, TmeIndex};
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
-use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyList, PyTuple};
 
 use super::edits::Index;
@@ -190,7 +190,7 @@ impl<'py> Crossing<'py> {
         };
         self.jy2py(&mut staged)?;
         self.fill_mirrors()?;
-        with_critical_section(object, || {
+        marking::in_one_step(object, || {
             if is_being_sorted(object) || self.py_check(&mirror)? {
                 return Ok(false);
             }
@@ -199,7 +199,7 @@ impl<'py> Crossing<'py> {
                 false => intern!(py, "update"),
             };
             object.call_method0(intern!(py, "clear"))?;
-            object.call_method1(fill, (staged.object,))?;
+            object.call_method1(fill, (&staged.object,))?;
             self.mirrors.all[number].snapshot = staged.snapshot;
             Ok(true)
         })

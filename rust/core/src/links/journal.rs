@@ -4,6 +4,7 @@
 //! with only the elements concerned. Both sides then edit their snapshots in place. Any other edit
 //! ends the journal, and the whole mirror is compared.
 
+use jynx_python::marking;
 use jynx_python::seen::length_of;
 use pyo3::types::{PyDict, PyInt, PyList, PySet, PyString, PyTuple};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -110,7 +111,8 @@ fn make_editable(object: &Object<'_>, version: u32) -> Result<()> {
 pub fn changed_part(object: &Object<'_>, state: &State) -> Result<Option<(Part, usize)>> {
     let py = object.py();
     let noted = table::with_link(object, |link| {
-        let journal = link.journal.as_ref().filter(|journal| journal.notes > 0)?;
+        let is_in_use = |journal: &&Journal| journal.notes > 0 && marking::is_marking(object);
+        let journal = link.journal.as_ref().filter(is_in_use)?;
         let keys: Vec<_> = journal
             .keys
             .iter()

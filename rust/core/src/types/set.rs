@@ -45,9 +45,14 @@ fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     Ok(())
 }
 
-/// `list` reads a set in one step, which another thread cannot interrupt. `tuple` does not.
+/// `list` reads a set in one step, which another thread cannot interrupt. `tuple` does not. Without
+/// a GIL that holds only for an exact set, which a mirror may cease to be at any time.
 fn items<'py>(py: Python<'py>, mirror: &Mirror) -> Result<Bound<'py, PyTuple>> {
-    let list = py.get_type::<PyList>().call1((&mirror.object,))?;
+    let set = match cfg!(Py_GIL_DISABLED) {
+        true => py.get_type::<PySet>().call1((&mirror.object,))?,
+        false => mirror.object.bind(py).clone(),
+    };
+    let list = py.get_type::<PyList>().call1((set,))?;
     Ok(list.cast::<PyList>()?.to_tuple())
 }
 

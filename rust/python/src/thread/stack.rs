@@ -14,8 +14,9 @@ const USUAL_BYTES: usize = 8 << 20;
 /// Before 3.12 a raised recursion limit lets Python itself go this deep. Later versions stop much
 /// sooner, and the rest is for extension modules.
 const DEFAULT_BYTES: usize = if cfg!(Py_3_12) { 64 << 20 } else { 256 << 20 };
-/// Where address space is limited, this many threads would take all of it.
-const THREADS_TO_FILL_LIMIT: usize = 512;
+/// Where address space is limited, this many threads would take all of it. Without a GIL,
+/// CPython's allocator needs much of it for each thread too.
+const THREADS_TO_FILL_LIMIT: usize = if cfg!(Py_GIL_DISABLED) { 2048 } else { 512 };
 /// Wider than any one C frame, so that an overflow faults and never lands in other memory.
 const GUARD_BYTES: usize = 1 << 20;
 /// The pages below this depth go back to the system after the call that used them.
