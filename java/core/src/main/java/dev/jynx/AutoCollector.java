@@ -108,7 +108,10 @@ final class AutoCollector implements Runnable {
     // Other threads may have made more garbage meanwhile, and nothing is freed before this.
     long before = outsideHeap();
     Reaper.releaseDropped();
-    if (remedy == Remedy.JAVA_AND_PYTHON || remedy == Remedy.EVERYTHING) {
+    // Without a GIL, what was released waits for the thread that made it, or for a collection.
+    if (remedy == Remedy.JAVA_AND_PYTHON
+        || remedy == Remedy.EVERYTHING
+        || Natives.isFreeThreaded()) {
       Collector.collectPython();
     }
     Natives.returnFreeMemory();

@@ -28,11 +28,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jynx collects when memory grows, and a program that leaks nothing does not pay for it. */
 class AutoCollectionTest {
+  /** A node for each of the model's objects takes about 100 MB, and the JIT alone up to 20. */
+  private static final long MODEL_KILOBYTES = 40 << 10;
+
   @Test
   void aLargeModelBesideOneJavaObjectIsNotSearched() throws Exception {
     List<String> report = ChildJvm.of(Model.class, "wait").output().lines().toList();
 
-    assertTrue(Long.parseLong(report.get(0)) < 16 << 10, report::toString);
+    assertTrue(Long.parseLong(report.get(0)) < MODEL_KILOBYTES, report::toString);
     assertTrue(
         report.stream().noneMatch(line -> line.contains("search") && !line.contains("gave up")),
         report::toString);
@@ -42,7 +45,7 @@ class AutoCollectionTest {
   void aSearchOfALargeModelTakesLittleMemory() throws Exception {
     List<String> report = ChildJvm.of(Model.class, "collect").output().lines().toList();
 
-    assertTrue(Long.parseLong(report.get(0)) < 16 << 10, report::toString);
+    assertTrue(Long.parseLong(report.get(0)) < MODEL_KILOBYTES, report::toString);
   }
 
   @Test
