@@ -48,7 +48,8 @@ impl Epoch {
 
 #[derive(Default)]
 struct Cursor {
-    position: usize,
+    /// The position of the batch's first item.
+    start: usize,
     batch: Option<Py<PyTuple>>,
     /// How many items of the batch have been given out.
     used: usize,
@@ -86,7 +87,6 @@ impl JavaItems {
             let is_fresh = RUNTIME.epoch.is_still(cursor.epoch);
             let item = batch.get(cursor.used).filter(|_| is_fresh)?.clone();
             cursor.used += 1;
-            cursor.position += 1;
             Some(item)
         })
     }
@@ -95,12 +95,9 @@ impl JavaItems {
     fn fetch<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
         let (position, used, ended, stale) = self.cursor.with(py, |cursor| {
             let Cursor {
-                position,
-                used,
-                ended,
-                ..
+                start, used, ended, ..
             } = *cursor;
-            (position, used, ended, cursor.batch.take())
+            (start + used, used, ended, cursor.batch.take())
         });
         if ended {
             return Ok(None);
@@ -118,7 +115,7 @@ impl JavaItems {
         let batch = batch.cast_into::<PyTuple>()?;
         let first = batch.as_slice().first().cloned();
         let next = Cursor {
-            position: position + 1,
+            start: position,
             batch: Some(batch.unbind()),
             used: 1,
             epoch: RUNTIME.epoch.watch(),
