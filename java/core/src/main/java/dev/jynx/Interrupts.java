@@ -4,13 +4,13 @@ package dev.jynx;
  * Carries one thread's interrupts into Python, each of them once.
  *
  * <p>When Python raises an interrupt, the thread's flag is cleared, so that the next one shows. It
- * is set again whenever a call returns to Java, and taken back if Java then returns to Python.
+ * is set again when that call returns to Java, and taken back if Java then returns to Python.
  */
 final class Interrupts {
   private static final int NOWHERE = -1;
 
-  /** Whether the flag was cleared for Python, and must be set again for Java. */
-  private boolean isOwed;
+  /** The depth of the call that the flag was cleared for, and that must set it as it ends, or 0. */
+  private int owedBy;
 
   /** The depth of the Java code for which the flag was set again, while that code runs. */
   private volatile int restoredAt = NOWHERE;
@@ -25,9 +25,9 @@ final class Interrupts {
   boolean isActive;
 
   /** Called on the thread, as Python raises {@code KeyboardInterrupt}. */
-  void raised() {
+  void raised(int depth) {
     Thread.interrupted();
-    isOwed = true;
+    owedBy = depth;
     isActive = true;
     pendingIn = 0;
   }
@@ -38,14 +38,14 @@ final class Interrupts {
       // That call's own interrupt is about to be raised.
       return thrown;
     }
-    raised();
+    raised(frame.depth);
     return new Raise("KeyboardInterrupt", "Java's thread was interrupted");
   }
 
   /** Called on the thread as a call ends, with the number of calls that are still open. */
   void returnToJava(int depth) {
-    if (isOwed) {
-      isOwed = false;
+    if (depth < owedBy) {
+      owedBy = 0;
       restoredAt = depth;
       Thread.currentThread().interrupt();
     }
@@ -58,7 +58,7 @@ final class Interrupts {
   /** Called on the thread as a call from Python ends. */
   void returnToPython(int depth) {
     if (restoredAt == depth) {
-      isOwed = Thread.interrupted();
+      owedBy = Thread.interrupted() ? depth : 0;
       restoredAt = NOWHERE;
     }
   }

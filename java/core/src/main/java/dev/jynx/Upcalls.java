@@ -116,7 +116,7 @@ final class Upcalls {
         reply.write(null);
       }
       case Upcall.INTERRUPTED -> {
-        reply.frame.interrupts.raised();
+        reply.frame.interrupts.raised(reply.frame.depth);
         reply.write(null);
       }
       case Upcall.STRENGTHEN -> {

@@ -143,6 +143,19 @@ class InterruptTest extends PythonTestBase {
     assertPython("cleaned == [True, 'outer']");
   }
 
+  @Test
+  void cleaningUpMayUseCallbacks() throws Exception {
+    String code =
+        """
+        from java.util import ArrayList
+        try: spin()
+        finally: ArrayList([1, 2, 3]).forEach(lambda n: (time.sleep(0.15), cleaned.append(n)))
+        """;
+
+    assertEquals(List.of("KeyboardInterrupt", true), interruptOnceRunning(code));
+    assertPython("cleaned == [True, 1, 2, 3]");
+  }
+
   /** Gives the name of what the code raised, and whether the thread's flag was set afterwards. */
   private List<Object> interruptOnceRunning(String code) throws Exception {
     Thread worker = pool.submit(Thread::currentThread).get();

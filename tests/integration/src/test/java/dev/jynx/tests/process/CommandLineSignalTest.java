@@ -105,6 +105,7 @@ class CommandLineSignalTest {
                 except KeyboardInterrupt:
                     Thread.sleep(100)
                     time.sleep(0.1)
+                    LinkedBlockingQueue([1, 2, 3]).forEach(lambda _: time.sleep(0.1))
                     print("interrupted")
             """);
 
