@@ -25,8 +25,12 @@ final class Gauges {
     Runtime heap = Runtime.getRuntime();
     boolean hasCollected = witness.refersTo(null);
     now.heapMax = heap.maxMemory();
-    now.heapCommitted = heap.totalMemory();
-    long used = now.heapCommitted - heap.freeMemory();
+    long used;
+    // A collection between the two readings may resize the heap.
+    do {
+      now.heapCommitted = heap.totalMemory();
+      used = now.heapCommitted - heap.freeMemory();
+    } while (now.heapCommitted != heap.totalMemory());
     if (hasCollected) {
       witness = new WeakReference<>(new Object());
       collections++;
