@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{mem, ptr};
 
 use jynx_python::locals::Locals;
@@ -13,8 +12,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use crate::context::Context;
-use crate::package;
-use crate::runtime::RUNTIME;
+use crate::modules;
+use crate::orphans::Orphans;
 
 struct Call {
     thread: u64,
@@ -90,9 +89,11 @@ unsafe fn unpark(address: usize) -> Option<Box<Locals>> {
 ///
 /// # Safety
 /// As for [`unpark`], and Java must not use the address again.
-pub unsafe fn orphan_locals(address: usize) {
+pub unsafe fn orphan_locals(orphans: &Orphans, address: usize) {
     // SAFETY: the caller's promise.
-    lock(&RUNTIME.orphans).extend(unsafe { unpark(address) }.map(|locals| *locals));
+    if let Some(locals) = unsafe { unpark(address) } {
+        orphans.add(*locals);
+    }
 }
 
 impl Activity {
@@ -144,29 +145,16 @@ impl Activity {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Runs as a platform thread ends. It has left the JVM by then, so no finaliser may run on it.
-pub fn end_thread(py: Python<'_>) {
+pub fn end_thread(py: Python<'_>, orphans: &Orphans) {
     if let Ok(locals) = Locals::take(py) {
-        lock(&RUNTIME.orphans).push(locals);
+        orphans.add(locals);
     }
     // `threading` lists a foreign thread that asks for `current_thread()`, and never unlists it.
     if cfg!(not(Py_3_13))
-        && let Ok(Some(threading)) = package::modules(py).get_item(intern!(py, "threading"))
+        && let Ok(Some(threading)) = modules::loaded(py).get_item(intern!(py, "threading"))
         && let Ok(active) = threading.getattr(intern!(py, "_active"))
     {
         let _ = active.del_item(thread::ident());
     }
-}
-
-pub fn has_orphans() -> bool {
-    !lock(&RUNTIME.orphans).is_empty()
-}
-
-pub fn drop_orphans(_attached: Python<'_>) {
-    let orphans = mem::take(&mut *lock(&RUNTIME.orphans));
-    drop(orphans);
 }

@@ -5,9 +5,9 @@
 use jynx_typemap::{SyncFunctions, TmeIndex};
 use pyo3::types::PyType;
 
+use crate::global::RUNTIME;
 use crate::prelude::*;
 use crate::registry::{Entry, Found};
-use crate::runtime::RUNTIME;
 use crate::types::TME_INDEX_BASE_OBJECT;
 
 const CODEC: &str = "Converter.Codec";

@@ -18,9 +18,9 @@ use jynx_typemap::FrameError;
 use crate::buffers::natives;
 use crate::context::Context;
 use crate::error::describe_panic;
-use crate::runtime::RUNTIME;
+use crate::global::RUNTIME;
 use crate::wire::Unanswered;
-use crate::{activity, log, memory, server};
+use crate::{activity, memory, server, startup};
 
 macro_rules! native_methods {
     ($($name:literal $signature:literal => $function:path,)+) => {
@@ -106,7 +106,7 @@ unsafe extern "system" fn start(
     } else {
         MainThread::Own
     };
-    let started = catch_unwind(|| RUNTIME.start(&executable, main_thread));
+    let started = catch_unwind(|| startup::start(&executable, main_thread));
     match started.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
         Ok(()) => ptr::null_mut(),
         Err(reason) => env.new_string(&reason),
@@ -122,7 +122,7 @@ extern "system" fn executable_stack_library(env: Env, _: jclass) -> jobject {
 unsafe extern "system" fn add_host(env: Env, natives: jclass) -> jint {
     // SAFETY: the JVM passes the class of a static native method.
     let upcall = unsafe { StaticMethod::find(env, natives, c"upcall") };
-    upcall.map_or(0, |upcall| RUNTIME.hosts.add(upcall) as jint)
+    upcall.map_or(0, |upcall| RUNTIME.hosts.add(&RUNTIME, upcall) as jint)
 }
 
 extern "system" fn open_context(env: Env, _: jclass, host: jint, is_virtual: jboolean) -> jlong {
@@ -219,7 +219,7 @@ extern "system" fn set_stack_bytes(_: Env, _: jclass, bytes: jlong) {
 
 unsafe extern "system" fn orphan_locals(_: Env, _: jclass, locals: jlong) {
     // SAFETY: Java passes what a virtual thread's call left, once, after that thread has ended.
-    unsafe { activity::orphan_locals(locals as usize) }
+    unsafe { activity::orphan_locals(&RUNTIME.orphans, locals as usize) }
 }
 
 unsafe extern "system" fn run_pinned(env: Env, _: jclass, action: jobject) {
@@ -248,7 +248,7 @@ unsafe extern "system" fn interrupt(_: Env, _: jclass, context: jlong, call: jin
 }
 
 extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
-    activity::has_orphans()
+    !RUNTIME.orphans.is_empty()
 }
 
 extern "system" fn mark_exiting(_: Env, _: jclass) -> jboolean {
@@ -286,5 +286,8 @@ extern "system" fn force_collection(env: Env, _: jclass) {
 }
 
 extern "system" fn next_log_line(env: Env, _: jclass) -> jobject {
-    log::next_line().map_or(ptr::null_mut(), |line| env.new_string(&line))
+    RUNTIME
+        .log
+        .next_line()
+        .map_or(ptr::null_mut(), |line| env.new_string(&line))
 }

@@ -1,15 +1,15 @@
 //! The way in for `tests/fuzz`. Only `cargo fuzz` compiles it.
 
-use std::sync::Once;
-
 use jynx_jvm::StaticMethod;
+use jynx_python::startup::MainThread;
 use jynx_python::thread;
 use jynx_typemap::{Form, Tag, split_trailer};
+use once_cell::sync::OnceCell;
 
 use crate::context::Context;
+use crate::global::RUNTIME;
 use crate::ops::{self, Request};
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::Op;
 
 /// Moves every item of every list, so that write-back runs too.
@@ -23,16 +23,18 @@ const CALLEE: &std::ffi::CStr =
 /// libpython must be loaded, and the pointer and the length must be a slice's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jynx_fuzz_decoder(input: *const u8, length: usize) {
-    static STARTED: Once = Once::new();
-    STARTED.call_once(|| {
+    static STARTED: OnceCell<()> = OnceCell::new();
+    STARTED.get_or_init(|| {
         std::panic::set_hook(Box::new(|panic| {
             eprintln!("{panic}");
             std::process::abort();
         }));
-        RUNTIME
-            .start(&std::env::var("JYNX_PYTHON").expect("JYNX_PYTHON"))
-            .expect("CPython");
-        RUNTIME.hosts.add(StaticMethod::without_jvm());
+        crate::startup::start(
+            &std::env::var("JYNX_PYTHON").expect("JYNX_PYTHON"),
+            MainThread::Own,
+        )
+        .expect("CPython");
+        RUNTIME.hosts.add(&RUNTIME, StaticMethod::without_jvm());
     });
     // SAFETY: the caller's promise.
     if let [count, message @ ..] = unsafe { std::slice::from_raw_parts(input, length) } {
@@ -46,9 +48,7 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
     static FUNCTION: pyo3::sync::PyOnceLock<u64> = pyo3::sync::PyOnceLock::new();
     let function = FUNCTION.get_or_try_init(py, || -> Result<u64> {
         let function = py.eval(CALLEE, None, None)?;
-        Ok(RUNTIME
-            .handles
-            .with(py, |handles| handles.insert(&function)))
+        Ok(RUNTIME.handles.insert(&function))
     })?;
     let address = Context::open(RUNTIME.hosts.get(0)?, false)?;
     // SAFETY: it is closed below, after its last use.
@@ -71,9 +71,7 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
     // SAFETY: nothing is written after the reply.
     let (_, mut handed) = split_trailer(unsafe { frame.receive(request.message.end, end) }?)?;
     while let Ok(handle) = handed.get() {
-        RUNTIME
-            .handles
-            .with(py, |handles| handles.remove(py, handle));
+        RUNTIME.handles.remove(py, handle);
     }
     // SAFETY: the address came from `open`, and is not used again.
     unsafe { Context::close(address) };

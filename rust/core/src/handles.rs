@@ -3,7 +3,8 @@
 //! A handle is a slot's index and generation. A crossing takes its own reference as it reads a
 //! handle, so `close()` on another thread either comes too late to matter or makes the read fail.
 
-use crate::prelude::*;
+use jynx_python::{Locked, Object};
+use pyo3::prelude::*;
 
 /// Handles leave the top bit clear, which tells them from releases in a message's trailer.
 const GENERATION_MASK: u32 = u32::MAX >> 1;
@@ -15,7 +16,7 @@ struct Slot {
     marked: bool,
 }
 
-pub struct Handles {
+struct Slots {
     slots: Vec<Slot>,
     free: Vec<u32>,
 }
@@ -28,8 +29,8 @@ fn join(index: u32, generation: u32) -> u64 {
     u64::from(generation) << 32 | u64::from(index)
 }
 
-impl Handles {
-    pub const fn new() -> Self {
+impl Slots {
+    const fn new() -> Self {
         Self {
             slots: Vec::new(),
             free: Vec::new(),
@@ -37,7 +38,7 @@ impl Handles {
     }
 
     #[inline]
-    pub fn insert(&mut self, object: &Object<'_>) -> u64 {
+    fn insert(&mut self, object: &Object<'_>) -> u64 {
         let index = self.free.pop().unwrap_or_else(|| {
             self.slots.push(Slot {
                 object: None,
@@ -61,30 +62,76 @@ impl Handles {
 
     /// The object, and whether its handle is marked.
     #[inline]
-    pub fn get<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+    fn get<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
         let slot = self.slot(handle)?;
         Some((slot.object.as_ref()?.bind(py).clone(), slot.marked))
     }
 
-    pub fn mark(&mut self, handle: u64, marked: bool) {
+    fn mark(&mut self, handle: u64, marked: bool) {
         if let Some(slot) = self.slot(handle) {
             slot.marked = marked;
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &Py<PyAny>)> {
+    fn iter(&self) -> impl Iterator<Item = (u64, &Py<PyAny>)> {
         let slots = (0..).zip(&self.slots);
         slots
             .filter_map(|(index, slot)| Some((join(index, slot.generation), slot.object.as_ref()?)))
     }
 
-    /// As [`Handles::get`]. The caller drops the reference once the table is unlocked.
-    pub fn remove<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+    /// As `get`. The caller drops the reference once the table is unlocked.
+    fn remove<'py>(&mut self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
         let slot = self.slot(handle)?;
         let object = slot.object.take()?;
         slot.generation = (slot.generation + 1) & GENERATION_MASK;
         let marked = std::mem::take(&mut slot.marked);
         self.free.push(handle as u32);
         Some((object.into_bound(py), marked))
+    }
+}
+
+pub struct Handles(Locked<Slots>);
+
+impl Handles {
+    pub const fn new() -> Self {
+        Self(Locked::new(Slots::new()))
+    }
+
+    #[inline]
+    pub fn insert(&self, object: &Object<'_>) -> u64 {
+        self.0.with(object.py(), |slots| slots.insert(object))
+    }
+
+    /// The object, and whether its handle is marked.
+    #[inline(always)]
+    pub fn get<'py>(&self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+        self.0.with(
+            py,
+            #[inline(always)]
+            |slots| slots.get(py, handle),
+        )
+    }
+
+    pub fn mark(&self, py: Python<'_>, handle: u64, marked: bool) {
+        self.0.with(py, |slots| slots.mark(handle, marked));
+    }
+
+    /// As [`Handles::get`].
+    #[inline]
+    pub fn remove<'py>(&self, py: Python<'py>, handle: u64) -> Option<(Object<'py>, bool)> {
+        self.0.with(py, |slots| slots.remove(py, handle))
+    }
+
+    /// Stops at the first `None`. `visit` must not run Python code, or use the table.
+    pub fn try_for_each(
+        &self,
+        py: Python<'_>,
+        mut visit: impl FnMut(u64, &Py<PyAny>) -> Option<()>,
+    ) -> Option<()> {
+        self.0.with(py, |slots| {
+            slots
+                .iter()
+                .try_for_each(|(handle, object)| visit(handle, object))
+        })
     }
 }

@@ -13,6 +13,7 @@ mod error;
 mod exit;
 #[cfg(fuzzing)]
 mod fuzzing;
+mod global;
 mod handles;
 mod java;
 mod java_sources;
@@ -20,7 +21,10 @@ mod libraries;
 mod links;
 mod log;
 mod memory;
+mod modules;
+mod names;
 mod ops;
+mod orphans;
 mod package;
 mod plugins;
 mod process;
@@ -28,6 +32,7 @@ mod registry;
 mod runtime;
 mod script;
 mod server;
+mod startup;
 mod types;
 mod wire;
 

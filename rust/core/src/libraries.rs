@@ -14,7 +14,7 @@ const HELPERS: &str = "jynx._libraries";
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(open_library, native)?)?;
     let py = native.py();
-    for (name, module) in crate::package::modules(py).copy()? {
+    for (name, module) in crate::modules::loaded(py).copy()? {
         notice_greenlet(&name);
         // An odd entry must not keep Python from starting.
         let _ = adjust(&module);

@@ -2,27 +2,26 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::sync::Mutex;
 
 use tracing::{Level, Metadata};
 use tracing_subscriber::fmt::MakeWriter;
-
-use crate::runtime::RUNTIME;
 
 /// If Java falls further behind than this, the oldest events are dropped.
 const MAX_QUEUED: usize = 1024;
 
 /// Each line starts with the first letter of its level.
-pub type Queue = VecDeque<String>;
+pub struct Log(Mutex<VecDeque<String>>);
 
-struct ToQueue;
+struct ToQueue(&'static Log);
 
-struct Event(Level);
+struct Event(Level, &'static Log);
 
 impl io::Write for Event {
     /// The formatter writes a whole event at once.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let line = [&self.0.as_str()[..1], String::from_utf8_lossy(bytes).trim()].concat();
-        if let Ok(mut queue) = RUNTIME.log.lock() {
+        if let Ok(mut queue) = self.1.0.lock() {
             if queue.len() == MAX_QUEUED {
                 queue.pop_front();
             }
@@ -40,25 +39,32 @@ impl MakeWriter<'_> for ToQueue {
     type Writer = Event;
 
     fn make_writer(&self) -> Event {
-        Event(Level::INFO)
+        Event(Level::INFO, self.0)
     }
 
     fn make_writer_for(&self, event: &Metadata<'_>) -> Event {
-        Event(*event.level())
+        Event(*event.level(), self.0)
     }
 }
 
-pub fn install() {
-    let subscriber = tracing_subscriber::fmt()
-        .with_max_level(Level::DEBUG)
-        .with_writer(ToQueue);
-    let _ = subscriber
-        .without_time()
-        .with_level(false)
-        .with_target(false)
-        .try_init();
-}
+impl Log {
+    pub const fn new() -> Self {
+        Self(Mutex::new(VecDeque::new()))
+    }
 
-pub fn next_line() -> Option<String> {
-    RUNTIME.log.lock().ok()?.pop_front()
+    /// Has the process's events come here.
+    pub fn install(&'static self) {
+        let subscriber = tracing_subscriber::fmt()
+            .with_max_level(Level::DEBUG)
+            .with_writer(ToQueue(self));
+        let _ = subscriber
+            .without_time()
+            .with_level(false)
+            .with_target(false)
+            .try_init();
+    }
+
+    pub fn next_line(&self) -> Option<String> {
+        self.0.lock().ok()?.pop_front()
+    }
 }

@@ -1,50 +1,20 @@
 //! The `jynx` package: its embedded Python sources, and its native module `jynx._native`.
 
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::context::Context;
 use crate::error::ConversionError;
+use crate::global::RUNTIME;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::runtime::Runtime;
 use crate::wire::Upcall;
-use crate::{java, types};
+use crate::{java, modules, types};
 
 /// Each module's name and source.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/python_sources.rs"));
 
-static MODULES: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
-
-/// `sys.modules`.
-#[inline]
-pub fn modules(py: Python<'_>) -> &Bound<'_, PyDict> {
-    MODULES
-        .get(py)
-        .expect("the package is installed at start-up")
-        .bind(py)
-}
-
-/// A module by name, without the cost of the import machinery once it is loaded.
-pub fn import<'py>(name: &Object<'py>) -> PyResult<Object<'py>> {
-    static LOADED: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
-    let py = name.py();
-    // Not `sys.modules`, which also lists a module that another thread is still running.
-    let loaded = LOADED.get_or_init(py, || PyDict::new(py).unbind()).bind(py);
-    if let Some(module) = loaded.get_item(name)? {
-        return Ok(module);
-    }
-    let module = py.import(name.cast::<pyo3::types::PyString>()?)?.into_any();
-    loaded.set_item(name, &module)?;
-    Ok(module)
-}
-
-pub fn install(py: Python<'_>) -> PyResult<()> {
-    let modules = py
-        .import("sys")?
-        .getattr("modules")?
-        .cast_into::<PyDict>()?;
-    let _ = MODULES.set(py, modules.clone().unbind());
-
+pub fn install(py: Python<'_>, runtime: &Runtime) -> PyResult<()> {
+    modules::install(py)?;
     let native = PyModule::new(py, "jynx._native")?;
     native.add_function(wrap_pyfunction!(source, &native)?)?;
     native.add_function(wrap_pyfunction!(calling_host, &native)?)?;
@@ -59,14 +29,14 @@ pub fn install(py: Python<'_>) -> PyResult<()> {
             *op as u8,
         )?;
     }
-    java::install(&native)?;
+    java::install(&native, runtime)?;
     crate::converters::install(&native)?;
     crate::plugins::install(&native)?;
     crate::buffers::install(&native)?;
     crate::process::install(&native)?;
     crate::libraries::install(&native)?;
     types::name_iterator_type(&native)?;
-    modules.set_item("jynx._native", native)?;
+    modules::loaded(py).set_item("jynx._native", native)?;
 
     // The registry imports nothing, and most builtin types are named here.
     py.import(types::BUILTIN_TYPES_MODULE)?;

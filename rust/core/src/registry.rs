@@ -10,7 +10,6 @@ use pyo3::intern;
 use pyo3::types::{PyDict, PyType};
 
 use crate::prelude::*;
-use crate::types::BUILTINS;
 
 /// The bridge that entries are declared for.
 pub struct Core;
@@ -70,8 +69,8 @@ impl Registry {
         }
     }
 
-    pub fn register_builtins(&self) -> std::result::Result<(), String> {
-        let builtins: Vec<_> = BUILTINS.iter().map(|entry| (entry, None)).collect();
+    pub fn register_builtins(&self, builtins: &'static [Entry]) -> std::result::Result<(), String> {
+        let builtins: Vec<_> = builtins.iter().map(|entry| (entry, None)).collect();
         self.register(&builtins).map(drop)
     }
 
@@ -126,28 +125,7 @@ impl Registry {
 
     #[inline]
     pub fn entry(&self, index: TmeIndex) -> Result<&'static Entry> {
-        match BUILTINS.get(usize::from(index)) {
-            Some(builtin) => Ok(builtin),
-            None => Ok(self.row(index)?.entry),
-        }
-    }
-
-    /// Shows `action` the entry. The first few are the scalars, and naming them as constants lets
-    /// the compiler inline their sync functions.
-    #[inline(always)]
-    pub fn with_entry<R>(
-        &self,
-        index: TmeIndex,
-        action: impl FnOnce(&'static Entry) -> Result<R>,
-    ) -> Result<R> {
-        match index {
-            0 => action(&BUILTINS[0]),
-            1 => action(&BUILTINS[1]),
-            2 => action(&BUILTINS[2]),
-            3 => action(&BUILTINS[3]),
-            4 => action(&BUILTINS[4]),
-            _ => action(self.entry(index)?),
-        }
+        Ok(self.row(index)?.entry)
     }
 
     /// The entry's type. This imports its module if need be.
@@ -215,7 +193,7 @@ impl Registry {
 
     /// Finds the types of modules that have been imported by now, and imports none.
     pub fn resolve_imported(&self, py: Python<'_>) -> Result<()> {
-        let modules = crate::package::modules(py);
+        let modules = crate::modules::loaded(py);
         for row in self.registered().filter(|row| row.py_type.get().is_none()) {
             let (module, attribute) = row.entry.py_type;
             if let Some(module) = modules.get_item(module)?

@@ -48,7 +48,7 @@ class JavaClass(type):
 
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         made = super().__call__(*arguments, **keywords)
-        if isinstance(made, cls) and not _native.is_linked(made):
+        if isinstance(made, cls) and not _native.holds_java_object(made):
             made.__java_init__()
         return made
 

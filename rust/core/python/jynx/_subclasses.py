@@ -96,7 +96,7 @@ def allocate(cls: type) -> Any:
 
 
 def construct(half: object, *arguments: object, **keywords: object) -> None:
-    if not _native.is_linked(half):
+    if not _native.holds_java_object(half):
         _generated(type(half))[_REQUIRE_CONCRETE]()
         # In a list, because the half cannot cross by itself yet.
         _generated(type(half))[_CONSTRUCT]([half], *arguments, **keywords)

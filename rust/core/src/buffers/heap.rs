@@ -23,6 +23,7 @@ use super::changes::{Job, Replica, Step};
 use crate::context::Context;
 use crate::java::ask;
 use crate::prelude::*;
+use crate::runtime::Runtime;
 use crate::wire::Upcall;
 
 /// What an operation may spend on storing before its calls into Java, in bytes compared.
@@ -62,6 +63,7 @@ struct Entry {
 }
 
 struct Link {
+    runtime: &'static Runtime,
     stub: Py<PyAny>,
     replica: Replica,
     is_bytes: bool,
@@ -102,7 +104,7 @@ impl Link {
             conflict: Cell::new(None),
         };
         let operands = (&self.stub, ptr::from_ref(&job).expose_provenance()).into_pyobject(py)?;
-        ask(Upcall::SyncArray as usize, &operands)?;
+        ask(self.runtime, Upcall::SyncArray, operands.as_slice())?;
         job.conflict.get().map_or(Ok(()), |index| {
             Err(PyBufferError::new_err(format!(
                 "Java and a view both changed element {index} of an array, in an unknown order. \
@@ -128,11 +130,17 @@ pub struct HeapCopy(Arc<Link>);
 
 impl HeapCopy {
     /// An up-to-date copy of an array.
-    pub fn of(stub: &Object<'_>, format: &str, count: usize, item_bytes: usize) -> Result<Self> {
+    pub fn of(
+        runtime: &'static Runtime,
+        stub: &Object<'_>,
+        format: &str,
+        count: usize,
+        item_bytes: usize,
+    ) -> Result<Self> {
         let py = stub.py();
         let (link, is_new) = match Link::of(py, stub) {
             Some(link) => (link, false),
-            None => (Self::load(stub, format, count, item_bytes)?, true),
+            None => (Self::load(runtime, stub, format, count, item_bytes)?, true),
         };
         let thread = Context::calling_host().map(|_| this_thread());
         let copy = TABLE.with(py, |table| {
@@ -158,9 +166,16 @@ impl HeapCopy {
         Ok(copy)
     }
 
-    fn load(stub: &Object<'_>, format: &str, count: usize, item_bytes: usize) -> Result<Arc<Link>> {
+    fn load(
+        runtime: &'static Runtime,
+        stub: &Object<'_>,
+        format: &str,
+        count: usize,
+        item_bytes: usize,
+    ) -> Result<Arc<Link>> {
         let no_room = || PyMemoryError::new_err("There is no memory for a copy of the array.");
         let link = Link {
+            runtime,
             stub: stub.clone().unbind(),
             replica: Replica::new(count, item_bytes).ok_or_else(no_room)?,
             is_bytes: format == "b",

@@ -7,17 +7,19 @@ pub mod natives;
 mod numbers;
 
 use std::ffi::c_int;
+use std::slice::from_ref;
 
 use jynx_python::buffer::{Block, Delegate, define_mixin};
 use jynx_python::exception::finalise;
-use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit, ffi};
 
 use self::heap::HeapCopy;
 pub use self::heap::{any_views, around_method, around_upcall, arrived, writing_back};
 pub use self::numbers::Format;
+use crate::global::RUNTIME;
 use crate::java::ask;
 use crate::prelude::*;
+use crate::runtime::Runtime;
 use crate::wire::Upcall;
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -35,15 +37,12 @@ enum Owner {
 }
 
 /// The stub of a buffer whose arena cannot be closed until this is dropped.
-struct ArenaHold(Py<PyAny>);
+struct ArenaHold(&'static Runtime, Py<PyAny>);
 
 impl Drop for ArenaHold {
     fn drop(&mut self) {
         finalise(|py| {
-            ask(
-                Upcall::ReleaseMemory as usize,
-                &PyTuple::new(py, [&self.0])?,
-            )?;
+            ask(self.0, Upcall::ReleaseMemory, from_ref(self.1.bind(py)))?;
             Ok(())
         });
     }
@@ -57,9 +56,13 @@ struct JavaMemory {
 }
 
 impl JavaMemory {
-    fn of<'py>(stub: &Object<'py>, shape: Option<Vec<isize>>) -> Result<Object<'py>> {
+    fn of<'py>(
+        runtime: &'static Runtime,
+        stub: &Object<'py>,
+        shape: Option<Vec<isize>>,
+    ) -> Result<Object<'py>> {
         let py = stub.py();
-        let described = ask(Upcall::DescribeMemory as usize, &PyTuple::new(py, [stub])?)?;
+        let described = ask(runtime, Upcall::DescribeMemory, from_ref(stub))?;
         let (format, item_bytes, count, is_read_only, direct, is_held): (
             String,
             usize,
@@ -69,10 +72,13 @@ impl JavaMemory {
             _,
         ) = described.extract()?;
         let (address, owner) = match direct {
-            Some(address) if is_held => (address, Owner::Arena(ArenaHold(stub.clone().unbind()))),
+            Some(address) if is_held => (
+                address,
+                Owner::Arena(ArenaHold(runtime, stub.clone().unbind())),
+            ),
             Some(address) => (address, Owner::Direct(stub.clone().unbind())),
             None => {
-                let copy = HeapCopy::of(stub, &format, count, item_bytes)?;
+                let copy = HeapCopy::of(runtime, stub, &format, count, item_bytes)?;
                 (copy.address(), Owner::Heap(copy))
             }
         };
@@ -84,7 +90,7 @@ impl JavaMemory {
 
 impl Delegate for JavaMemory {
     fn exporter_for<'py>(stub: &Object<'py>) -> PyResult<Object<'py>> {
-        Ok(Self::of(stub, None)?)
+        Ok(Self::of(&RUNTIME, stub, None)?)
     }
 }
 
@@ -115,5 +121,5 @@ impl JavaMemory {
 /// For `Py.shaped`, which has checked the shape against the buffer's length.
 #[pyfunction]
 fn shaped_view<'py>(stub: &Object<'py>, shape: Vec<isize>) -> Result<Object<'py>> {
-    Ok(pyo3::types::PyMemoryView::from(&JavaMemory::of(stub, Some(shape))?)?.into_any())
+    Ok(pyo3::types::PyMemoryView::from(&JavaMemory::of(&RUNTIME, stub, Some(shape))?)?.into_any())
 }

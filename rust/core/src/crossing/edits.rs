@@ -10,9 +10,7 @@ use pyo3::types::{PyBytes, PyList, PyTuple};
 use rustc_hash::FxHashMap;
 
 use super::Role;
-use crate::links;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::types::is_scalar;
 
 /// Finds what Java knows already, by address. Each part is made when it is first needed.
@@ -50,7 +48,10 @@ impl<'py> Crossing<'py> {
         while number < self.mirrors.len() {
             if let Some(mut mirror) = self.is_changed(number)? {
                 self.frame.put(number as i32)?;
-                mirror.entry()?.sync.py2jy.ok_or_else(Error::malformed)?(self, &mut mirror)?;
+                self.entry_of(&mirror)?
+                    .sync
+                    .py2jy
+                    .ok_or_else(Error::malformed)?(self, &mut mirror)?;
                 changed.push((number, mirror));
             }
             number += 1;
@@ -102,10 +103,10 @@ impl<'py> Crossing<'py> {
 
     /// A plain collection becomes a Java one, so that Java's data holds no live view.
     fn write_item(&mut self, item: &Object<'py>) -> Result<()> {
-        let found = RUNTIME.registry.find(item)?;
-        let flags = RUNTIME.registry.entry(found.index)?.flags;
+        let found = self.runtime.registry.find(item)?;
+        let flags = self.runtime.registry.entry(found.index)?.flags;
         if flags.contains(Flags::SYNC_ON_CHANGE) {
-            if let Some(stub) = links::stub_of(item, self.host) {
+            if let Some(stub) = self.runtime.links.stub_of(item, self.host) {
                 return self.write(&stub, Want::Value);
             } else if found.exact {
                 let next = self.mirrors.len() as u32;

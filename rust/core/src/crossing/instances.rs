@@ -10,14 +10,13 @@ use jynx_typemap::{Form, Tag, TmeIndex};
 
 use super::Role;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 impl<'py> Crossing<'py> {
     #[cold]
     pub(super) fn read_instance(&mut self, index: TmeIndex) -> Result<Object<'py>> {
         let call = self.read_items()?;
         let make = || call.get_item(0)?.call1(call.get_slice(1, call.len()));
-        let entry = RUNTIME.registry.entry(index)?;
+        let entry = self.runtime.registry.entry(index)?;
         if !entry.flags.contains(Flags::SYNC_ON_CHANGE) {
             return Ok(make()?);
         }

@@ -2,24 +2,49 @@
 
 use std::hash::BuildHasher;
 
+use jynx_python::Locked;
 use jynx_python::text::{PyStringData, code_points};
-use jynx_typemap::{Form, Tag};
 use pyo3::types::PyString;
 use rustc_hash::FxBuildHasher;
 
-use crate::prelude::*;
-use crate::runtime::RUNTIME;
-use crate::types::TME_INDEX_STR;
+use pyo3::prelude::*;
 
 const PLACES: usize = 2048;
-const MAX_LENGTH: usize = 64;
+pub(super) const MAX_LENGTH: usize = 64;
 
 /// Each is at the place that its text hashes to, until another takes that.
-pub struct Keys([Option<Py<PyString>>; PLACES]);
+pub struct Keys(Locked<[Option<Py<PyString>>; PLACES]>);
 
 impl Keys {
     pub const fn new() -> Self {
-        Self([const { None }; PLACES])
+        Self(Locked::new([const { None }; PLACES]))
+    }
+
+    #[inline]
+    pub(super) fn place_of(units: &[u16]) -> usize {
+        FxBuildHasher.hash_one(units) as usize % PLACES
+    }
+
+    /// The key at that place, if it has this text.
+    #[inline]
+    pub(super) fn get<'py>(
+        &self,
+        py: Python<'py>,
+        place: usize,
+        units: &[u16],
+    ) -> Option<Bound<'py, PyString>> {
+        self.0.with(py, |keys| {
+            let key = keys[place].as_ref()?.bind(py);
+            spells(key, units).then(|| key.clone())
+        })
+    }
+
+    #[inline]
+    pub(super) fn put(&self, place: usize, key: &Bound<'_, PyString>) {
+        let replaced = self
+            .0
+            .with(key.py(), |keys| keys[place].replace(key.clone().unbind()));
+        drop(replaced.map(|old| old.into_bound(key.py())));
     }
 }
 
@@ -31,33 +56,5 @@ fn spells(key: &Bound<'_, PyString>, units: &[u16]) -> bool {
         }
         Ok(PyStringData::Ucs2(known)) => known == units,
         _ => false,
-    }
-}
-
-impl<'py> Crossing<'py> {
-    #[inline]
-    pub(super) fn read_key(&mut self) -> Result<Object<'py>> {
-        let (py, mut ahead) = (self.py, self.input.clone());
-        // Without a GIL, threads would contend for the table and for its strings.
-        if cfg!(Py_GIL_DISABLED) || ahead.tag()? != Tag::new(TME_INDEX_STR, Form::Content) {
-            return self.read();
-        }
-        let units = ahead.utf16()?;
-        if units.len() > MAX_LENGTH {
-            return self.read();
-        }
-        let place = FxBuildHasher.hash_one(units) as usize % PLACES;
-        let known = RUNTIME.keys.with(py, |keys| {
-            let key = keys.0[place].as_ref()?.bind(py);
-            spells(key, units).then(|| key.clone())
-        });
-        if let Some(key) = known {
-            self.input = ahead;
-            return Ok(key.into_any());
-        }
-        let key = self.read()?.cast_into::<PyString>()?;
-        let replaced = (RUNTIME.keys).with(py, |keys| keys.0[place].replace(key.clone().unbind()));
-        drop(replaced.map(|old| old.into_bound(py)));
-        Ok(key.into_any())
     }
 }

@@ -14,7 +14,6 @@ use pyo3::types::{PyList, PyTuple};
 use super::edits::Index;
 use crate::prelude::*;
 use crate::registry::Entry;
-use crate::runtime::RUNTIME;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -65,10 +64,6 @@ impl Mirror {
 
     pub fn index(&self) -> TmeIndex {
         self.index
-    }
-
-    pub(super) fn entry(&self) -> Result<&'static Entry> {
-        RUNTIME.registry.entry(self.index)
     }
 
     /// The sync functions get a copy, because they add to the table that the mirror is in.
@@ -183,7 +178,11 @@ impl<'py> Crossing<'py> {
         let py = self.py;
         let mirror = self.mirrors.get(number)?.copy(py);
         let object = mirror.object.bind(py);
-        let py_init = mirror.entry()?.sync.py_init.ok_or_else(Error::malformed)?;
+        let py_init = self
+            .entry_of(&mirror)?
+            .sync
+            .py_init
+            .ok_or_else(Error::malformed)?;
         let mut staged = Mirror {
             object: py_init(self, Incoming::new(mirror.index))?.unbind(),
             ..mirror.copy(py)
@@ -205,12 +204,23 @@ impl<'py> Crossing<'py> {
         })
     }
 
+    pub(super) fn entry_of(&self, mirror: &Mirror) -> Result<&'static Entry> {
+        self.runtime.registry.entry(mirror.index)
+    }
+
     fn jy2py(&mut self, mirror: &mut Mirror) -> Result<()> {
-        mirror.entry()?.sync.jy2py.ok_or_else(Error::malformed)?(self, mirror)
+        self.entry_of(mirror)?
+            .sync
+            .jy2py
+            .ok_or_else(Error::malformed)?(self, mirror)
     }
 
     pub fn py_check(&mut self, mirror: &Mirror) -> Result<bool> {
-        let py_check = mirror.entry()?.sync.py_check.ok_or_else(Error::malformed)?;
+        let py_check = self
+            .entry_of(mirror)?
+            .sync
+            .py_check
+            .ok_or_else(Error::malformed)?;
         Ok(mirror.role != Role::Copy && py_check(self, mirror)?)
     }
 }

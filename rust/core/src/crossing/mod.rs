@@ -6,6 +6,7 @@
 //! read, so an operation that fails half-way leaks nothing.
 
 mod edits;
+mod entries;
 mod failure;
 mod instances;
 mod keys;
@@ -25,7 +26,7 @@ pub use self::text::write_text;
 use crate::context::Context;
 use crate::java::Host;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::runtime::Runtime;
 
 /// The deepest nesting that is converted.
 pub const MAX_DEPTH: usize = 1000;
@@ -34,6 +35,7 @@ pub const MAX_CARRIED_BYTES: usize = 1 << 16;
 
 pub struct Crossing<'py> {
     pub py: Python<'py>,
+    pub runtime: &'static Runtime,
     pub host: &'static Host,
     pub frame: &'py Frame,
     pub input: Reader<'py>,
@@ -77,6 +79,7 @@ impl<'py> Crossing<'py> {
     pub fn new(py: Python<'py>, context: &'py Context) -> Self {
         Self {
             py,
+            runtime: context.host.runtime,
             host: context.host,
             frame: &context.frame,
             input: Reader::default(),
@@ -92,7 +95,7 @@ impl<'py> Crossing<'py> {
     /// Takes the message that Java wrote at `start..end` as the input.
     #[inline]
     pub fn receive(&mut self, start: usize, end: usize) -> std::result::Result<(), FrameError> {
-        RUNTIME.epoch.advance();
+        self.runtime.epoch.advance();
         // SAFETY: a crossing only goes back to marks taken above its input, and operations nested
         // in it start at the top.
         (self.input, self.references) = split_trailer(unsafe { self.frame.receive(start, end) }?)?;
@@ -119,9 +122,7 @@ impl<'py> Crossing<'py> {
     fn take_back_handles(&mut self, kept: usize) {
         while self.handed.len() > kept {
             let handle = self.handed.pop().expect("the length was checked");
-            RUNTIME
-                .handles
-                .with(self.py, |handles| handles.remove(self.py, handle));
+            self.runtime.handles.remove(self.py, handle);
         }
     }
 
@@ -207,10 +208,6 @@ impl<'py> Crossing<'py> {
     #[inline]
     fn hand_over(&mut self, object: &Object<'py>) {
         self.has_references = true;
-        self.handed.push(
-            RUNTIME
-                .handles
-                .with(self.py, |handles| handles.insert(object)),
-        );
+        self.handed.push(self.runtime.handles.insert(object));
     }
 }

@@ -2,13 +2,13 @@
 
 use jynx_python::sequence::tuple_from_fn;
 use jynx_typemap::{Form, Tag, TmeIndex};
-use pyo3::types::PyTuple;
+use pyo3::types::{PyString, PyTuple};
 
 use super::Role;
-use crate::links;
+use super::entries::with_entry;
+use super::keys::{self, Keys};
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
-use crate::types::TME_INDEX_FLOAT;
+use crate::types::{TME_INDEX_FLOAT, TME_INDEX_STR};
 
 impl<'py> Crossing<'py> {
     /// Reads one value. Collections in it stay empty until [`Crossing::fill_mirrors`].
@@ -21,7 +21,8 @@ impl<'py> Crossing<'py> {
     pub fn read_inline(&mut self) -> Result<Object<'py>> {
         let (py, Tag { index, form }) = (self.py, self.input.tag()?);
         match form {
-            Form::Content | Form::Detached | Form::Unmodifiable => RUNTIME.registry.with_entry(
+            Form::Content | Form::Detached | Form::Unmodifiable => with_entry(
+                &self.runtime.registry,
                 index,
                 #[inline(always)]
                 |entry| {
@@ -35,11 +36,7 @@ impl<'py> Crossing<'py> {
             ),
             Form::Peer => {
                 let handle = self.input.get()?;
-                let found = RUNTIME.handles.with(
-                    py,
-                    #[inline(always)]
-                    |handles| handles.get(py, handle),
-                );
+                let found = self.runtime.handles.get(py, handle);
                 let (object, marked) = found.ok_or_else(Error::closed)?;
                 if marked {
                     crate::cycles::strengthen(py, self.host, handle)?;
@@ -48,21 +45,19 @@ impl<'py> Crossing<'py> {
             }
             Form::Name => {
                 let number = self.input.get::<u32>()? as usize;
-                let name = |names: &mut Vec<Py<_>>| Some(names.get(number)?.bind(py).clone());
-                Ok(RUNTIME
-                    .names
-                    .with(py, name)
-                    .ok_or_else(Error::malformed)?
-                    .into_any())
+                let name = self.runtime.names.get(py, number);
+                Ok(name.ok_or_else(Error::malformed)?.into_any())
             }
             Form::Mirror => {
                 let number = self.input.get::<u32>()? as usize;
                 Ok(self.mirrors.get(number)?.object.bind(py).clone())
             }
             Form::SubclassPeer => self.read_instance(index),
-            Form::Linked => {
-                links::object_at(py, self.input.get::<u64>()? as usize).ok_or_else(Error::malformed)
-            }
+            Form::Linked => self
+                .runtime
+                .links
+                .object_at(py, self.input.get::<u64>()? as usize)
+                .ok_or_else(Error::malformed),
             Form::Kept | Form::Run | Form::Moved | Form::Refused => Err(Error::malformed()),
         }
     }
@@ -86,6 +81,27 @@ impl<'py> Crossing<'py> {
                 crossing.read_inline()
             }
         })
+    }
+
+    #[inline]
+    fn read_key(&mut self) -> Result<Object<'py>> {
+        let mut ahead = self.input.clone();
+        // Without a GIL, threads would contend for the table and for its strings.
+        if cfg!(Py_GIL_DISABLED) || ahead.tag()? != Tag::new(TME_INDEX_STR, Form::Content) {
+            return self.read();
+        }
+        let units = ahead.utf16()?;
+        if units.len() > keys::MAX_LENGTH {
+            return self.read();
+        }
+        let place = Keys::place_of(units);
+        if let Some(key) = self.runtime.keys.get(self.py, place, units) {
+            self.input = ahead;
+            return Ok(key.into_any());
+        }
+        let key = self.read()?.cast_into::<PyString>()?;
+        self.runtime.keys.put(place, &key);
+        Ok(key.into_any())
     }
 
     #[inline(always)]
@@ -112,9 +128,10 @@ impl<'py> Crossing<'py> {
     fn read_run(&mut self, index: TmeIndex, count: usize) -> Result<Bound<'py, PyTuple>> {
         if index == TME_INDEX_FLOAT {
             let values = self.input.bytes(count * size_of::<f64>())?.as_chunks().0;
-            return Ok(RUNTIME.floats.tuple(self.py, values)?);
+            return Ok(self.runtime.floats.tuple(self.py, values)?);
         }
-        RUNTIME.registry.with_entry(
+        with_entry(
+            &self.runtime.registry,
             index,
             #[inline(always)]
             |entry| {

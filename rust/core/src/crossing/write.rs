@@ -3,10 +3,10 @@
 use jynx_typemap::{Form, Tag};
 use pyo3::types::PyString;
 
+use super::entries::with_entry;
 use super::write_text;
 use crate::prelude::*;
 use crate::registry::Found;
-use crate::runtime::RUNTIME;
 
 impl<'py> Crossing<'py> {
     /// Writes one value: its content if its entry takes it, else a handle.
@@ -17,7 +17,7 @@ impl<'py> Crossing<'py> {
     /// For the places that most values pass through.
     #[inline(always)]
     pub fn write_inline(&mut self, object: &Object<'py>, want: Want) -> Result<()> {
-        let found = RUNTIME.registry.find(object)?;
+        let found = self.runtime.registry.find(object)?;
         if self.write_content(found, object, want)? {
             return Ok(());
         }
@@ -38,7 +38,8 @@ impl<'py> Crossing<'py> {
         object: &Object<'py>,
         want: Want,
     ) -> Result<bool> {
-        RUNTIME.registry.with_entry(
+        with_entry(
+            &self.runtime.registry,
             found.index,
             #[inline(always)]
             |entry| {
@@ -73,7 +74,7 @@ impl<'py> Crossing<'py> {
             Form::SubclassPeer
         };
         self.frame.put(Tag::new(found.index, form).to_bits())?;
-        if RUNTIME.registry.entry(found.index)?.truncate_trailing > 0 {
+        if self.runtime.registry.entry(found.index)?.truncate_trailing > 0 {
             let fields = object.as_ptr().expose_provenance() + jynx_python::layout::HEADER_BYTES;
             self.frame.put(fields as u64)?;
         }

@@ -42,15 +42,15 @@ impl<'a, 'py> Graph<'a, 'py> {
             scan,
             states: list(repeat_n(UNVISITED, scan.nodes.len())),
             handled: handled
-                .filter(|(node, ())| scan.links.contains_key(node))
+                .filter(|(node, ())| scan.stubs.contains_key(node))
                 .collect(),
             described: list([]),
             words: list([0]),
         };
-        if !scan.links.is_empty() {
+        if !scan.stubs.is_empty() {
             graph.leave_out_the_living();
         }
-        if (scan.links.keys()).any(|stub| graph.states[*stub as usize] == UNVISITED) {
+        if (scan.stubs.keys()).any(|stub| graph.states[*stub as usize] == UNVISITED) {
             graph.settle_all();
         }
         graph.words[0] = graph.described.len() as i64;
@@ -173,9 +173,9 @@ impl<'a, 'py> Graph<'a, 'py> {
 
         // Java has to tell these apart.
         let mut distinct = list(members.iter().copied().filter(|member| {
-            scan.links.contains_key(member) || heap::is_weakly_referenced(&self.object(*member))
+            scan.stubs.contains_key(member) || heap::is_weakly_referenced(&self.object(*member))
         }));
-        let has_stub = distinct.iter().any(|node| scan.links.contains_key(node));
+        let has_stub = distinct.iter().any(|node| scan.stubs.contains_key(node));
         let first = self.described.len() as u32;
         let state = match targets[..] {
             [] if !has_stub => LEFT_OUT,
@@ -201,11 +201,11 @@ impl<'a, 'py> Graph<'a, 'py> {
     }
 
     fn describe(&mut self, node: u32, targets: &[u32]) {
-        let link = self.scan.links.get(&node);
+        let held = self.scan.stubs.get(&node);
         let is_class = |node: u32| self.object(node).is_instance_of::<PyType>();
         // Java can send a stub's object again, and Python then has all that the stub holds.
         let holds_more = |to: &u32| self.place(*to).is_some() && !is_class(*to);
-        let revivable = link.is_some()
+        let revivable = held.is_some()
             && !self.handled.contains_key(&node)
             && self.scan.edges_of(node).iter().any(holds_more);
         let flags = match heap::is_weakly_referenced(&self.object(node)) {
@@ -213,7 +213,7 @@ impl<'a, 'py> Graph<'a, 'py> {
             true => EXPOSED | COUNTED,
             false => i64::from(revivable) * EXPOSED,
         };
-        let (slot, received) = link.map_or((-1, 0), |it| (it.slot.into(), it.received.into()));
+        let (slot, received) = held.map_or((-1, 0), |it| (it.slot.into(), it.received.into()));
         self.described.push(node);
         self.words
             .extend([slot, received, flags, targets.len() as i64]);

@@ -18,7 +18,6 @@ use self::graph::Graph;
 use self::scan::Scan;
 use crate::java::{Host, upcall};
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::Upcall;
 
 /// No handle has this number, and Java answers one that it does not know by holding everything.
@@ -37,11 +36,9 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
             return Ok(None);
         };
         let graph = Graph::of(&scan);
-        RUNTIME.handles.with(py, |handles| {
-            graph
-                .handles()
-                .for_each(|handle| handles.mark(handle, true))
-        });
+        for handle in graph.handles() {
+            host.runtime.handles.mark(py, handle, true);
+        }
         let words = graph.words();
         let bytes = i32::try_from(size_of_val(words))
             .map_err(|_| Error::conversion("A pass over cycles is limited to 2 GiB of edges."))?;
@@ -65,9 +62,7 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
 #[cold]
 pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()> {
     upcall(py, host, Upcall::Strengthen, handle as i64, &[])?;
-    RUNTIME
-        .handles
-        .with(py, |handles| handles.mark(handle, false));
+    host.runtime.handles.mark(py, handle, false);
     Ok(())
 }
 

@@ -12,9 +12,8 @@ use pyo3::types::PyModule;
 
 use super::numbers::Numbers;
 use super::scratch::{List, Map, list};
-use crate::java::{Host, Stubs};
+use crate::java::{Held, Host};
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 /// A count this high marks an immortal object, or one whose references CPython does not all count.
 const UNCOUNTED: isize = 1 << 29;
@@ -35,20 +34,13 @@ pub struct Node<'py> {
     edges_end: u32,
 }
 
-/// A stub of this host.
-#[derive(Clone, Copy)]
-pub struct Link {
-    pub slot: u32,
-    pub received: u32,
-}
-
 pub struct Scan<'py> {
     pub nodes: List<Node<'py>>,
     edges: List<u32>,
     /// Each handle, and its node.
     pub roots: List<(u64, u32)>,
-    /// By node.
-    pub links: Map<u32, Link>,
+    /// What each stub of this host holds, by its node.
+    pub stubs: Map<u32, Held>,
     pub followed: usize,
 }
 
@@ -58,27 +50,24 @@ impl<'py> Scan<'py> {
     /// # Safety
     /// The heap must stay frozen for as long as the scan lives.
     pub unsafe fn from_handles(py: Python<'py>, host: &Host, limit: usize) -> Option<Self> {
-        RUNTIME.stubs.with(py, |stubs| {
-            let scanner = Scanner {
-                scan: Self {
-                    nodes: list([]),
-                    edges: list([]),
-                    roots: list([]),
-                    links: Map::default(),
-                    followed: 0,
-                },
-                host,
-                stubs,
-                // Nodes and edges are numbered in 32 bits, one of which the graph uses.
-                limit: limit.min(i32::MAX as usize - 1),
-                containers: Numbers::new(),
-                stub_numbers: Map::default(),
-                current: 0,
-                recent_edges: [(Numbers::NONE, 0); _],
-                postponed: list([]),
-            };
-            scanner.run(py)
-        })
+        let scanner = Scanner {
+            scan: Self {
+                nodes: list([]),
+                edges: list([]),
+                roots: list([]),
+                stubs: Map::default(),
+                followed: 0,
+            },
+            host,
+            // Nodes and edges are numbered in 32 bits, one of which the graph uses.
+            limit: limit.min(i32::MAX as usize - 1),
+            containers: Numbers::new(),
+            stub_numbers: Map::default(),
+            current: 0,
+            recent_edges: [(Numbers::NONE, 0); _],
+            postponed: list([]),
+        };
+        scanner.run(py)
     }
 
     pub fn edges_of(&self, node: u32) -> &[u32] {
@@ -91,7 +80,6 @@ impl<'py> Scan<'py> {
 struct Scanner<'a, 'py> {
     scan: Scan<'py>,
     host: &'a Host,
-    stubs: &'a Stubs,
     limit: usize,
     containers: Numbers,
     /// By address, since a stub need not be a container.
@@ -107,19 +95,20 @@ struct Scanner<'a, 'py> {
 impl<'py> Scanner<'_, 'py> {
     fn run(mut self, py: Python<'py>) -> Option<Scan<'py>> {
         self.pass_over_modules(py);
-        RUNTIME.handles.with(py, |handles| {
-            for (handle, object) in handles.iter() {
+        self.host
+            .runtime
+            .handles
+            .try_for_each(py, |handle, object| {
                 self.follow().then_some(())?;
                 // SAFETY: nothing is freed while the heap is frozen.
                 let object = unsafe { Borrowed::from_ptr(py, object.as_ptr()) };
-                let link = self.link_of(object);
-                if link.is_some() || heap::is_container(&object) {
-                    let node = self.count(object, link);
+                let held = self.held_by(object);
+                if held.is_some() || heap::is_container(&object) {
+                    let node = self.count(object, held);
                     self.scan.roots.extend(node.map(|node| (handle, node)));
                 }
-            }
-            Some(())
-        })?;
+                Some(())
+            })?;
         while let Some(node) = self.scan.nodes.get(self.current as usize) {
             let mut next = Some(node.object);
             while let Some(part) = next {
@@ -137,7 +126,7 @@ impl<'py> Scanner<'_, 'py> {
         // SAFETY: the heap is frozen. Iterating would take the dict's lock, which a stopped thread
         // may hold.
         unsafe {
-            heap::for_each_referent(crate::package::modules(py), |module| {
+            heap::for_each_referent(crate::modules::loaded(py), |module| {
                 if let Ok(module) = module.cast::<PyModule>() {
                     *self.containers.at(module.as_ptr().addr()) = KNOWN_ALIVE;
                     *self.containers.at(module.dict().as_ptr().addr()) = KNOWN_ALIVE;
@@ -162,15 +151,15 @@ impl<'py> Scanner<'_, 'py> {
 
     #[inline]
     fn visit(&mut self, object: Seen<'py>, depth: u32) -> bool {
-        let link = self.link_of(object);
-        if link.is_none() && !heap::is_container(&object) {
+        let held = self.held_by(object);
+        if held.is_none() && !heap::is_container(&object) {
             return self.follow();
         }
-        let is_part = link.is_none()
+        let is_part = held.is_none()
             && heap::reference_count(&object) == 1
             && !heap::is_weakly_referenced(&object);
         if !is_part {
-            if let Some(node) = self.count(object, link) {
+            if let Some(node) = self.count(object, held) {
                 self.add_edge(node);
             }
         } else if depth < MAX_DEPTH {
@@ -182,27 +171,30 @@ impl<'py> Scanner<'_, 'py> {
     }
 
     #[inline]
-    fn link_of(&self, object: Seen<'py>) -> Option<Link> {
+    fn held_by(&self, object: Seen<'py>) -> Option<Held> {
         heap::has_heap_type(&object).then_some(())?;
-        let (slot, received) = self.stubs.link_of(&object, self.host)?;
-        Some(Link { slot, received })
+        self.host
+            .runtime
+            .stubs
+            .find(&object)
+            .filter(|held| held.host.id == self.host.id)
     }
 
     /// Accounts for one reference. Returns the object's node, unless it is known to be alive.
     #[inline]
-    fn count(&mut self, object: Seen<'py>, link: Option<Link>) -> Option<u32> {
+    fn count(&mut self, object: Seen<'py>, held: Option<Held>) -> Option<u32> {
         let references = heap::reference_count(&object);
         if references >= UNCOUNTED {
             return None;
         }
         let address = object.as_ptr().addr();
-        let number = match link {
+        let number = match held {
             Some(_) => self.stub_numbers.entry(address).or_insert(Numbers::NONE),
             None => self.containers.at(address),
         };
         if *number == Numbers::NONE {
             *number = self.scan.nodes.len() as u32;
-            self.scan.links.extend(link.map(|link| (*number, link)));
+            self.scan.stubs.extend(held.map(|held| (*number, held)));
             self.scan.nodes.push(Node {
                 object,
                 unseen: references as i32,

@@ -1,7 +1,7 @@
 //! Calls whose operands are all plain, which is most of them. They skip the registry.
 //!
 //! The request is one word for each operand, then any text, then the trailer. The kinds of the words
-//! travel in the header, where Java can match them against a linked call in one comparison. Java
+//! travel in the header, where Java can match them against a cached call in one comparison. Java
 //! returns the result's word, and writes its kind over the start of the request.
 
 use std::ops::Range;
@@ -11,13 +11,12 @@ use jynx_python::text::from_utf16;
 use jynx_typemap::{Frame, Reader};
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString, PyType};
 
-use super::stubs::{find_link, plain_stub};
+use super::stubs::plain_stub;
 use super::upcall::{on_frame, receive_reply, transfer};
 use super::{Host, upcall};
 use crate::context::Context;
 use crate::crossing::write_text;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::{Upcall, Word};
 
 /// Four bits each, in the header.
@@ -46,7 +45,7 @@ pub(super) fn call<'py>(
             let header = Upcall::CallDirect as i64 | kinds << 8;
             let cover = |word| cover_reply(&context.frame, word, start, end);
             let word = transfer(py, context, header, target, start..end, cover)?;
-            RUNTIME.epoch.advance();
+            host.runtime.epoch.advance();
             read_result(py, context, word, start..end, makes).map(|result| Some(result.unbind()))
         },
     )?;
@@ -99,8 +98,12 @@ fn word_of(operand: &Object<'_>, host: &Host, frame: &Frame) -> Result<Option<(W
     } else if operand.is_none() {
         Some((Word::None, 0))
     } else {
-        let link = find_link(operand).filter(|(owner, _)| owner.id == host.id);
-        link.map(|(_, slot)| (Word::Stub, slot.into()))
+        let held = host
+            .runtime
+            .stubs
+            .find(operand)
+            .filter(|held| held.host.id == host.id);
+        held.map(|held| (Word::Stub, held.slot.into()))
     })
 }
 

@@ -9,13 +9,14 @@ use jynx_typemap::{Frame, FrameError, Reader};
 use super::Spares;
 use crate::links::Scopes;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::runtime::Runtime;
 
 /// Marks a release in a trailer. Below it are a count and a slot.
 const RELEASE: u64 = 1 << 63;
 
 pub struct Host {
     pub id: u32,
+    pub runtime: &'static Runtime,
     pub(super) upcall: StaticMethod<1>,
     pub links: Scopes,
     pub(super) spares: Spares,
@@ -36,9 +37,7 @@ impl Host {
             if entry & RELEASE != 0 {
                 self.released.with(py, |released| released.push(entry));
             } else {
-                RUNTIME
-                    .handles
-                    .with(py, |handles| handles.remove(py, entry));
+                self.runtime.handles.remove(py, entry);
             }
         }
     }
@@ -72,11 +71,12 @@ impl Hosts {
         Self(Mutex::new(Vec::new()))
     }
 
-    pub fn add(&self, upcall: StaticMethod<1>) -> u32 {
+    pub fn add(&self, runtime: &'static Runtime, upcall: StaticMethod<1>) -> u32 {
         let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let id = hosts.len() as u32;
         hosts.push(Box::leak(Box::new(Host {
             id,
+            runtime,
             upcall,
             links: Scopes::default(),
             spares: Spares::default(),

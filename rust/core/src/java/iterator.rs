@@ -3,48 +3,20 @@
 //! What was read ahead is dropped as soon as anything else crosses, because Java code has then run
 //! and may have changed the list. So a loop sees each change that it makes or waits for.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use jynx_python::Locked;
 use jynx_python::iteration::{ReadsAhead, try_ready_first};
 use pyo3::types::{PyInt, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
 use super::method::use_items;
-use super::stubs::link_of;
+use super::stubs::held_by;
+use crate::global::RUNTIME;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::runtime::Runtime;
 use crate::wire::Upcall;
 
 const FIRST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 512;
-
-/// Tells whether a message has come from Java. It is odd while an iterator is watching, and only
-/// then written, so threads that do not iterate do not contend for it.
-pub struct Epoch(AtomicU64);
-
-impl Epoch {
-    pub const fn new() -> Self {
-        Self(AtomicU64::new(0))
-    }
-
-    #[inline]
-    pub fn advance(&self) {
-        let now = self.0.load(Ordering::Acquire);
-        if now & 1 == 1 {
-            let _ = (self.0).compare_exchange(now, now + 1, Ordering::AcqRel, Ordering::Relaxed);
-        }
-    }
-
-    fn watch(&self) -> u64 {
-        self.0.fetch_or(1, Ordering::AcqRel) | 1
-    }
-
-    #[inline]
-    fn is_still(&self, watched: u64) -> bool {
-        self.0.load(Ordering::Acquire) == watched
-    }
-}
 
 #[derive(Default)]
 struct Cursor {
@@ -59,6 +31,7 @@ struct Cursor {
 
 #[pyclass(frozen, immutable_type, module = "jynx")]
 struct JavaItems {
+    runtime: &'static Runtime,
     source: Py<PyAny>,
     cursor: Locked<Cursor>,
 }
@@ -84,7 +57,7 @@ impl JavaItems {
     fn take_ready<'py>(&self, py: Python<'py>) -> Option<Object<'py>> {
         self.cursor.with(py, |cursor| {
             let batch = cursor.batch.as_ref()?.bind(py).as_slice();
-            let is_fresh = RUNTIME.epoch.is_still(cursor.epoch);
+            let is_fresh = self.runtime.epoch.is_still(cursor.epoch);
             let item = batch.get(cursor.used).filter(|_| is_fresh)?.clone();
             cursor.used += 1;
             Some(item)
@@ -111,14 +84,19 @@ impl JavaItems {
         let source = self.source.bind(py);
         let number = |value: usize| PyInt::new(py, value).into_any();
         let operands = [source.clone(), number(position), number(count)];
-        let batch = use_items(py, link_of(source)?.0, Upcall::Fetch, &operands)?;
+        let batch = use_items(
+            py,
+            held_by(self.runtime, source)?.host,
+            Upcall::Fetch,
+            &operands,
+        )?;
         let batch = batch.cast_into::<PyTuple>()?;
         let first = batch.as_slice().first().cloned();
         let next = Cursor {
             start: position,
             batch: Some(batch.unbind()),
             used: 1,
-            epoch: RUNTIME.epoch.watch(),
+            epoch: self.runtime.epoch.watch(),
             ended: first.is_none(),
         };
         drop(
@@ -134,6 +112,7 @@ impl JavaItems {
     #[new]
     fn new(source: Py<PyAny>) -> Self {
         Self {
+            runtime: &RUNTIME,
             source,
             cursor: Locked::default(),
         }

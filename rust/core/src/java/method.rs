@@ -7,9 +7,11 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use super::stubs::{is_linked, link_of};
-use super::{Host, direct, upcall};
+use super::stubs::held_by;
+use super::{Held, Host, direct, upcall};
+use crate::global::RUNTIME;
 use crate::prelude::*;
+use crate::runtime::Runtime;
 use crate::wire::Upcall;
 use crate::{buffers, links};
 
@@ -35,8 +37,7 @@ pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     let sample = Bound::new(native.py(), sample)?;
     // SAFETY: the slot is a field of each instance, and no other thread runs Python yet.
     unsafe { vectorcall::enable_method(&sample, &sample.get().slot) };
-    native.add_function(wrap_pyfunction!(ask, native)?)?;
-    native.add_function(wrap_pyfunction!(is_linked, native)?)
+    Ok(())
 }
 
 /// Calls Java while Python has copies of Java's collections or arrays, which the method may use.
@@ -108,7 +109,7 @@ impl JavaMethod {
     #[new]
     #[pyo3(text_signature = None)]
     fn new(view: Object<'_>, number: u32, qualified_name: String) -> Result<Self> {
-        let (host, slot) = link_of(&view)?;
+        let Held { host, slot, .. } = held_by(&RUNTIME, &view)?;
         Ok(Self {
             slot: Slot::of::<Self>(),
             view: Some(view.unbind()),
@@ -184,13 +185,9 @@ impl Callable for Constructor {
 }
 
 /// Has the host of the first operand, which is a Java object, run `op`.
-#[pyfunction]
-#[pyo3(signature = (op, *operands))]
-pub fn ask<'py>(op: usize, operands: &Bound<'py, PyTuple>) -> Result<Object<'py>> {
-    let (py, operands) = (operands.py(), operands.as_slice());
-    let op = *Upcall::ALL.get(op).ok_or_else(Error::malformed)?;
-    let (host, _) = link_of(operands.first().ok_or_else(Error::malformed)?)?;
-    use_items(py, host, op, operands)
+pub fn ask<'py>(runtime: &Runtime, op: Upcall, operands: &[Object<'py>]) -> Result<Object<'py>> {
+    let first = operands.first().ok_or_else(Error::malformed)?;
+    use_items(first.py(), held_by(runtime, first)?.host, op, operands)
 }
 
 /// An upcall that may read or write an array of which Python has a view.

@@ -10,7 +10,7 @@ use pyo3::types::{PyString, PyTuple};
 use super::Host;
 use super::origin::running_namespace;
 use crate::context::Context;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 use crate::wire::{Opening, QUESTION, SPARE_QUESTION, Status, Upcall};
 
@@ -137,7 +137,7 @@ fn raise(failure: Object<'_>) -> Result<Error> {
     failure.py().check_signals()?;
     let exception = match failure.cast_exact::<PyTuple>().map(Bound::as_slice) {
         Ok([module, name, argument]) => {
-            (package::import(module)?).call_method1(name.cast::<PyString>()?, (argument,))?
+            (modules::import(module)?).call_method1(name.cast::<PyString>()?, (argument,))?
         }
         _ => failure,
     };

@@ -9,7 +9,7 @@ use jynx_python::seen::length_of;
 use pyo3::types::{PyDict, PyInt, PyList, PySet, PyString, PyTuple};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::{self, Link, State};
+use super::table::{Link, State, Table};
 use crate::crossing::Role;
 use crate::prelude::*;
 
@@ -68,23 +68,24 @@ impl Journal {
 
 /// Runs `action` on the snapshot as a list, if the link is still at that version.
 fn with_snapshot<'py, R>(
+    table: &Table,
     object: &Object<'py>,
     version: u32,
     action: impl FnOnce(&Bound<'py, PyList>, &mut Positions) -> Option<R>,
 ) -> Option<R> {
-    table::with_link(object, |link| {
+    table.with_link(object, |link| {
         let items = link.snapshot.bind(object.py()).cast::<PyList>().ok()?;
         (link.state.version == version).then(|| action(items, &mut link.positions))?
     })?
 }
 
 /// Turns the snapshot into a list with its keys' positions, once.
-fn make_editable(object: &Object<'_>, version: u32) -> Result<()> {
+fn make_editable(table: &Table, object: &Object<'_>, version: u32) -> Result<()> {
     let tuple = |link: &mut Link| {
         let snapshot = link.snapshot.bind(object.py()).cast::<PyTuple>().ok()?;
         (link.state.version == version).then(|| snapshot.clone())
     };
-    let Some(snapshot) = table::with_link(object, tuple).flatten() else {
+    let Some(snapshot) = table.with_link(object, tuple).flatten() else {
         return Ok(());
     };
     let mut positions = Positions::default();
@@ -99,7 +100,7 @@ fn make_editable(object: &Object<'_>, version: u32) -> Result<()> {
         }
     }
     let items = snapshot.to_list();
-    table::with_link(object, |link| {
+    table.with_link(object, |link| {
         if link.snapshot.is(&snapshot) {
             (link.snapshot, link.positions) = (items.clone().into_any().unbind(), positions);
         }
@@ -108,9 +109,13 @@ fn make_editable(object: &Object<'_>, version: u32) -> Result<()> {
 }
 
 /// Gives nothing if the journal does not account for the mirror. The part is empty if Java has all.
-pub fn changed_part(object: &Object<'_>, state: &State) -> Result<Option<(Part, usize)>> {
+pub fn changed_part(
+    table: &Table,
+    object: &Object<'_>,
+    state: &State,
+) -> Result<Option<(Part, usize)>> {
     let py = object.py();
-    let noted = table::with_link(object, |link| {
+    let noted = table.with_link(object, |link| {
         let is_in_use = |journal: &&Journal| journal.notes > 0 && marking::is_marking(object);
         let journal = link.journal.as_ref().filter(is_in_use)?;
         let keys: Vec<_> = journal
@@ -123,10 +128,10 @@ pub fn changed_part(object: &Object<'_>, state: &State) -> Result<Option<(Part, 
     let Some((keys, length, notes)) = noted.flatten() else {
         return Ok(None);
     };
-    make_editable(object, state.version)?;
+    make_editable(table, object, state.version)?;
     let found = match object.cast::<PyList>() {
-        Ok(list) => appended(list, state.version, length),
-        Err(_) => by_keys(object, state.version, keys)?,
+        Ok(list) => appended(table, list, state.version, length),
+        Err(_) => by_keys(table, object, state.version, keys)?,
     };
     let Some((changed, before)) = found else {
         return Ok(None);
@@ -144,19 +149,29 @@ pub fn changed_part(object: &Object<'_>, state: &State) -> Result<Option<(Part, 
 /// A part, and the items that the snapshot has for it, with their positions.
 type Found<'py> = Option<(Object<'py>, Vec<(usize, Object<'py>)>)>;
 
-fn appended<'py>(list: &Bound<'py, PyList>, version: u32, length: usize) -> Found<'py> {
-    let known = with_snapshot(list, version, |items, _| Some(items.len()))?;
+fn appended<'py>(
+    table: &Table,
+    list: &Bound<'py, PyList>,
+    version: u32,
+    length: usize,
+) -> Found<'py> {
+    let known = with_snapshot(table, list, version, |items, _| Some(items.len()))?;
     (list.len() == length && known <= length)
         .then(|| (list.get_slice(known, length).into_any(), Vec::new()))
 }
 
-fn by_keys<'py>(object: &Object<'py>, version: u32, keys: Vec<Object<'py>>) -> Result<Found<'py>> {
+fn by_keys<'py>(
+    table: &Table,
+    object: &Object<'py>,
+    version: u32,
+    keys: Vec<Object<'py>>,
+) -> Result<Found<'py>> {
     let (py, stride) = (object.py(), stride_of(object));
     let (changed, added) = (PyDict::new(py), PyDict::new(py));
     let (mut before, mut seen) = (Vec::new(), FxHashSet::default());
     for key in keys {
         let hash = key.hash()?;
-        let element = with_snapshot(object, version, |items, positions| {
+        let element = with_snapshot(table, object, version, |items, positions| {
             let places = positions.get(&hash).map_or(0..0, |at| *at..at + stride);
             (places.map(|at| Some((at, items.get_item(at).ok()?)))).collect::<Option<Vec<_>>>()
         });
@@ -177,7 +192,9 @@ fn by_keys<'py>(object: &Object<'py>, version: u32, keys: Vec<Object<'py>>) -> R
             _ => {}
         }
     }
-    let known = with_snapshot(object, version, |items, _| Some(items.len() / stride));
+    let known = with_snapshot(table, object, version, |items, _| {
+        Some(items.len() / stride)
+    });
     if known.map(|known| known + added.len()) != Some(length_of(object)) {
         return Ok(None);
     } else if stride == 1 {
@@ -188,7 +205,12 @@ fn by_keys<'py>(object: &Object<'py>, version: u32, keys: Vec<Object<'py>>) -> R
 }
 
 /// Puts the items of a part that Java has taken into the snapshot, which makes it that version.
-pub fn accept(object: &Object<'_>, part: &Bound<'_, PyTuple>, version: u32) -> Result<()> {
+pub fn accept(
+    table: &Table,
+    object: &Object<'_>,
+    part: &Bound<'_, PyTuple>,
+    version: u32,
+) -> Result<()> {
     let (stride, is_keyed) = (stride_of(object), !object.is_instance_of::<PyList>());
     let mut replaced = Vec::new();
     let mut edit = |link: &mut Link| -> Result<()> {
@@ -216,5 +238,5 @@ pub fn accept(object: &Object<'_>, part: &Bound<'_, PyTuple>, version: u32) -> R
         (link.state.version, link.state.left_since) = (version, None);
         Ok(())
     };
-    table::with_link(object, &mut edit).unwrap_or(Ok(()))
+    table.with_link(object, &mut edit).unwrap_or(Ok(()))
 }

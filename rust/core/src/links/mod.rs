@@ -10,36 +10,21 @@
 
 mod calls;
 mod journal;
+mod native;
 mod ops;
 mod review;
 mod scopes;
 mod table;
 mod visit;
 
-use jynx_python::marking;
-
 pub use self::calls::{around_call, lending, must_synchronise};
+pub use self::native::install;
 pub use self::ops::run;
 pub use self::review::{audit, while_collectable};
 pub use self::scopes::Scopes;
-pub use self::table::{Table, object_at, stub_of};
+pub use self::table::Table;
 pub use self::visit::Visit;
-use crate::prelude::*;
 
 pub const KEPT: u32 = 0;
 /// In place of a scope: the operation is a step of a synchronisation, and looks at no link.
 pub const NO_SCOPE: u32 = u32::MAX;
-
-pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
-    native.add_function(wrap_pyfunction!(mark_changed, native)?)?;
-    native.add_function(wrap_pyfunction!(review::note_change, native)?)?;
-    native.add_function(wrap_pyfunction!(review::collect_garbage, native)?)
-}
-
-/// What each method that changes a marking collection calls.
-#[pyfunction]
-fn mark_changed(collection: &Object<'_>) {
-    if marking::is_marking(collection) {
-        review::suspect(collection);
-    }
-}

@@ -5,10 +5,9 @@ use pyo3::types::{PyList, PyTuple};
 
 use super::review::{review, suspect, unlink};
 use super::scopes::Root;
-use super::table::{self, State};
+use super::table::{self, State, Table};
 use super::{NO_SCOPE, calls, journal};
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::{Op, Status};
 
 /// More links than this, made at once, are too many to compare.
@@ -63,16 +62,21 @@ fn unlink_globals(crossing: &mut Crossing<'_>, scope: u32) -> Result<Status> {
 fn settle(crossing: &mut Crossing<'_>) -> Result<Status> {
     let (py, host) = (crossing.py, crossing.host);
     let (finished, count) = (crossing.read()?, crossing.input.count()?);
+    let table = &crossing.runtime.links;
     let mut settled = Vec::new();
     for _ in 0..count {
         let stub = crossing.read()?;
         let address = crossing.input.get::<u64>()? as usize;
         let (scope, stamp) = (crossing.input.get()?, crossing.input.get()?);
-        let linked = || table::object_at(py, address).filter(|object| is_link_of(object, &stub));
+        let linked = || {
+            table
+                .object_at(py, address)
+                .filter(|object| is_link_of(table, object, &stub))
+        };
         if let Some((object, snapshot, version)) = read_proposal(crossing)? {
             let state = State {
                 host,
-                index: RUNTIME.registry.find(&object)?.index,
+                index: crossing.runtime.registry.find(&object)?.index,
                 version,
                 scope,
                 stamp,
@@ -80,16 +84,17 @@ fn settle(crossing: &mut Crossing<'_>) -> Result<Status> {
                 left_since: None,
             };
             if table::address_of(&object) != address {
-                let accept_part = |whole| journal::accept(&whole, snapshot.bind(py), version);
+                let accept_part =
+                    |whole| journal::accept(table, &whole, snapshot.bind(py), version);
                 linked().map(accept_part).transpose()?;
             } else if version > 0 {
-                accept(&object, &stub, snapshot, version);
-            } else if scope != NO_SCOPE && table::insert(&object, &snapshot, &stub, state) {
-                suspect(&object);
+                accept(table, &object, &stub, snapshot, version);
+            } else if scope != NO_SCOPE && table.insert(&object, &snapshot, &stub, state) {
+                suspect(table, &object);
             }
         }
         if let Some(object) = linked() {
-            move_to(&object, scope, stamp);
+            move_to(table, &object, scope, stamp);
             settled.push(object);
         }
     }
@@ -121,26 +126,32 @@ fn read_proposal<'py>(
 }
 
 /// The address alone will not do: Java's link may have ended, and another mirror be there now.
-fn is_link_of(object: &Object<'_>, stub: &Object<'_>) -> bool {
-    table::with_link(object, |link| {
+fn is_link_of(table: &Table, object: &Object<'_>, stub: &Object<'_>) -> bool {
+    table.with_link(object, |link| {
         Address::of(link.stub.bind(stub.py())) == Address::of(stub)
     }) == Some(true)
 }
 
-fn accept(object: &Object<'_>, stub: &Object<'_>, snapshot: Py<PyTuple>, version: u32) {
+fn accept(
+    table: &Table,
+    object: &Object<'_>,
+    stub: &Object<'_>,
+    snapshot: Py<PyTuple>,
+    version: u32,
+) {
     let mut snapshot = snapshot.into_any();
-    table::with_link(object, |link| {
+    table.with_link(object, |link| {
         if link.stub.is(stub) && version > link.state.version {
             std::mem::swap(&mut link.snapshot, &mut snapshot);
             link.positions = journal::Positions::default();
             (link.state.version, link.state.left_since) = (version, None);
         }
     });
-    suspect(object);
+    suspect(table, object);
 }
 
-fn move_to(object: &Object<'_>, scope: u32, stamp: u32) {
-    let Some(state @ State { host, .. }) = table::with_link(object, |link| link.state) else {
+fn move_to(table: &Table, object: &Object<'_>, scope: u32, stamp: u32) {
+    let Some(state @ State { host, .. }) = table.with_link(object, |link| link.state) else {
         return;
     };
     if scope == NO_SCOPE {
@@ -148,9 +159,9 @@ fn move_to(object: &Object<'_>, scope: u32, stamp: u32) {
     } else if (scope, stamp) == (state.scope, state.stamp) {
         return;
     }
-    suspect(object);
+    suspect(table, object);
     host.links.with(object.py(), |watched| {
-        let left = table::with_link(object, |link| {
+        let left = table.with_link(object, |link| {
             (stamp > link.state.stamp).then(|| {
                 link.state.stamp = stamp;
                 std::mem::replace(&mut link.state.scope, scope)
@@ -167,20 +178,23 @@ fn move_to(object: &Object<'_>, scope: u32, stamp: u32) {
 fn refresh(crossing: &mut Crossing<'_>) -> Result<Status> {
     let stub = crossing.read()?;
     let address = crossing.input.get::<u64>()? as usize;
+    let table = &crossing.runtime.links;
     let version: u32 = crossing.input.get()?;
-    let object = table::object_at(crossing.py, address).filter(|it| is_link_of(it, &stub));
-    let found = object.and_then(|object| Some((table::mirror_of(&object)?, object)));
+    let object = table
+        .object_at(crossing.py, address)
+        .filter(|it| is_link_of(table, it, &stub));
+    let found = object.and_then(|object| Some((table.mirror_of(&object)?, object)));
     let Some(((mirror, _), object)) = found.filter(|((_, state), _)| state.version >= version)
     else {
         return Ok(Status::Absent);
     };
-    suspect(&object);
+    suspect(table, &object);
     crossing.mirrors.add_filled(mirror);
     let refreshed = crossing.refresh(0);
     let snapshot = crossing.mirrors.detach(crossing.py, 0);
     if !refreshed? {
         return Ok(Status::Absent);
     }
-    accept(&object, &stub, snapshot, version + 1);
+    accept(table, &object, &stub, snapshot, version + 1);
     Ok(Status::Value)
 }

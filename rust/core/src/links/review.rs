@@ -9,11 +9,11 @@ use pyo3::types::PyTuple;
 
 use super::KEPT;
 use super::journal::{self, Journal, Part};
+use super::native::LinkKeeper;
 use super::scopes::Watched;
 use super::table::{self, State, Table, address_of};
-use crate::context::Context;
 use crate::java::Host;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 
 /// The words that every operation may spend on comparing kept mirrors: about 200 ns.
@@ -27,20 +27,12 @@ const BUSY_LENGTH: usize = 1024;
 const BUSY_VERSION: u32 = 8;
 
 /// Has the next operation compare this mirror with its snapshot.
-pub(super) fn suspect(object: &Object<'_>) {
-    flag(object, |_| false);
-}
-
-/// What a marking collection's methods call for an edit that a journal may be able to note.
-#[pyfunction]
-pub(super) fn note_change(collection: &Object<'_>, key: &Object<'_>) {
-    if marking::is_marking(collection) {
-        flag(collection, |journal| journal.note(collection, key));
-    }
+pub(super) fn suspect(table: &Table, object: &Object<'_>) {
+    flag(table, object, |_| false);
 }
 
 /// Has the next operation look at this mirror. Its journal ends unless `goes_on`.
-fn flag(object: &Object<'_>, goes_on: impl FnOnce(&mut Journal) -> bool) {
+pub(super) fn flag(table: &Table, object: &Object<'_>, goes_on: impl FnOnce(&mut Journal) -> bool) {
     let check = |link: &mut table::Link| {
         if !link.journal.as_mut().is_some_and(goes_on) {
             link.journal = None;
@@ -48,9 +40,9 @@ fn flag(object: &Object<'_>, goes_on: impl FnOnce(&mut Journal) -> bool) {
         }
         link.state.scope
     };
-    if let Some(host) = table::with_link(object, |link| link.state.host) {
+    if let Some(host) = table.with_link(object, |link| link.state.host) {
         host.links.with(object.py(), |watched| {
-            if let Some(scope) = table::with_link(object, check) {
+            if let Some(scope) = table.with_link(object, check) {
                 watched.scope(scope).put(object, Seen::Nothing, 0);
             }
         });
@@ -58,8 +50,9 @@ fn flag(object: &Object<'_>, goes_on: impl FnOnce(&mut Journal) -> bool) {
 }
 
 pub(super) fn unlink(host: &Host, object: &Object<'_>) {
+    let table = &host.runtime.links;
     let link = host.links.with(object.py(), |watched| {
-        let link = table::remove(object.py(), address_of(object))?;
+        let link = table.remove(object.py(), address_of(object))?;
         marking::stop(object);
         watched.scope(link.state.scope).remove(object);
         watched.forget_if_empty(link.state.scope);
@@ -97,8 +90,8 @@ fn install_marking(py: Python<'_>) -> PyResult<()> {
     if marking::is_installed() {
         return Ok(());
     }
-    marking::install::<Table>(py, |types| {
-        let module = package::import(intern!(py, "jynx._marking"))?;
+    marking::install::<LinkKeeper>(py, |types| {
+        let module = modules::import(intern!(py, "jynx._marking"))?;
         module
             .call_method1("finish", PyTuple::new(py, types)?)
             .map(drop)
@@ -123,8 +116,9 @@ fn review_with(
     object: &Object<'_>,
     choose: impl FnOnce(&mut Watched, &Object<'_>, &State) -> (Watch, usize),
 ) -> Result<Finding> {
+    let table = &crossing.runtime.links;
     let (py, scopes) = (object.py(), &crossing.host.links);
-    let Some(state) = table::with_link(object, |link| link.state) else {
+    let Some(state) = table.with_link(object, |link| link.state) else {
         return Ok(Finding::Unchanged);
     };
     let ((watch, cost), is_dropped) = scopes.with(py, |watched| {
@@ -136,9 +130,9 @@ fn review_with(
     if watch != Watch::Compare {
         install_marking(py)?;
         let seen = Seen::at_a_glance(object);
-        match journal::changed_part(object, &state)?.filter(|_| !is_dropped) {
+        match journal::changed_part(table, object, &state)?.filter(|_| !is_dropped) {
             Some((part, _)) if length_of(part.mirror.object.bind(py)) > 0 => {
-                flag(object, |_| true);
+                flag(table, object, |_| true);
                 return Ok(Finding::PartChanged(part, state));
             }
             Some((_, notes)) => return rest(seen, Some(notes)),
@@ -147,20 +141,20 @@ fn review_with(
     }
     // The watch begins before the comparison, so that no change falls between the two.
     let seen = scopes.with(py, |_| {
-        table::with_link(object, |link| link.journal = None);
+        table.with_link(object, |link| link.journal = None);
         if watch == Watch::Compare {
             marking::stop(object);
             return Seen::of(object);
         }
-        table::with_link(object, |_| marking::start(object));
+        table.with_link(object, |_| marking::start(object));
         Seen::at_a_glance(object)
     });
-    let Some((mirror, state)) = table::mirror_of(object) else {
+    let Some((mirror, state)) = table.mirror_of(object) else {
         return Ok(Finding::Unchanged);
     };
     let is_changed = crossing.py_check(&mirror);
     if !matches!(is_changed, Ok(false)) || is_being_sorted(object) {
-        suspect(object);
+        suspect(table, object);
         return Ok(match is_changed? && !is_being_sorted(object) {
             true => Finding::Changed(mirror, state),
             false => Finding::Unchanged,
@@ -182,8 +176,9 @@ fn rest(
     seen: Seen,
     notes: Option<usize>,
 ) -> Result<Finding> {
+    let table = &state.host.runtime.links;
     state.host.links.with(object.py(), |watched| {
-        let is_as_read = table::with_link(object, |link| {
+        let is_as_read = table.with_link(object, |link| {
             link.state.left_since = None;
             let is_as_read = (link.state.version, link.state.scope) == (state.version, state.scope)
                 && link.journal.as_ref().map(|journal| journal.notes) == notes
@@ -211,13 +206,14 @@ pub fn audit(crossing: &mut Crossing<'_>) -> Result<()> {
     if !is_due || !host.links.are_in_use() {
         return Ok(());
     }
-    for object in table::objects(py, |state| state.host.id == host.id && state.scope == KEPT) {
+    let table = &crossing.runtime.links;
+    for object in table.objects(py, |state| state.host.id == host.id && state.scope == KEPT) {
         if !marking::is_marking(&object) {
             review(crossing, &object)?;
-        } else if let Some((mirror, _)) = table::mirror_of(&object)
+        } else if let Some((mirror, _)) = table.mirror_of(&object)
             && crossing.py_check(&mirror)?
         {
-            suspect(&object);
+            suspect(table, &object);
         }
     }
     NEXT.with(py, |next| *next = Some(start + 100 * start.elapsed()));
@@ -230,6 +226,7 @@ pub fn while_collectable<'py, R>(
     collect: impl FnOnce(&mut Crossing<'py>) -> Result<R>,
 ) -> Result<R> {
     let py = crossing.py;
+    let table = &crossing.runtime.links;
     let mut addresses = Vec::new();
     let scopes = &crossing.host.links;
     for object in scopes.with(py, |watched| watched.scope(KEPT).objects(py)) {
@@ -238,17 +235,9 @@ pub fn while_collectable<'py, R>(
     }
     let outcome = collect(crossing);
     for address in addresses {
-        table::object_at(py, address).inspect(|survivor| suspect(survivor));
+        table
+            .object_at(py, address)
+            .inspect(|survivor| suspect(table, survivor));
     }
     outcome
-}
-
-/// `gc.collect()`, for Java.
-#[pyfunction]
-pub(super) fn collect_garbage(py: Python<'_>) -> Result<()> {
-    let context = Context::new(Context::calling_host().ok_or_else(Error::malformed)?, false)?;
-    while_collectable(&mut Crossing::new(py, &context), |_| {
-        package::import(intern!(py, "gc"))?.call_method0("collect")?;
-        Ok(())
-    })
 }

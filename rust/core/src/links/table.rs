@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use jynx_python::marking::Keeper;
+use jynx_python::Locked;
 use jynx_python::stub::{self, Address};
 use jynx_typemap::TmeIndex;
 use pyo3::ffi;
@@ -16,7 +16,6 @@ use super::journal::{Journal, Positions};
 use crate::crossing::Role;
 use crate::java::Host;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -45,53 +44,10 @@ pub struct Link {
     pub state: State,
 }
 
-pub struct Table(FxHashMap<usize, Link>);
+pub struct Table(Locked<FxHashMap<usize, Link>>);
 
 pub fn address_of(object: &Object<'_>) -> usize {
     object.as_ptr().addr()
-}
-
-impl Table {
-    pub const fn new() -> Self {
-        Self(FxHashMap::with_hasher(FxBuildHasher))
-    }
-}
-
-/// `action` must not run Python code, or make a Python object.
-pub fn with_link<R>(object: &Object<'_>, action: impl FnOnce(&mut Link) -> R) -> Option<R> {
-    let address = address_of(object);
-    (RUNTIME.links).with(object.py(), |table| table.0.get_mut(&address).map(action))
-}
-
-/// The link as a mirror of an operation.
-pub fn mirror_of(object: &Object<'_>) -> Option<(Mirror, State)> {
-    let py = object.py();
-    let (snapshot, items, state) = with_link(object, |link| {
-        let snapshot = link.snapshot.bind(py);
-        let items: Vec<_> = snapshot.cast::<PyList>().into_iter().flatten().collect();
-        (snapshot.clone(), items, link.state)
-    })?;
-    let snapshot = snapshot.cast_into().or_else(|_| PyTuple::new(py, items));
-    let mirror = Mirror {
-        object: object.clone().unbind(),
-        snapshot: snapshot.ok()?.unbind(),
-        index: state.index,
-        role: Role::Linked,
-    };
-    Some((mirror, state))
-}
-
-/// The stub that tells Java which of its collections this is, if it is one of that host's.
-pub fn stub_of<'py>(object: &Object<'py>, host: &Host) -> Option<Object<'py>> {
-    let stub = |link: &mut Link| link.stub.bind(object.py()).clone();
-    with_link(object, |link| {
-        (link.state.host.id == host.id).then(|| stub(link))
-    })?
-}
-
-/// The mirror of the link at that address, unless it has begun to die.
-pub fn object_at(py: Python<'_>, address: usize) -> Option<Object<'_>> {
-    (RUNTIME.links).with(py, |table| revive(py, table.0.get(&address)?))
 }
 
 fn revive<'py>(py: Python<'py>, link: &Link) -> Option<Object<'py>> {
@@ -99,57 +55,101 @@ fn revive<'py>(py: Python<'py>, link: &Link) -> Option<Object<'py>> {
     unsafe { link.object.revive(py) }
 }
 
-/// The mirrors of the links that pass.
-pub fn objects(py: Python<'_>, mut passes: impl FnMut(&State) -> bool) -> Vec<Object<'_>> {
-    RUNTIME.links.with(py, |table| {
-        let chosen = table.0.values().filter(|link| passes(&link.state));
-        chosen.filter_map(|link| revive(py, link)).collect()
-    })
-}
+impl Table {
+    pub const fn new() -> Self {
+        Self(Locked::new(FxHashMap::with_hasher(FxBuildHasher)))
+    }
 
-/// The caller must give the mirror a probe while it still holds it. False if it has a link already.
-pub fn insert(
-    object: &Object<'_>,
-    snapshot: &Py<PyTuple>,
-    stub: &Object<'_>,
-    state: State,
-) -> bool {
-    stub::make_revivable(object);
-    RUNTIME.links.with(object.py(), |table| {
-        let is_new = !table.0.contains_key(&address_of(object));
-        if is_new {
-            let link = Link {
-                object: Address::of(object),
-                snapshot: snapshot.clone_ref(object.py()).into_any(),
-                positions: Positions::default(),
-                journal: None,
-                stub: stub.clone().unbind(),
-                state,
-            };
-            table.0.insert(address_of(object), link);
-            state.host.links.count(1);
-        }
-        is_new
-    })
-}
+    /// `action` must not run Python code, or make a Python object.
+    pub fn with_link<R>(
+        &self,
+        object: &Object<'_>,
+        action: impl FnOnce(&mut Link) -> R,
+    ) -> Option<R> {
+        let address = address_of(object);
+        self.0
+            .with(object.py(), |table| table.get_mut(&address).map(action))
+    }
 
-pub fn remove(py: Python<'_>, address: usize) -> Option<Link> {
-    let link = RUNTIME.links.with(py, |table| table.0.remove(&address))?;
-    link.state.host.links.count(-1);
-    Some(link)
-}
+    /// The link as a mirror of an operation.
+    pub fn mirror_of(&self, object: &Object<'_>) -> Option<(Mirror, State)> {
+        let py = object.py();
+        let (snapshot, items, state) = self.with_link(object, |link| {
+            let snapshot = link.snapshot.bind(py);
+            let items: Vec<_> = snapshot.cast::<PyList>().into_iter().flatten().collect();
+            (snapshot.clone(), items, link.state)
+        })?;
+        let snapshot = snapshot.cast_into().or_else(|_| PyTuple::new(py, items));
+        let mirror = Mirror {
+            object: object.clone().unbind(),
+            snapshot: snapshot.ok()?.unbind(),
+            index: state.index,
+            role: Role::Linked,
+        };
+        Some((mirror, state))
+    }
 
-impl Keeper for Table {
-    fn owned(py: Python<'_>, address: usize) -> Option<[*mut ffi::PyObject; 2]> {
+    /// The stub that tells Java which of its collections this is, if it is one of that host's.
+    pub fn stub_of<'py>(&self, object: &Object<'py>, host: &Host) -> Option<Object<'py>> {
+        let stub = |link: &mut Link| link.stub.bind(object.py()).clone();
+        self.with_link(object, |link| {
+            (link.state.host.id == host.id).then(|| stub(link))
+        })?
+    }
+
+    /// The mirror of the link at that address, unless it has begun to die.
+    pub fn object_at<'py>(&self, py: Python<'py>, address: usize) -> Option<Object<'py>> {
+        self.0.with(py, |table| revive(py, table.get(&address)?))
+    }
+
+    /// The mirrors of the links that pass.
+    pub fn objects<'py>(
+        &self,
+        py: Python<'py>,
+        mut passes: impl FnMut(&State) -> bool,
+    ) -> Vec<Object<'py>> {
+        self.0.with(py, |table| {
+            let chosen = table.values().filter(|link| passes(&link.state));
+            chosen.filter_map(|link| revive(py, link)).collect()
+        })
+    }
+
+    /// The caller must give the mirror a probe while it still holds it. False if it has a link already.
+    pub fn insert(
+        &self,
+        object: &Object<'_>,
+        snapshot: &Py<PyTuple>,
+        stub: &Object<'_>,
+        state: State,
+    ) -> bool {
+        stub::make_revivable(object);
+        self.0.with(object.py(), |table| {
+            let is_new = !table.contains_key(&address_of(object));
+            if is_new {
+                let link = Link {
+                    object: Address::of(object),
+                    snapshot: snapshot.clone_ref(object.py()).into_any(),
+                    positions: Positions::default(),
+                    journal: None,
+                    stub: stub.clone().unbind(),
+                    state,
+                };
+                table.insert(address_of(object), link);
+                state.host.links.count(1);
+            }
+            is_new
+        })
+    }
+
+    pub fn remove(&self, py: Python<'_>, address: usize) -> Option<Link> {
+        let link = self.0.with(py, |table| table.remove(&address))?;
+        link.state.host.links.count(-1);
+        Some(link)
+    }
+
+    /// The objects that the link at that address holds.
+    pub fn owned(&self, py: Python<'_>, address: usize) -> Option<[*mut ffi::PyObject; 2]> {
         let owned = |link: &Link| [link.snapshot.as_ptr(), link.stub.as_ptr()];
-        (RUNTIME.links).with(py, |table| table.0.get(&address).map(owned))
-    }
-
-    fn forget(py: Python<'_>, address: usize) -> Option<[Py<PyAny>; 2]> {
-        remove(py, address).map(|link| [link.snapshot, link.stub])
-    }
-
-    fn changed(object: &Object<'_>) {
-        super::review::suspect(object);
+        self.0.with(py, |table| table.get(&address).map(owned))
     }
 }

@@ -7,10 +7,10 @@ use jynx_python::{heap, marking};
 use pyo3::intern;
 
 use super::review::{Finding, review};
-use super::table::{self, State};
+use super::table::State;
 use super::{KEPT, NO_SCOPE, calls};
 use crate::java::Host;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 
 /// How long a change may be left to an operation that seems to be making it.
@@ -115,7 +115,7 @@ impl<'py> Visit<'py> {
         (ended.iter()).try_for_each(|root| crossing.frame.put(root.id))?;
         drop(ended);
         for (object, mirror, version, positions) in changed {
-            if let Some(stub) = table::stub_of(&object, self.host) {
+            if let Some(stub) = self.host.runtime.links.stub_of(&object, self.host) {
                 crossing.frame.put(version)?;
                 crossing.write(&stub, Want::Value)?;
                 (crossing.frame).put(positions.as_ref().map_or(-1, |all| all.len() as i32))?;
@@ -138,7 +138,7 @@ impl<'py> Visit<'py> {
                 .links
                 .with(self.py, |watched| watched.visitors > 1)
             && (state.scope != KEPT || !has_own_threads(self.py))
-            && table::with_link(object, |link| {
+            && self.host.runtime.links.with_link(object, |link| {
                 (link.state.left_since.get_or_insert_with(Instant::now)).elapsed() < PATIENCE
             }) == Some(true)
     }
@@ -157,6 +157,6 @@ impl Drop for Visit<'_> {
 }
 
 fn has_own_threads(py: Python<'_>) -> bool {
-    let count = package::import(intern!(py, "_thread")).and_then(|it| it.call_method0("_count"));
+    let count = modules::import(intern!(py, "_thread")).and_then(|it| it.call_method0("_count"));
     !count.is_ok_and(|count| count.is_truthy().is_ok_and(|is_any| !is_any))
 }

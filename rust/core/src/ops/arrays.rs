@@ -10,7 +10,6 @@ use pyo3::types::{PyFloat, PyInt, PyMemoryView};
 
 use crate::buffers::Format;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::{Packed, Status};
 
 /// Says where the numbers of a list, a tuple or a buffer are, if they convert to `element`.
@@ -116,7 +115,7 @@ fn write_view(crossing: &Crossing<'_>, view: &View<'_>) -> Result<()> {
     frame.put_bytes(bytemuck::cast_slice(&view.axes))?;
     // Java needs the handle's number, so it is not left to the trailer.
     frame.reserve(size_of::<u64>())?;
-    let handle = (RUNTIME.handles).with(crossing.py, |handles| handles.insert(&view.keeper));
+    let handle = crossing.runtime.handles.insert(&view.keeper);
     Ok(frame.put(handle)?)
 }
 

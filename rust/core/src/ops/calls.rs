@@ -4,7 +4,7 @@ use jynx_python::call;
 use jynx_python::sequence::tuple_from_fn;
 use pyo3::types::PyTuple;
 
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 use crate::wire::Op;
 
@@ -33,7 +33,7 @@ pub fn call<'py>(op: Op, operands: &mut [Object<'py>], keywords: usize) -> Resul
         }
         (Op::CallInModule, operands @ [_, _, ..]) => {
             operands.swap(0, 1);
-            operands[1] = package::import(&operands[1])?;
+            operands[1] = modules::import(&operands[1])?;
             let (name, operands) = operands.split_first_mut().ok_or_else(Error::malformed)?;
             call::method(name, operands, names)?
         }

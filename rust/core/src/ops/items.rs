@@ -5,7 +5,7 @@ use pyo3::intern;
 use pyo3::types::{PyDict, PyInt, PyIterator, PyList, PyString, PyTuple};
 
 use super::arrays::pack_numbers;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 use crate::wire::{Op, Packed, Rest, Status};
 
@@ -26,7 +26,7 @@ pub fn look_up<'py>(mapping: &Object<'py>, key: &Object<'py>) -> PyResult<Option
 }
 
 pub fn views(py: Python<'_>) -> PyResult<Object<'_>> {
-    package::import(intern!(py, "jynx._views"))
+    modules::import(intern!(py, "jynx._views"))
 }
 
 /// Writes a batch of items, and where the rest are.

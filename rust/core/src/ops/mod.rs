@@ -21,8 +21,8 @@ use crate::context::Context;
 use crate::crossing::Mark;
 use crate::cycles;
 use crate::links::{self, Visit};
+use crate::names::Names;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 use crate::wire::{Op, Status};
 
 pub struct Request {
@@ -268,14 +268,20 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
             None => return Ok(Status::Absent),
         },
         (Op::Convert, [object]) => {
-            let taken = crossing.write_content(RUNTIME.registry.find(object)?, object, want)?;
+            let taken =
+                crossing.write_content(crossing.runtime.registry.find(object)?, object, want)?;
             return Ok(if taken { Status::Value } else { Status::Absent });
         }
         (Op::Length, [object]) => return reply_number(crossing, object.len()?),
         (Op::EntryOf, [object]) => {
-            return reply_number(crossing, RUNTIME.registry.find(object)?.index.into());
+            return reply_number(
+                crossing,
+                crossing.runtime.registry.find(object)?.index.into(),
+            );
         }
-        (Op::Intern, [name]) => return reply_number(crossing, intern(name)?),
+        (Op::Intern, [name]) => {
+            return reply_number(crossing, intern(&crossing.runtime.names, name)?);
+        }
         (Op::Iterate | Op::Next, operands) => return items::fetch(crossing, op, operands, want),
         (Op::FindCycles, [collect, limit]) => {
             let (collect, limit) = (collect.is_truthy()?, limit.extract()?);
@@ -305,22 +311,19 @@ fn reply_number(crossing: &Crossing<'_>, number: usize) -> Result<Status> {
     Ok(Status::Value)
 }
 
-fn intern(name: &Object<'_>) -> Result<usize> {
+fn intern(names: &Names, name: &Object<'_>) -> Result<usize> {
     let py = name.py();
     let name = py
         .import("sys")?
         .call_method1("intern", (name,))?
         .cast_into::<PyString>()?;
-    Ok(RUNTIME.names.with(py, |names| {
-        names.push(name.unbind());
-        names.len() - 1
-    }))
+    Ok(names.add(name))
 }
 
 fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
     let py = crossing.py;
     if count == 0 {
-        crate::activity::drop_orphans(py);
+        crossing.runtime.orphans.drop_all(py);
         links::audit(crossing)?;
     }
     let mut marked = Vec::new();
@@ -331,9 +334,7 @@ fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
         .0
     {
         let handle = u64::from_ne_bytes(*handle);
-        let removed = RUNTIME
-            .handles
-            .with(py, |handles| handles.remove(py, handle));
+        let removed = crossing.runtime.handles.remove(py, handle);
         if let Some((object, true)) = removed {
             marked.push((handle, object));
         }

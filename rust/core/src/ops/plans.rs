@@ -7,9 +7,9 @@ use pyo3::intern;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::crossing::MAX_DEPTH;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::registry::Registry;
 use crate::types::TME_INDEX_BASE_OBJECT;
 use crate::wire::{Part, Status, Step};
 
@@ -226,16 +226,19 @@ impl<'a, 'py> Walk<'a, 'py> {
         match &self.holders[at] {
             Some((class, holder)) if class.as_type_ptr() == object.get_type_ptr() => Ok(*holder),
             _ => Ok(self.holders[at]
-                .insert((object.get_type(), holder_of(object)?))
+                .insert((
+                    object.get_type(),
+                    holder_of(&self.crossing.runtime.registry, object)?,
+                ))
                 .1),
         }
     }
 }
 
-fn holder_of(object: &Object<'_>) -> Result<Holder> {
+fn holder_of(registry: &Registry, object: &Object<'_>) -> Result<Holder> {
     let (py, class) = (object.py(), object.get_type());
-    let index = RUNTIME.registry.find(object)?.index;
-    let entry = RUNTIME.registry.entry(index)?;
+    let index = registry.find(object)?.index;
+    let entry = registry.entry(index)?;
     let is_converted = index > TME_INDEX_BASE_OBJECT && entry.truncate_trailing == 0;
     Ok(if object.is_exact_instance_of::<PyTuple>() {
         Holder::Positions
@@ -274,7 +277,7 @@ fn key<'py>(mapping: &Object<'py>, name: &Bound<'py, PyString>) -> PyResult<Opti
 fn name_of<'py>(object: &Object<'py>) -> PyResult<Object<'py>> {
     let py = object.py();
     if !object.is_exact_instance_of::<PyString>()
-        && let Some(module) = package::modules(py).get_item(intern!(py, "enum"))?
+        && let Some(module) = modules::loaded(py).get_item(intern!(py, "enum"))?
         && object.is_instance(&module.getattr(intern!(py, "Enum"))?)?
     {
         // A combination of flags may have no name.

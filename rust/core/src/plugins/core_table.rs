@@ -14,10 +14,11 @@ use pyo3::types::{PyBytes, PyFloat, PyInt, PyString, PyTuple};
 
 use super::library::PluginEntry;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::runtime::Runtime;
 
 pub struct Call<'py> {
     py: Python<'py>,
+    runtime: &'static Runtime,
     pub index: TmeIndex,
     pub plugin: &'static PluginEntry,
     /// What Java wrote. There is none in `jy_init`, which is the one function that writes.
@@ -30,14 +31,20 @@ pub struct Call<'py> {
 
 impl<'py> Call<'py> {
     pub fn new(
-        py: Python<'py>,
+        crossing: &Crossing<'py>,
         index: TmeIndex,
         parts: Option<Bound<'py, PyTuple>>,
     ) -> Result<Self> {
         Ok(Self {
-            py,
+            py: crossing.py,
+            runtime: crossing.runtime,
             index,
-            plugin: RUNTIME.plugins.at(index).ok_or_else(Error::malformed)?.1,
+            plugin: crossing
+                .runtime
+                .plugins
+                .at(index)
+                .ok_or_else(Error::malformed)?
+                .1,
             parts,
             read: Cell::new(0),
             written: RefCell::default(),
@@ -147,7 +154,7 @@ core_table! {
         Err(call.fault(&format!("panicked: {}", text(&message)?)))
     }
     py_type(call) {
-        call.give(RUNTIME.registry.py_type(call.py, call.index)?)
+        call.give(call.runtime.registry.py_type(call.py, call.index)?)
     }
     import(call, name: Span<u8>) {
         call.give(call.py.import(text(&name)?)?)

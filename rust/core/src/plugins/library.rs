@@ -10,10 +10,9 @@ use jynx_typemap::plugin::check_entry;
 use jynx_typemap::{Flags, SyncFunctions, TmeIndex};
 use libc::{RTLD_LOCAL, RTLD_NODELETE, RTLD_NOW};
 
-use super::{CODEC, lock, sync};
+use super::{CODEC, Plugins, lock, sync};
 use crate::java::{read_stub, write_stub};
 use crate::registry::Entry;
-use crate::runtime::RUNTIME;
 
 const _: () = assert!(
     size_of::<RawEntry>() == 152,
@@ -40,9 +39,9 @@ pub struct PluginEntry {
 }
 
 impl Library {
-    pub fn open(path: &Path) -> Result<&'static Self, String> {
+    pub fn open(plugins: &Plugins, path: &Path) -> Result<&'static Self, String> {
         let table = find_table(path)?;
-        let mut libraries = lock(&RUNTIME.plugins.libraries);
+        let mut libraries = lock(&plugins.libraries);
         if let Some(known) = libraries.iter().find(|known| known.address == table.addr()) {
             return Ok(known);
         }

@@ -9,12 +9,14 @@ use super::library::{Library, PluginEntry};
 use super::refusal;
 use crate::java::define_layout;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
+use crate::registry::Registry;
+use crate::runtime::Runtime;
 use crate::types::TME_INDEX_JAVA_OBJECT;
 
 /// Unlike a builtin's, a plugin's module is imported at once, so that a wrong entry fails here.
 pub fn find<'py>(
     py: Python<'py>,
+    runtime: &Runtime,
     library: &Library,
     plugin: &'static PluginEntry,
 ) -> Result<Bound<'py, PyType>> {
@@ -44,13 +46,13 @@ pub fn find<'py>(
                 "TRUNCATED defines a type, and {module}.{attribute} exists already"
             )));
         }
-        return define_layout(py, &plugin.qualified_name, bytes);
+        return define_layout(py, runtime, &plugin.qualified_name, bytes);
     }
 
     let found = py.import(module).and_then(|home| home.getattr(attribute));
     let class = (found.map_err(not_imported)?.cast_into::<PyType>())
         .map_err(|_| refuse(format!("{module}.{attribute} is not a type")))?;
-    let java_object = RUNTIME.registry.py_type(py, TME_INDEX_JAVA_OBJECT)?;
+    let java_object = runtime.registry.py_type(py, TME_INDEX_JAVA_OBJECT)?;
     if class.is_subclass_of::<PyType>()?
         || class.is_subclass_of::<PyBaseException>()?
         || class.is_subclass(&java_object)?
@@ -90,9 +92,9 @@ fn import_if_present<'py>(py: Python<'py>, name: &str) -> PyResult<Option<Bound<
 }
 
 /// Puts a type that was defined here where its entry says, in a new module if there is none.
-pub fn publish(py: Python<'_>, index: TmeIndex) -> Result<()> {
-    let (module, attribute) = RUNTIME.registry.entry(index)?.py_type;
+pub fn publish(py: Python<'_>, registry: &Registry, index: TmeIndex) -> Result<()> {
+    let (module, attribute) = registry.entry(index)?.py_type;
     let empty = PyModule::new(py, module)?;
-    let home = crate::package::modules(py).call_method1("setdefault", (module, empty))?;
-    Ok(home.setattr(attribute, RUNTIME.registry.py_type(py, index)?)?)
+    let home = crate::modules::loaded(py).call_method1("setdefault", (module, empty))?;
+    Ok(home.setattr(attribute, registry.py_type(py, index)?)?)
 }

@@ -10,7 +10,6 @@ use super::core_table::{CORE_TABLE, Call};
 use super::lock;
 use crate::java::with_mirrored;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 pub fn jy_init<'py>(
     crossing: &mut Crossing<'py>,
@@ -18,11 +17,11 @@ pub fn jy_init<'py>(
     want: Want,
 ) -> Result<bool> {
     let index = index_in_tag(crossing)?;
-    let loaded = RUNTIME.plugins.at(index);
+    let loaded = crossing.runtime.plugins.at(index);
     if !loaded.is_some_and(|(library, _)| lock(&library.hosts).contains(&crossing.host.id)) {
         return Ok(false);
     }
-    let call = Call::new(crossing.py, index, None)?;
+    let call = Call::new(crossing, index, None)?;
     let given = (call.keep(object.clone()), want);
     let taken = invoke(&call, call.plugin.raw.jy_init, given, &mut [])? != 0;
     if taken {
@@ -42,7 +41,8 @@ fn index_in_tag(crossing: &Crossing<'_>) -> Result<TmeIndex> {
 const NO_OBJECT: (Outcome, Want) = (-1, Want::Value);
 
 pub fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
-    let call = Call::new(crossing.py, incoming.index, Some(crossing.read_items()?))?;
+    let parts = crossing.read_items()?;
+    let call = Call::new(crossing, incoming.index, Some(parts))?;
     let made = invoke(&call, call.plugin.raw.py_init, NO_OBJECT, &mut [])?;
     call.require_all_read()?;
     call.object(made)
@@ -51,13 +51,16 @@ pub fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Re
 /// Whether the stub is out of date. It reads past the parts if it is not.
 pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let (py, index) = (crossing.py, mirror.index());
-    let mut bytes = with_mirrored(mirror.object.bind(py), index, |held| held.to_vec())?;
+    let mut bytes = with_mirrored(crossing.runtime, mirror.object.bind(py), index, |held| {
+        held.to_vec()
+    })?;
     // A new stub is all zeros, and must be filled even if the check only compares a counter.
     if bytes.iter().all(|byte| *byte == 0) {
         return Ok(true);
     }
     let before = crossing.input.clone();
-    let call = Call::new(py, index, Some(crossing.read_items()?))?;
+    let parts = crossing.read_items()?;
+    let call = Call::new(crossing, index, Some(parts))?;
     let changed = invoke(&call, call.plugin.raw.jy_check, NO_OBJECT, &mut bytes)? != 0;
     if changed {
         // Parts hand over no references, so they can be read twice.
@@ -68,11 +71,14 @@ pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
 
 pub fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     let (stub, index) = (mirror.object.bind(crossing.py), mirror.index());
-    let call = Call::new(crossing.py, index, Some(crossing.read_items()?))?;
-    let mut bytes = with_mirrored(stub, index, |held| held.to_vec())?;
+    let parts = crossing.read_items()?;
+    let call = Call::new(crossing, index, Some(parts))?;
+    let mut bytes = with_mirrored(crossing.runtime, stub, index, |held| held.to_vec())?;
     invoke(&call, call.plugin.raw.jy2py, NO_OBJECT, &mut bytes)?;
     call.require_all_read()?;
-    with_mirrored(stub, index, |held| held.copy_from_slice(&bytes))
+    with_mirrored(crossing.runtime, stub, index, |held| {
+        held.copy_from_slice(&bytes)
+    })
 }
 
 fn invoke(

@@ -17,7 +17,7 @@ use pyo3::types::{
 };
 
 use super::inexact;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
 
 type_map_entry!(DATE for Core {
@@ -328,7 +328,7 @@ fn fixed_zone(py: Python<'_>, offset: i32) -> PyResult<Bound<'_, PyTzInfo>> {
 /// The key of a zone that is what `ZoneInfo(key)` gives, and so not one that was read from a file.
 fn region_key<'py>(zone: &Bound<'py, PyTzInfo>) -> Option<Bound<'py, PyString>> {
     let py = zone.py();
-    let module = package::modules(py)
+    let module = modules::loaded(py)
         .get_item(intern!(py, "zoneinfo"))
         .ok()??;
     let class = module.getattr(intern!(py, "ZoneInfo")).ok()?;
@@ -346,7 +346,7 @@ fn region_key<'py>(zone: &Bound<'py, PyTzInfo>) -> Option<Bound<'py, PyString>> 
 fn region<'py>(key: &Object<'py>) -> Result<Bound<'py, PyTzInfo>> {
     let py = key.py();
     let zone =
-        package::import(intern!(py, "zoneinfo"))?.call_method1(intern!(py, "ZoneInfo"), (key,));
+        modules::import(intern!(py, "zoneinfo"))?.call_method1(intern!(py, "ZoneInfo"), (key,));
     let unknown = |error| {
         Error::conversion(format!(
             "Python cannot load the time zone {key} ({error}). Install the package tzdata, or \

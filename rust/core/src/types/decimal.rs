@@ -8,7 +8,6 @@ use pyo3::types::PyString;
 use super::{TME_INDEX_DECIMAL, inexact};
 use crate::crossing::MAX_CARRIED_BYTES;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 type_map_entry!(DECIMAL for Core {
     type_name: "decimal.Decimal",
@@ -22,7 +21,7 @@ type_map_entry!(DECIMAL for Core {
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
     let py = crossing.py;
     // Through `Decimal`'s own method, which a subclass cannot override.
-    let class = RUNTIME.registry.py_type(py, TME_INDEX_DECIMAL)?;
+    let class = crossing.runtime.registry.py_type(py, TME_INDEX_DECIMAL)?;
     let printed = class.call_method1(intern!(py, "__str__"), (object,))?;
     let printed = printed.cast::<PyString>()?;
     let text = printed.to_str()?;
@@ -57,6 +56,6 @@ fn scale(digits: &str, exponent: &str) -> Option<i32> {
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let text = from_utf16(crossing.py, crossing.input.utf16()?)?;
-    let class = RUNTIME.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
     Ok(class.call1((text,))?)
 }

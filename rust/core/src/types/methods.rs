@@ -4,7 +4,6 @@
 //! as a handle, because it may have attributes and an identity that its fields do not tell.
 
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 type_map_entry!(METHOD for Core {
     type_name: "method",
@@ -36,6 +35,6 @@ type_map_entry!(PROPERTY for Core {
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let fields = crossing.read_items()?;
-    let class = RUNTIME.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
     Ok(class.call1(fields)?)
 }

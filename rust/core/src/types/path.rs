@@ -5,9 +5,8 @@ use pyo3::intern;
 use pyo3::types::PyBytes;
 
 use super::inexact;
-use crate::package;
+use crate::modules;
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 type_map_entry!(PATH for Core {
     type_name: "pathlib.Path",
@@ -21,7 +20,7 @@ type_map_entry!(PATH for Core {
 
 fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) -> Result<bool> {
     let py = crossing.py;
-    let os = package::import(intern!(py, "os"))?;
+    let os = modules::import(intern!(py, "os"))?;
     let text = os.call_method1(intern!(py, "fspath"), (object,))?;
     let encoded = match os.call_method1(intern!(py, "fsencode"), (&text,)) {
         Ok(encoded) if decode(&encoded)?.eq(&text)? => encoded,
@@ -40,11 +39,11 @@ fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) 
 
 fn decode<'py>(bytes: &Object<'py>) -> PyResult<Object<'py>> {
     let py = bytes.py();
-    package::import(intern!(py, "os"))?.call_method1(intern!(py, "fsdecode"), (bytes,))
+    modules::import(intern!(py, "os"))?.call_method1(intern!(py, "fsdecode"), (bytes,))
 }
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let bytes = PyBytes::new(crossing.py, crossing.input.counted_bytes()?);
-    let class = RUNTIME.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
     Ok(class.call1((decode(&bytes)?,))?)
 }

@@ -4,7 +4,6 @@ use pyo3::intern;
 use pyo3::types::IntoPyDict;
 
 use crate::prelude::*;
-use crate::runtime::RUNTIME;
 
 type_map_entry!(UUID for Core {
     type_name: "uuid.UUID",
@@ -36,6 +35,6 @@ fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result
     let py = crossing.py;
     let [high, low] = crossing.input.get::<[u64; 2]>()?.map(u128::from);
     let bits = [(intern!(py, "int"), high << 64 | low)].into_py_dict(py)?;
-    let class = RUNTIME.registry.py_type(py, incoming.index)?;
+    let class = crossing.runtime.registry.py_type(py, incoming.index)?;
     Ok(class.call((), Some(&bits))?)
 }

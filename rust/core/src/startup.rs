@@ -1,0 +1,30 @@
+//! Starts CPython, and makes it the interpreter of the process's runtime.
+
+use jynx_python::startup::MainThread;
+use jynx_python::thread;
+use once_cell::sync::OnceCell;
+use pyo3::Python;
+
+use crate::global::RUNTIME;
+use crate::server::Operations;
+use crate::types::BUILTINS;
+use crate::{activity, package};
+
+/// Starts CPython the first time. A failure is final, because it cannot be initialised twice.
+pub fn start(executable: &str, main_thread: MainThread) -> Result<(), String> {
+    static STARTED: OnceCell<Result<(), String>> = OnceCell::new();
+    let started = STARTED.get_or_init(|| {
+        RUNTIME.log.install();
+        // SAFETY: the loader opened libpython before this library, and the cell runs this once.
+        unsafe { jynx_python::startup::start(executable, main_thread, prepare) }?;
+        tracing::debug!(executable, "started CPython");
+        Ok(())
+    });
+    started.clone()
+}
+
+fn prepare(py: Python<'_>) -> Result<(), String> {
+    RUNTIME.registry.register_builtins(&BUILTINS[..])?;
+    thread::install::<Operations>(|py| activity::end_thread(py, &RUNTIME.orphans));
+    package::install(py, &RUNTIME).map_err(|error| error.to_string())
+}
