@@ -4,8 +4,10 @@ use jynx_python::layout::{HEADER_BYTES, TYPE_BASIC_SIZE, TYPE_ITEM_SIZE};
 
 use crate::prelude::*;
 
+const BASIC_SIZE: usize = 16;
+const ITEM_SIZE: usize = 24;
 const _: () = assert!(
-    TYPE_BASIC_SIZE == HEADER_BYTES + 16 && TYPE_ITEM_SIZE == HEADER_BYTES + 24,
+    TYPE_BASIC_SIZE == HEADER_BYTES + BASIC_SIZE && TYPE_ITEM_SIZE == HEADER_BYTES + ITEM_SIZE,
     "PyType reads this layout"
 );
 
@@ -13,5 +15,5 @@ type_map_entry!(TYPE for Core {
     type_name: "type",
     py_type: ("builtins", "type"),
     jy_class: "dev.jynx.PyType",
-    truncate_trailing: TYPE_ITEM_SIZE + size_of::<isize>() - HEADER_BYTES,
+    truncate_trailing: ITEM_SIZE + size_of::<isize>(),
 });

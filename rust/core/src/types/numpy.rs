@@ -5,23 +5,35 @@ use pyo3::types::{PyBytes, PyString};
 
 use crate::prelude::*;
 
-macro_rules! numpy_entry {
-    ($name:ident, $attribute:literal, $flags:expr) => {
-        type_map_entry!($name for Core {
-            type_name: concat!("numpy.", $attribute),
-            py_type: ("numpy", $attribute),
-            jy_class: "java.lang.Object",
-            jy_codec: Some("NumpyCodec"),
-            flags: $flags,
-        } sync { jy_init });
-    };
-}
+type_map_entry!(NUMPY_SCALAR for Core {
+    type_name: "numpy.generic",
+    py_type: ("numpy", "generic"),
+    jy_class: "java.lang.Object",
+    jy_codec: Some("NumpyCodec"),
+    flags: Flags::INIT_SUBCLASSES,
+} sync { jy_init });
 
-numpy_entry!(NUMPY_SCALAR, "generic", Flags::INIT_SUBCLASSES);
-// These two have `str` and `bytes` before `generic` in their MRO.
-numpy_entry!(NUMPY_STR, "str_", Flags::empty());
-numpy_entry!(NUMPY_BYTES, "bytes_", Flags::empty());
-numpy_entry!(NUMPY_ARRAY, "ndarray", Flags::empty());
+// This and the next have `str` and `bytes` before `generic` in their MRO.
+type_map_entry!(NUMPY_STR for Core {
+    type_name: "numpy.str_",
+    py_type: ("numpy", "str_"),
+    jy_class: "java.lang.Object",
+    jy_codec: Some("NumpyCodec"),
+} sync { jy_init });
+
+type_map_entry!(NUMPY_BYTES for Core {
+    type_name: "numpy.bytes_",
+    py_type: ("numpy", "bytes_"),
+    jy_class: "java.lang.Object",
+    jy_codec: Some("NumpyCodec"),
+} sync { jy_init });
+
+type_map_entry!(NUMPY_ARRAY for Core {
+    type_name: "numpy.ndarray",
+    py_type: ("numpy", "ndarray"),
+    jy_class: "java.lang.Object",
+    jy_codec: Some("NumpyCodec"),
+} sync { jy_init });
 
 /// Booleans, integers, floats, complex numbers, and strings. For a time, `item()` drops the unit.
 const PLAIN_KINDS: &str = "biufcSU";

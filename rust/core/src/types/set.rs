@@ -7,9 +7,11 @@ use rustc_hash::FxHashSet;
 use crate::crossing::require_distinct;
 use crate::prelude::*;
 
-const COUNT_BYTES: usize = SET_USED + size_of::<isize>() - HEADER_BYTES;
+const FILL: usize = 0;
+const USED: usize = 8;
+const COUNT_BYTES: usize = USED + size_of::<isize>();
 const _: () = assert!(
-    SET_FILL == HEADER_BYTES && COUNT_BYTES == 16,
+    SET_FILL == HEADER_BYTES + FILL && SET_USED == HEADER_BYTES + USED,
     "PySet reads this layout"
 );
 
