@@ -16,7 +16,6 @@ mod fuzzing;
 mod global;
 mod handles;
 mod java;
-mod java_sources;
 mod libraries;
 mod links;
 mod log;

@@ -23,11 +23,8 @@ pub fn install(py: Python<'_>, runtime: &Runtime) -> PyResult<()> {
     crate::links::install(&native)?;
     native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
-    for op in Upcall::ALL {
-        native.add(
-            crate::java_sources::constant_name(&format!("{op:?}")),
-            *op as u8,
-        )?;
+    for (number, name) in Upcall::NAMES.iter().enumerate() {
+        native.add(name, number)?;
     }
     java::install(&native, runtime)?;
     crate::converters::install(&native)?;

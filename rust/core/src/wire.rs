@@ -1,8 +1,10 @@
-//! The numbers that Java and Rust agree on. Java's copies are generated from these lists.
+//! The numbers that Java and Rust agree on. `jynx-codegen` writes Java's copies.
 
 /// In place of a reply's end: Python calls Java, as the context's question says.
+#[doc(alias = "java:Builtins")]
 pub const QUESTION: i32 = -1;
 /// As [`QUESTION`], in the spare context whose number is the other half of the word.
+#[doc(alias = "java:Builtins")]
 pub const SPARE_QUESTION: i32 = -2;
 
 /// Declares an enum whose members Java sees as the constants of a class of the same name.
@@ -18,6 +20,10 @@ macro_rules! shared_enums {
             impl $name {
                 #[allow(dead_code, reason = "some enums only travel towards Java")]
                 pub const ALL: &[Self] = &[$(Self::$member,)+];
+                /// As Java and Python spell the members.
+                #[allow(dead_code, reason = "Python only knows some enums")]
+                pub const NAMES: &[&str] =
+                    jynx_typemap::paste!(&[$(stringify!([<$member:snake:upper>]),)+]);
 
                 #[inline(always)]
                 #[allow(dead_code, reason = "some enums only travel towards Java")]
@@ -30,10 +36,6 @@ macro_rules! shared_enums {
                 }
             }
         )+
-
-        /// Each enum's name, and its members' names in order.
-        pub const ENUMS: &[(&str, &[&str])] =
-            &[$((stringify!($name), &[$(stringify!($member),)+]),)+];
     };
 }
 

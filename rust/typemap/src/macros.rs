@@ -57,8 +57,8 @@ macro_rules! sync_function {
     };
 }
 
-/// Lists the builtin entries, file by file. It declares the modules, and derives `BUILTINS`,
-/// `BUILTIN_NAMES` and each `TME_INDEX_*` from the order of the list.
+/// Lists the builtin entries, file by file. It declares the modules, and derives `BUILTINS` and
+/// each `TME_INDEX_*` from the order of the list.
 #[macro_export]
 macro_rules! type_map {
     ($bridge:ty; $($module:ident: $($name:ident),+;)+) => {
@@ -72,8 +72,7 @@ macro_rules! type_map {
             pub const [<TME_INDEX_ $name>]: $crate::TmeIndex = Position::$name as $crate::TmeIndex;
         )+)+ }
 
-        pub const BUILTIN_NAMES: &[&str] = &[$($(stringify!($name),)+)+];
-        pub static BUILTINS: [$crate::TypeMapEntry<$bridge>; BUILTIN_NAMES.len()] =
+        pub static BUILTINS: [$crate::TypeMapEntry<$bridge>; [$($(Position::$name,)+)+].len()] =
             [$($($module::$name,)+)+];
     };
 }

@@ -1,0 +1,57 @@
+//! Writes Java's copy of the registry and of the protocol, when the jar is built.
+//!
+//! It reads the declarations as text. So it runs on the build machine, whatever the core is built
+//! for, and needs no Python.
+
+mod builtins;
+mod constants;
+mod entries;
+mod evaluate;
+mod java;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::java::Class;
+use crate::source::Source;
+
+fn main() -> Result<()> {
+    let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let [crates, destination] = &arguments[..] else {
+        bail!("usage: jynx-codegen FOLDER_OF_CRATES OUTPUT_FOLDER");
+    };
+    (classes(crates)?.iter()).try_for_each(|class| class.write(destination))
+}
+
+fn classes(crates: &Path) -> Result<Vec<Class>> {
+    let types = crates.join("core/src/types");
+    let entries = entries::read(|module| Source::open(&types.join(module).with_extension("rs")))?;
+    let mut constants = constants::read(&Source::open_crates(crates)?)?.0;
+    let limits = constants.remove("Builtins").unwrap_or_default();
+    let mut classes = vec![
+        Class {
+            package: java::API,
+            name: "TmeIndex".into(),
+            summary: "The index of each builtin entry in {@link TypeMap}.",
+            is_public: true,
+            members: builtins::indexes(&entries),
+        },
+        Class {
+            package: java::TYPES,
+            name: "Builtins".into(),
+            summary: "The builtin entries, as the core declares them.",
+            is_public: false,
+            members: limits + &builtins::switches(&entries),
+        },
+    ];
+    classes.extend(constants.into_iter().map(|(name, members)| Class {
+        package: java::WIRE,
+        name,
+        summary: "Numbers that the core declares.",
+        is_public: java::WIRE != java::API,
+        members,
+    }));
+    Ok(classes)
+}
