@@ -151,9 +151,9 @@ unsafe extern "system" fn grow(
 ) -> jint {
     // SAFETY: Java's frame keeps its context open, and its top is above every message in use.
     let frame = unsafe { &Context::at(context).frame };
-    // SAFETY: as above.
-    let grown =
-        unsafe { frame.receive(0, top as usize) }.and_then(|_| frame.reserve(extra as usize));
+    let grown = frame
+        .set_top(top as usize)
+        .and_then(|()| frame.reserve(extra as usize));
     grown.map_or_else(
         |error| throw_frame_error(env, error),
         |()| frame.moves() as jint,
@@ -185,7 +185,7 @@ unsafe extern "system" fn call(
     // context exists only once CPython runs, and the server catches panics.
     unsafe {
         // Attaching can run finalisers, and their calls into Java must go above the request.
-        let _ = Context::at(context).frame.receive(0, span as u32 as usize);
+        let _ = Context::at(context).frame.set_top(span as u32 as usize);
         match thread::call(request) {
             Ok(outcome) => outcome.cast_signed(),
             Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),

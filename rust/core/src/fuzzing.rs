@@ -50,9 +50,7 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
         let function = py.eval(CALLEE, None, None)?;
         Ok(RUNTIME.handles.insert(&function))
     })?;
-    let address = Context::open(RUNTIME.hosts.get(0)?, false)?;
-    // SAFETY: it is closed below, after its last use.
-    let context = unsafe { Context::at(address) };
+    let context = &Context::new(RUNTIME.hosts.get(0)?, false)?;
     let frame = &context.frame;
     frame.put(Tag::new(0, Form::Peer).to_bits())?;
     frame.put(*function)?;
@@ -68,12 +66,10 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
     };
     (context.calling(|_| ops::serve(py, context, &request))).map_err(|_| Error::malformed())?;
     let end = frame.top();
-    // SAFETY: nothing is written after the reply.
-    let (_, mut handed) = split_trailer(unsafe { frame.receive(request.message.end, end) }?)?;
+    let reply = frame.receive(request.message.end, end)?;
+    let (_, mut handed) = split_trailer(&reply)?;
     while let Ok(handle) = handed.get() {
         RUNTIME.handles.remove(py, handle);
     }
-    // SAFETY: the address came from `open`, and is not used again.
-    unsafe { Context::close(address) };
     Ok(())
 }

@@ -97,9 +97,7 @@ fn serve_apart(
 ) -> Option<Result<(), FrameError>> {
     let end = request.message.end;
     let served = Context::new(spare.host, false).and_then(|copy| {
-        // SAFETY: Java has just written the request, and the bytes are copied at once.
-        let bytes = unsafe { spare.frame.receive(0, end) }?;
-        copy.frame.put_bytes(bytes)?;
+        copy.frame.put_bytes(&spare.frame.receive(0, end)?)?;
         let serve = || ops::serve(py, &copy, request);
         own.unwrap_or(spare).record(py, own.is_some(), serve)?;
         Ok(copy)
@@ -107,21 +105,19 @@ fn serve_apart(
     process::end_if_child(py);
     let has_turn = turn.take(py);
     let delivered = served.and_then(|copy| {
-        // SAFETY: nothing else writes to the copy. A call that has its turn is the frame's topmost.
-        unsafe {
-            let reply = copy.frame.receive(end, copy.frame.top())?;
-            let deliver = || {
-                spare
-                    .frame
-                    .receive(0, end)
-                    .and(spare.frame.put_bytes(reply))
-            };
-            let delivered = has_turn.then(deliver);
-            if delivered != Some(Ok(())) {
-                spare.host.take_back(py, split_trailer(reply)?.1);
-            }
-            delivered.unwrap_or(Ok(()))
+        let reply = copy.frame.receive(end, copy.frame.top())?;
+        // A call that has its turn is the frame's topmost.
+        let deliver = || {
+            spare
+                .frame
+                .set_top(end)
+                .and_then(|()| spare.frame.put_bytes(&reply))
+        };
+        let delivered = has_turn.then(deliver);
+        if delivered != Some(Ok(())) {
+            spare.host.take_back(py, split_trailer(&reply)?.1);
         }
+        delivered.unwrap_or(Ok(()))
     });
     // Taking a reply back can run finalisers.
     turn.take(py).then_some(delivered)

@@ -1,9 +1,10 @@
 //! Building tuples, and reading lists and dicts in place.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple};
 use pyo3::{Bound, ffi};
 
+use crate::number::small_int;
 use crate::{Object, marking};
 
 /// A tuple of `length` items, each taken from `next`.
@@ -24,9 +25,12 @@ pub fn tuple_from_fn<'py, E: From<PyErr>>(
     }
 }
 
-/// Shows the items of an exact or marking list, or an exact tuple, in place. `action` must not run Python code.
+/// Shows the items of a *plain* sequence in place: an exact or marking list, or an exact tuple.
+///
+/// # Safety
+/// `action` must not run Python code, or change the sequence.
 #[inline]
-pub fn with_items<'py, R>(
+unsafe fn with_items<'py, R>(
     sequence: &Object<'py>,
     action: impl FnOnce(&[Object<'py>]) -> R,
 ) -> Option<R> {
@@ -49,6 +53,59 @@ pub fn with_items<'py, R>(
             })
         },
     ))
+}
+
+/// The length of a plain sequence, and nothing for any other object.
+#[inline]
+pub fn plain_length(sequence: &Object<'_>) -> Option<usize> {
+    // SAFETY: only the length is read.
+    unsafe { with_items(sequence, <[_]>::len) }
+}
+
+/// Whether this is a plain sequence of these very objects, in this order.
+#[inline]
+pub fn holds_items(sequence: &Object<'_>, items: &[Object<'_>]) -> bool {
+    // SAFETY: only addresses are compared.
+    unsafe { with_items(sequence, |now| are_identical(now, items)) == Some(true) }
+}
+
+/// What [`copy_numbers`] has written.
+#[derive(Clone, Copy)]
+pub enum Numbers {
+    Longs,
+    Doubles,
+}
+
+/// Fills `target` with the items from `start` on, if all are floats or all are ints of 64 bits. It
+/// also gives nothing unless the sequence is plain, and still has this `length`.
+#[inline]
+pub fn copy_numbers(
+    sequence: &Object<'_>,
+    length: usize,
+    start: usize,
+    target: &mut [[u8; 8]],
+) -> Option<Numbers> {
+    let copy = |items: &[Object<'_>]| {
+        let items = items
+            .get(start..)
+            .filter(|_| items.len() == length)?
+            .get(..target.len())?;
+        if items
+            .first()
+            .is_some_and(Bound::is_exact_instance_of::<PyInt>)
+        {
+            for (place, item) in target.iter_mut().zip(items) {
+                *place = small_int(item.cast_exact().ok()?)?.to_ne_bytes();
+            }
+            return Some(Numbers::Longs);
+        }
+        for (place, item) in target.iter_mut().zip(items) {
+            *place = item.cast_exact::<PyFloat>().ok()?.value().to_ne_bytes();
+        }
+        Some(Numbers::Doubles)
+    };
+    // SAFETY: reading an exact float or int runs no Python code.
+    unsafe { with_items(sequence, copy) }?
 }
 
 /// Whether both have the very same objects, in the same order.

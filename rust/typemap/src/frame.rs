@@ -3,10 +3,14 @@
 //! A message is written at the top. Its reply, and any operation nested in it, goes above it, so a
 //! message is never overwritten while it is being read. When the frame grows, the old block is
 //! kept until [`Frame::trim`], so readers of it stay valid.
+//!
+//! The *floor* enforces this. It is the end of the highest [`Message`] that is open, and nothing
+//! below it can be written, dropped or freed.
 
 use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::ops::Deref;
 use std::ptr::{self, NonNull};
 
 use bytemuck::NoUninit;
@@ -66,6 +70,10 @@ impl Block {
 pub struct Frame {
     block: Cell<Block>,
     top: Cell<usize>,
+    /// Never above the top.
+    floor: Cell<usize>,
+    /// Whether [`Frame::fill`] has lent bytes out, which growing would read.
+    is_filling: Cell<bool>,
     moves: Cell<u32>,
     outgrown: RefCell<Vec<Block>>,
 }
@@ -75,6 +83,8 @@ impl Frame {
         Ok(Self {
             block: Cell::new(Block::allocate(INITIAL_BYTES)?),
             top: Cell::new(0),
+            floor: Cell::new(0),
+            is_filling: Cell::new(false),
             moves: Cell::new(0),
             outgrown: RefCell::default(),
         })
@@ -97,28 +107,59 @@ impl Frame {
         self.top.get()
     }
 
-    /// Takes the message that the other side wrote at `start..end`, and moves the top above it.
-    ///
-    /// # Safety
-    /// While the message is in use, the top must not go below `end`, nor the frame be trimmed.
+    /// Opens the message that the other side wrote at `start..end`, and moves the top to its end. It
+    /// must not be empty, and must lie above every open message.
     #[inline(always)]
-    pub unsafe fn receive(&self, start: usize, end: usize) -> Result<&[u8], FrameError> {
+    pub fn receive(&self, start: usize, end: usize) -> Result<Message<'_>, FrameError> {
         let block = self.block.get();
-        if start > end || end > block.capacity {
+        if start < self.floor.get() || start >= end || end > block.capacity {
             return Err(FrameError::Malformed);
         }
         self.top.set(end);
-        // SAFETY: the range is inside an initialised block, and the caller keeps writes above it.
-        Ok(unsafe { std::slice::from_raw_parts(block.base.as_ptr().add(start), end - start) })
+        Ok(Message {
+            // SAFETY: the range is inside an initialised block. The floor keeps writes above it,
+            // and keeps the block, for as long as the message lends the bytes.
+            bytes: unsafe {
+                std::slice::from_raw_parts(block.base.as_ptr().add(start), end - start)
+            },
+            _floor: self.raise_floor(end),
+        })
     }
 
-    /// Drops everything above `top`.
-    ///
-    /// # Safety
-    /// No received message that ends above `top` may still be in use.
+    /// `end` must be above the floor, so that no two guards have the same.
     #[inline(always)]
-    pub unsafe fn rewind(&self, top: usize) {
-        self.top.set(top.min(self.top.get()));
+    fn raise_floor(&self, end: usize) -> RaisedFloor<'_> {
+        RaisedFloor {
+            floor: &self.floor,
+            from: self.floor.replace(end),
+            to: end,
+        }
+    }
+
+    /// Moves the top to where the other side's messages end, so that nothing overwrites them.
+    #[inline(always)]
+    pub fn set_top(&self, top: usize) -> Result<(), FrameError> {
+        if top < self.floor.get() || top > self.block.get().capacity {
+            return Err(FrameError::Malformed);
+        }
+        self.top.set(top);
+        Ok(())
+    }
+
+    /// Drops everything above `top`, except open messages and what is below them.
+    #[inline(always)]
+    pub fn rewind(&self, top: usize) {
+        self.top.set(top.min(self.top.get()).max(self.floor.get()));
+    }
+
+    /// Whatever is written from now on is dropped with the scope.
+    #[inline(always)]
+    pub fn scope(&self) -> Scope<'_> {
+        Scope {
+            frame: self,
+            start: self.top(),
+            moves: self.moves(),
+        }
     }
 
     #[inline(always)]
@@ -144,17 +185,42 @@ impl Frame {
     /// Pads to an even offset, where UTF-16 text can be viewed in place.
     #[inline(always)]
     pub fn align_for_utf16(&self) -> Result<(), FrameError> {
-        self.claim(self.top.get() % 2).map(drop)
+        self.skip(self.top.get() % 2)
+    }
+
+    /// Has `write` fill the next `length` bytes in place. The frame cannot grow meanwhile.
+    #[inline]
+    pub fn fill<R>(
+        &self,
+        length: usize,
+        write: impl FnOnce(&mut [u8]) -> R,
+    ) -> Result<R, FrameError> {
+        let target = self.claim(length)?;
+        let _floor = (length > 0).then(|| self.raise_floor(self.top()));
+        let was_filling = self.is_filling.replace(true);
+        let _flag = Reset(&self.is_filling, was_filling);
+        // SAFETY: the bytes are initialised, and above every open message. The floor keeps them from
+        // being received, patched or freed, and the flag from being copied.
+        Ok(write(unsafe {
+            std::slice::from_raw_parts_mut(target.as_ptr(), length)
+        }))
+    }
+
+    /// Leaves room for values that [`Frame::patch`] writes later.
+    #[inline(always)]
+    pub fn skip(&self, length: usize) -> Result<(), FrameError> {
+        self.claim(length).map(drop)
     }
 
     /// Overwrites a value that was put at `offset`.
     ///
-    /// # Safety
-    /// `offset` must lie in a message that is still being written.
+    /// # Panics
+    /// Unless the value lies below the top and above every open message.
     #[inline(always)]
-    pub unsafe fn patch<T: NoUninit>(&self, offset: usize, value: T) {
-        assert!(offset + size_of::<T>() <= self.top.get());
-        // SAFETY: the bytes are below the top, so inside the block, and nothing reads them yet.
+    pub fn patch<T: NoUninit>(&self, offset: usize, value: T) {
+        let top = self.top.get();
+        assert!(self.floor.get() <= offset && offset <= top && size_of::<T>() <= top - offset);
+        // SAFETY: the bytes are below the top, so inside the block, and no message lends them.
         unsafe {
             let target = self.block.get().base.add(offset);
             target.cast::<T>().write_unaligned(value);
@@ -172,7 +238,7 @@ impl Frame {
 
     /// Moves the top up by `length` bytes, and returns their address.
     #[inline(always)]
-    pub fn claim(&self, length: usize) -> Result<NonNull<u8>, FrameError> {
+    fn claim(&self, length: usize) -> Result<NonNull<u8>, FrameError> {
         let top = self.top.get();
         self.reserve(length)?;
         self.top.set(top + length);
@@ -185,6 +251,8 @@ impl Frame {
         let top = self.top.get();
         if extra > MAX_MESSAGE_BYTES - top {
             return Err(FrameError::TooLarge);
+        } else if self.is_filling.get() {
+            return Err(FrameError::Malformed);
         }
         let new = Block::allocate((top + extra).next_power_of_two())?;
         let old = self.replace(new);
@@ -200,11 +268,12 @@ impl Frame {
         old
     }
 
-    /// Empties the frame and gives back the memory that large messages needed.
-    ///
-    /// # Safety
-    /// No received message may still be in use.
-    pub unsafe fn trim(&self) {
+    /// Empties the frame and gives back the memory that large messages needed, unless a message is
+    /// open.
+    pub fn trim(&self) {
+        if self.floor.get() > 0 {
+            return;
+        }
         self.top.set(0);
         if self.block.get().capacity > KEPT_BYTES
             && let Ok(small) = Block::allocate(INITIAL_BYTES)
@@ -212,8 +281,66 @@ impl Frame {
             self.replace(small);
         }
         for block in self.outgrown.take() {
-            // SAFETY: only received messages point into outgrown blocks.
+            // SAFETY: only open messages point into outgrown blocks, and there is none.
             unsafe { block.free() };
+        }
+    }
+}
+
+/// The bytes of a message, which stay as they are until this is dropped.
+pub struct Message<'frame> {
+    bytes: &'frame [u8],
+    _floor: RaisedFloor<'frame>,
+}
+
+impl Deref for Message<'_> {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        self.bytes
+    }
+}
+
+struct RaisedFloor<'frame> {
+    floor: &'frame Cell<usize>,
+    from: usize,
+    to: usize,
+}
+
+impl Drop for RaisedFloor<'_> {
+    /// Out of order it does nothing, which wastes the space below but frees none that is in use.
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.floor.get() == self.to {
+            self.floor.set(self.from);
+        }
+    }
+}
+
+struct Reset<'frame>(&'frame Cell<bool>, bool);
+
+impl Drop for Reset<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
+/// Takes the frame back to where it was. The outermost scope also trims a frame that has grown.
+#[must_use]
+pub struct Scope<'frame> {
+    frame: &'frame Frame,
+    start: usize,
+    moves: u32,
+}
+
+impl Drop for Scope<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.frame.rewind(self.start);
+        if self.start == 0 && self.frame.moves() != self.moves {
+            self.frame.trim();
         }
     }
 }

@@ -11,7 +11,7 @@ mod reader;
 mod tag;
 
 pub use entry::{Bridge, Flags, Incoming, Pattern, SyncFunctions, TypeMapEntry, Want};
-pub use frame::{Frame, FrameError, MAX_MESSAGE_BYTES};
+pub use frame::{Frame, FrameError, MAX_MESSAGE_BYTES, Message, Scope};
 #[doc(hidden)]
 pub use pastey::paste;
 pub use reader::{Reader, split_trailer};

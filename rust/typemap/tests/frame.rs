@@ -1,5 +1,7 @@
 //! Seeded property tests of the frame and its reader.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use jynx_typemap::{Form, Frame, FrameError, MAX_MESSAGE_BYTES, Reader, Tag, split_trailer};
 
 #[derive(Debug, PartialEq)]
@@ -52,17 +54,19 @@ fn messages_stay_readable_while_nested_ones_grow_the_frame() {
         let frame = Frame::new().unwrap();
         let mut open = Vec::new();
         for _ in 0..8 {
-            let fields: Vec<_> = (0..random.u8(..20)).map(|_| random_field(random)).collect();
+            let fields: Vec<_> = (0..random.u8(1..20))
+                .map(|_| random_field(random))
+                .collect();
             let start = frame.top();
             fields
                 .iter()
                 .for_each(|field| write(&frame, field).unwrap());
-            // SAFETY: the frame is never rewound or trimmed here.
-            let message = unsafe { frame.receive(start, frame.top()) }.unwrap();
-            open.push((Reader::new(message), fields));
+            let message = frame.receive(start, frame.top()).unwrap();
+            open.push((message, fields));
         }
         assert!(frame.moves() > 0, "seed {seed}");
-        for (mut reader, fields) in open {
+        for (message, fields) in open.into_iter().rev() {
+            let mut reader = Reader::new(&message);
             for field in &fields {
                 assert_eq!(
                     &read_like(&mut reader, field).unwrap(),
@@ -81,9 +85,8 @@ fn a_cut_message_is_malformed() {
     for _ in 0..500 {
         let (frame, field) = (Frame::new().unwrap(), random_field(random));
         write(&frame, &field).unwrap();
-        // SAFETY: nothing is written afterwards.
-        let message = unsafe { frame.receive(0, random.usize(..frame.top())) }.unwrap();
-        let outcome = read_like(&mut Reader::new(message), &field);
+        let message = frame.receive(0, random.usize(1..frame.top())).unwrap();
+        let outcome = read_like(&mut Reader::new(&message), &field);
         assert_eq!(outcome, Err(FrameError::Malformed));
     }
 }
@@ -101,8 +104,8 @@ fn the_trailer_is_split_from_the_values() {
 fn a_message_past_the_limit_is_refused_and_the_frame_stays_usable() {
     let frame = Frame::new().unwrap();
     frame.put(1u8).unwrap();
-    assert_eq!(frame.claim(MAX_MESSAGE_BYTES), Err(FrameError::TooLarge));
-    assert_eq!(frame.claim(usize::MAX), Err(FrameError::TooLarge));
+    assert_eq!(frame.skip(MAX_MESSAGE_BYTES), Err(FrameError::TooLarge));
+    assert_eq!(frame.skip(usize::MAX), Err(FrameError::TooLarge));
     assert_eq!((frame.put(2u8), frame.top()), (Ok(()), 2));
 }
 
@@ -110,8 +113,80 @@ fn a_message_past_the_limit_is_refused_and_the_frame_stays_usable() {
 fn trimming_gives_back_a_large_frame() {
     let frame = Frame::new().unwrap();
     let small = frame.memory().1;
-    frame.claim(8 << 20).unwrap();
-    // SAFETY: no message was received.
-    unsafe { frame.trim() };
+    frame.skip(8 << 20).unwrap();
+    frame.trim();
     assert_eq!(frame.memory().1, small);
+}
+
+fn frame_with(bytes: &[u8]) -> Frame {
+    let frame = Frame::new().unwrap();
+    frame.put_bytes(bytes).unwrap();
+    frame
+}
+
+#[test]
+fn nothing_overwrites_or_frees_an_open_message() {
+    let frame = frame_with(b"open");
+    let message = frame.receive(0, 4).unwrap();
+    frame.skip(8 << 20).unwrap();
+    frame.rewind(0);
+    frame.trim();
+    assert_eq!(frame.set_top(3), Err(FrameError::Malformed));
+    assert!(frame.receive(2, 6).is_err());
+    assert_eq!(frame.top(), 4);
+    frame.put_bytes(b"more").unwrap();
+    assert_eq!(&*message, b"open");
+
+    drop(message);
+    frame.rewind(0);
+    assert_eq!(frame.top(), 0);
+}
+
+#[test]
+fn a_message_stays_open_when_the_one_below_is_closed_first() {
+    let frame = frame_with(b"lowhigh");
+    let (low, high) = (frame.receive(0, 3).unwrap(), frame.receive(3, 7).unwrap());
+    drop(low);
+    frame.rewind(0);
+    frame.put_bytes(b"1234567").unwrap();
+    assert_eq!(&*high, b"high");
+}
+
+#[test]
+fn a_patch_must_lie_between_the_open_messages_and_the_top() {
+    let frame = frame_with(b"open");
+    let _message = frame.receive(0, 4).unwrap();
+    frame.put(0_u16).unwrap();
+    let is_taken = |offset| catch_unwind(AssertUnwindSafe(|| frame.patch(offset, 7_u16))).is_ok();
+    assert_eq!(
+        [3, 4, 5, usize::MAX].map(is_taken),
+        [false, true, false, false]
+    );
+    assert_eq!(*frame.receive(4, 6).unwrap(), 7_u16.to_ne_bytes());
+}
+
+#[test]
+fn a_scope_drops_what_was_written_in_it_and_the_outermost_trims() {
+    let frame = Frame::new().unwrap();
+    let (outer, small) = (frame.scope(), frame.memory().1);
+    frame.put(1_u8).unwrap();
+    let inner = frame.scope();
+    frame.skip(8 << 20).unwrap();
+    drop(inner);
+    assert!(frame.top() == 1 && frame.memory().1 > small);
+    drop(outer);
+    assert_eq!((frame.top(), frame.memory().1), (0, small));
+}
+
+#[test]
+fn bytes_that_are_being_filled_have_no_other_user() {
+    let frame = Frame::new().unwrap();
+    let write = |bytes: &mut [u8]| {
+        assert!(frame.receive(0, 2).is_err() && frame.skip(1 << 20).is_err());
+        frame.trim();
+        bytes.copy_from_slice(b"ab");
+    };
+    frame.fill(2, write).unwrap();
+    frame.skip(1 << 20).unwrap();
+    assert_eq!(&*frame.receive(0, 2).unwrap(), b"ab");
 }

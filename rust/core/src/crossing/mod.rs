@@ -93,13 +93,11 @@ impl<'py> Crossing<'py> {
         }
     }
 
-    /// Takes the message that Java wrote at `start..end` as the input.
+    /// Takes a message that Java wrote as the input.
     #[inline]
-    pub fn receive(&mut self, start: usize, end: usize) -> std::result::Result<(), FrameError> {
+    pub fn receive(&mut self, message: &'py [u8]) -> std::result::Result<(), FrameError> {
         self.runtime.epoch.advance();
-        // SAFETY: a crossing only goes back to marks taken above its input, and operations nested
-        // in it start at the top.
-        (self.input, self.references) = split_trailer(unsafe { self.frame.receive(start, end) }?)?;
+        (self.input, self.references) = split_trailer(message)?;
         Ok(())
     }
 
@@ -114,8 +112,7 @@ impl<'py> Crossing<'py> {
     /// Takes back what was written since the mark.
     #[cold]
     pub fn retract(&mut self, mark: Mark) {
-        // SAFETY: a mark is at or above the end of the input.
-        unsafe { self.frame.rewind(mark.top) };
+        self.frame.rewind(mark.top);
         self.take_back_handles(mark.handed);
     }
 
@@ -130,8 +127,7 @@ impl<'py> Crossing<'py> {
     /// Overwrites a number that was put at the mark.
     #[inline]
     pub fn patch<T: bytemuck::NoUninit>(&self, mark: Mark, value: T) {
-        // SAFETY: a mark is in the output, which Java does not read until it is sealed.
-        unsafe { self.frame.patch(mark.top, value) }
+        self.frame.patch(mark.top, value)
     }
 
     /// Ends the output with its trailer, and returns its end.

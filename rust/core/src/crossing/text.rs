@@ -28,20 +28,22 @@ fn write_points(frame: &Frame, points: &[u32]) -> Result<bool> {
     let wide = points.iter().filter(|point| **point > 0xffff).count();
     let length = points.len() + wide;
     start_utf16(frame, length)?;
-    let mut next = frame.claim(length * size_of::<u16>())?.cast::<u16>();
-    // SAFETY: there is room for one unit a point, and one more for each that is wide.
-    let mut put = |unit: u32| unsafe {
-        next.write_unaligned(unit as u16);
-        next = next.add(1);
-    };
-    for &point in points {
-        if let Some(above) = point.checked_sub(0x1_0000) {
-            put(0xd800 | above >> 10);
-            put(0xdc00 | above & 0x3ff);
-        } else {
-            put(point);
+    frame.fill(length * size_of::<u16>(), |bytes| {
+        let mut places = bytes.as_chunks_mut().0.iter_mut();
+        let mut put = |unit: u32| {
+            if let Some(place) = places.next() {
+                *place = (unit as u16).to_ne_bytes();
+            }
+        };
+        for &point in points {
+            if let Some(above) = point.checked_sub(0x1_0000) {
+                put(0xd800 | above >> 10);
+                put(0xdc00 | above & 0x3ff);
+            } else {
+                put(point);
+            }
         }
-    }
+    })?;
     Ok(!has_surrogate_pair(points))
 }
 

@@ -67,14 +67,13 @@ fn write_request(
         return Ok(None);
     }
     let (start, mut kinds) = (frame.top(), 0);
-    frame.claim(operands.len() * size_of::<i64>())?;
+    frame.skip(operands.len() * size_of::<i64>())?;
     for (position, operand) in operands.iter().enumerate() {
         let Some((kind, word)) = word_of(operand, host, frame)? else {
             return Ok(None);
         };
         kinds |= (kind as i64) << (4 * position);
-        // SAFETY: the word was claimed above, in the message that is being written.
-        unsafe { frame.patch(start + position * size_of::<i64>(), word) };
+        frame.patch(start + position * size_of::<i64>(), word);
     }
     let releases = host.write_releases(py, frame)?;
     frame.put(releases as u32)?;
@@ -110,13 +109,12 @@ fn word_of(operand: &Object<'_>, host: &Host, frame: &Frame) -> Result<Option<(W
 /// Attaching again can run finalisers, and their calls into Java must go above the reply.
 #[inline(always)]
 fn cover_reply(frame: &Frame, word: i64, start: usize, end: usize) {
-    // SAFETY: the request and its reply are above every other message in use.
-    unsafe {
-        if let Ok(&[kind, ..]) = frame.receive(start, end)
-            && (kind == Word::Text as u8 || kind == Word::Message as u8)
-        {
-            _ = frame.receive(end, word as usize);
-        }
+    let has_reply = |kind| kind == Word::Text as u8 || kind == Word::Message as u8;
+    if frame
+        .receive(start, end)
+        .is_ok_and(|request| has_reply(request[0]))
+    {
+        _ = frame.set_top(word as usize);
     }
 }
 
@@ -128,8 +126,7 @@ fn read_result<'py>(
     Range { start, end }: Range<usize>,
     makes: Option<&Bound<'py, PyType>>,
 ) -> Result<Object<'py>> {
-    // SAFETY: the byte is copied at once.
-    let kind = unsafe { context.frame.receive(start, end) }?[0];
+    let kind = context.frame.receive(start, end)?[0];
     Ok(match Word::numbered(kind) {
         Some(Word::Long) => PyInt::new(py, word).into_any(),
         Some(Word::Double) => PyFloat::new(py, f64::from_bits(word as u64)).into_any(),
@@ -137,9 +134,8 @@ fn read_result<'py>(
         Some(Word::None) => py.None().into_bound(py),
         Some(Word::Stub) => plain_stub(py, context.host, (word >> 32) as u32, makes, word as u32)?,
         Some(Word::Text) => {
-            // SAFETY: an operation that making the string sets off starts above the text.
-            let text = unsafe { context.frame.receive(end, word as usize) }?;
-            from_utf16(py, Reader::new(text).utf16()?)?
+            let text = context.frame.receive(end, word as usize)?;
+            from_utf16(py, Reader::new(&text).utf16()?)?
         }
         _ => read_message(py, context, end, word as usize)?.into_bound(py),
     })
@@ -147,5 +143,6 @@ fn read_result<'py>(
 
 #[inline(never)]
 fn read_message(py: Python<'_>, context: &Context, start: usize, end: usize) -> Result<Py<PyAny>> {
-    receive_reply(&mut Crossing::new(py, context), start, end).map(Bound::unbind)
+    let reply = context.frame.receive(start, end)?;
+    receive_reply(&mut Crossing::new(py, context), &reply).map(Bound::unbind)
 }

@@ -23,7 +23,7 @@ pub fn upcall<'py>(
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
     let result = on_frame(py, host, |context| {
-        exchange(py, context, op, target, operands).map(Bound::unbind)
+        exchange(py, context, op, target, operands)
     });
     Ok(result?.into_bound(py))
 }
@@ -46,16 +46,9 @@ pub(super) fn on_frame<R>(
                 false => None,
             };
             let context = spare.unwrap_or(own);
-            let (frame, moves) = (&context.frame, context.frame.moves());
-            let start = frame.top();
+            let scope = context.frame.scope();
             let result = action(context);
-            // SAFETY: the action has ended, and with it every use of a message above `start`.
-            unsafe {
-                frame.rewind(start);
-                if start == 0 && frame.moves() != moves {
-                    frame.trim();
-                }
-            }
+            drop(scope);
             if let Some(spare) = spare {
                 host.spares.give_back(py, spare);
             }
@@ -77,13 +70,15 @@ pub(super) fn open_context(py: Python<'_>, host: &'static Host, which: Opening) 
 }
 
 #[inline]
-fn exchange<'py>(
-    py: Python<'py>,
-    context: &'py Context,
+fn exchange(
+    py: Python<'_>,
+    context: &Context,
     op: Upcall,
     target: i64,
-    operands: &[Object<'py>],
-) -> Result<Object<'py>> {
+    operands: &[Object<'_>],
+) -> Result<Py<PyAny>> {
+    // It must outlive the crossing, which reads it.
+    let reply;
     let crossing = &mut Crossing::new(py, context);
     let start = crossing.mark();
     let written = operands
@@ -94,21 +89,20 @@ fn exchange<'py>(
         .inspect_err(|_| crossing.retract(start))?;
 
     let header = op as i64 | (operands.len() as i64) << 8;
-    let frame = crossing.frame;
+    let frame = &context.frame;
     // Attaching again can run finalisers, and their calls into Java must go above the reply.
-    // SAFETY: the reply is above every other message in use.
-    let cover = |reply_end| _ = unsafe { frame.receive(end, reply_end as usize) };
+    let cover = |reply_end| _ = frame.set_top(reply_end as usize);
     let reply_end = transfer(py, context, header, target, start.top..end, cover)?;
-    receive_reply(crossing, end, reply_end as usize)
+    reply = frame.receive(end, reply_end as usize)?;
+    receive_reply(crossing, &reply).map(Bound::unbind)
 }
 
 #[inline]
 pub(super) fn receive_reply<'py>(
     crossing: &mut Crossing<'py>,
-    start: usize,
-    end: usize,
+    reply: &'py [u8],
 ) -> Result<Object<'py>> {
-    crossing.receive(start, end)?;
+    crossing.receive(reply)?;
     let result = read_reply(crossing);
     crossing.close_input();
     result

@@ -1,12 +1,13 @@
 //! Numbers in bulk, for Java's primitive arrays and its views of Python's memory.
 
+use std::ops::Range;
+
 use jynx_jvm::Element;
 use jynx_python::buffer::{View, blank_bytearray, is_exporter};
-use jynx_python::number::small_int;
-use jynx_python::sequence::with_items;
+use jynx_python::sequence::{Numbers, copy_numbers, plain_length};
 use pyo3::exceptions::PyBufferError;
 use pyo3::intern;
-use pyo3::types::{PyFloat, PyInt, PyMemoryView};
+use pyo3::types::PyMemoryView;
 
 use crate::buffers::Format;
 use crate::prelude::*;
@@ -20,10 +21,10 @@ pub fn pack<'py>(
 ) -> Result<Status> {
     let element = Element::numbered(element.extract()?);
     let takes_numbers = !matches!(element, Element::Boolean | Element::Char);
-    let packed = with_items(object, |items| {
-        Ok(takes_numbers && pack_numbers(crossing, items)?)
-    });
-    let written = packed.unwrap_or_else(|| share_numbers(crossing, object, element))?;
+    let written = match plain_length(object) {
+        Some(length) => takes_numbers && pack_numbers(crossing, object, length, 0..length)?,
+        None => share_numbers(crossing, object, element)?,
+    };
     Ok(if written {
         Status::Value
     } else {
@@ -31,44 +32,28 @@ pub fn pack<'py>(
     })
 }
 
-/// Writes the items side by side, if all are floats or all are small ints, and else nothing.
-pub fn pack_numbers(crossing: &mut Crossing<'_>, items: &[Object<'_>]) -> Result<bool> {
-    let start = crossing.mark();
-    let packed = if items
-        .first()
-        .is_some_and(Bound::is_exact_instance_of::<PyInt>)
-    {
-        let int = |item: &Object<'_>| small_int(item.cast_exact().ok()?);
-        pack_items(crossing, Packed::Longs, b"q", items, int)?
-    } else {
-        let float = |item: &Object<'_>| Some(item.cast_exact::<PyFloat>().ok()?.value());
-        pack_items(crossing, Packed::Doubles, b"d", items, float)?
-    };
-    if !packed {
-        crossing.retract(start);
-    }
-    Ok(packed)
-}
-
-#[inline]
-fn pack_items<T>(
-    crossing: &Crossing<'_>,
-    packed: Packed,
-    code: &[u8],
-    items: &[Object<'_>],
-    number: impl Fn(&Object<'_>) -> Option<T>,
+/// Writes these items of a plain sequence of that length side by side, if all are floats or all are
+/// small ints, and else nothing.
+pub fn pack_numbers(
+    crossing: &mut Crossing<'_>,
+    sequence: &Object<'_>,
+    length: usize,
+    items: Range<usize>,
 ) -> Result<bool> {
-    let format = Format::parse(code, size_of::<T>()).ok_or_else(Error::malformed)?;
-    let (frame, bytes) = (crossing.frame, items.len() * size_of::<T>());
-    frame.put([packed as i32, format.to_number(), bytes as i32])?;
-    let target = frame.claim(bytes)?.cast::<T>();
-    for (at, item) in items.iter().enumerate() {
-        let Some(number) = number(item) else {
+    let (start, bytes) = (crossing.mark(), items.len() * size_of::<u64>());
+    crossing.frame.put([0_i32; 3])?;
+    let copy =
+        |target: &mut [u8]| copy_numbers(sequence, length, items.start, target.as_chunks_mut().0);
+    let (packed, code) = match crossing.frame.fill(bytes, copy)? {
+        Some(Numbers::Longs) => (Packed::Longs, b"q"),
+        Some(Numbers::Doubles) => (Packed::Doubles, b"d"),
+        None => {
+            crossing.retract(start);
             return Ok(false);
-        };
-        // SAFETY: there is room for every item, and reading a number runs no Python code.
-        unsafe { target.add(at).write_unaligned(number) };
-    }
+        }
+    };
+    let format = Format::parse(code, size_of::<u64>()).ok_or_else(Error::malformed)?;
+    crossing.patch(start, [packed as i32, format.to_number(), bytes as i32]);
     Ok(true)
 }
 

@@ -1,6 +1,5 @@
 //! Reading the items of containers.
 
-use jynx_python::sequence::with_items;
 use pyo3::intern;
 use pyo3::types::{PyDict, PyInt, PyIterator, PyList, PyString, PyTuple};
 
@@ -70,14 +69,11 @@ fn fetch_from_list<'py>(
     want: Want,
 ) -> Result<Rest> {
     let most = limit.min(BATCH_BYTES / size_of::<u64>());
-    let packed = with_items(list, |items| -> Result<_> {
-        let rest = items.get(taken..).unwrap_or_default();
-        let batch = &rest[..rest.len().min(most)];
-        Ok(pack_numbers(crossing, batch)?.then_some(batch.len() == most))
-    });
-    let more = match packed.transpose()?.flatten() {
-        Some(more) => more,
-        None => write_batch(
+    let length = list.len();
+    let batch = taken.min(length)..length.min(taken.saturating_add(most));
+    let more = match pack_numbers(crossing, list, length, batch.clone())? {
+        true => batch.len() == most,
+        false => write_batch(
             crossing,
             list.iter().skip(taken).map(Ok),
             limit,

@@ -73,8 +73,9 @@ fn run_and_reply(
     if links.are_in_use() {
         return run_beside_links(py, context, request);
     }
+    let message = (context.frame).receive(request.message.start, request.message.end)?;
     let mut crossing = Crossing::new(py, context);
-    match begin_and_run(&mut crossing, request)? {
+    match begin_and_run(&mut crossing, &message, request)? {
         Ok(Status::Value) if crossing.is_plain() && !links.are_in_use() => crossing.seal_plain(),
         outcome => finish(&mut crossing, request, None, outcome),
     }
@@ -86,9 +87,10 @@ fn run_beside_links(
     context: &Context,
     request: &Request,
 ) -> std::result::Result<(), FrameError> {
+    let message = (context.frame).receive(request.message.start, request.message.end)?;
     let mut crossing = Crossing::new(py, context);
     let visit = visit(&crossing, request);
-    match begin_and_run(&mut crossing, request)? {
+    match begin_and_run(&mut crossing, &message, request)? {
         Ok(Status::Value) if crossing.is_plain() && visit.finds_nothing() => crossing.seal_plain(),
         outcome => finish(&mut crossing, request, Some(&visit), outcome),
     }
@@ -107,11 +109,12 @@ fn visit<'py>(crossing: &Crossing<'py>, request: &Request) -> Visit<'py> {
 }
 
 #[inline(always)]
-fn begin_and_run(
-    crossing: &mut Crossing<'_>,
+fn begin_and_run<'py>(
+    crossing: &mut Crossing<'py>,
+    message: &'py [u8],
     request: &Request,
 ) -> std::result::Result<Result<Status>, FrameError> {
-    crossing.receive(request.message.start, request.message.end)?;
+    crossing.receive(message)?;
     crossing.frame.put(Status::Value as u8)?;
     Ok(writing_back(
         crossing.py,

@@ -33,9 +33,8 @@ pub fn jy_init<'py>(
 /// The entry that `jy_init` runs for. Looking it up again could find one that was added since.
 fn index_in_tag(crossing: &Crossing<'_>) -> Result<TmeIndex> {
     let top = crossing.frame.top();
-    // SAFETY: the top stays where it is, just above the tag, which is copied at once.
-    let tag = unsafe { crossing.frame.receive(top - size_of::<u16>(), top) }?;
-    Ok(Reader::new(tag).tag()?.index)
+    let tag = crossing.frame.receive(top - size_of::<u16>(), top)?;
+    Ok(Reader::new(&tag).tag()?.index)
 }
 
 const NO_OBJECT: (Outcome, Want) = (-1, Want::Value);

@@ -1,6 +1,6 @@
 //! `list`: Python's own is wrapped, and Java's `List` is mirrored as a real one.
 
-use jynx_python::sequence::{are_identical, with_items};
+use jynx_python::sequence::holds_items;
 use pyo3::types::PyList;
 
 use crate::prelude::*;
@@ -31,8 +31,7 @@ fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
 
 fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let before = mirror.snapshot.bind(crossing.py).as_slice();
-    let same = |now: &[Object<'_>]| are_identical(now, before);
-    Ok(with_items(mirror.object.bind(crossing.py), same) != Some(true))
+    Ok(!holds_items(mirror.object.bind(crossing.py), before))
 }
 
 fn py2jy(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
