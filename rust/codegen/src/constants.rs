@@ -33,7 +33,7 @@ pub fn read(sources: &[Source]) -> Result<Constants> {
     for want in Want::ALL {
         constants.add_member("Want", &format!("{want:?}"), want as i128);
     }
-    constants.add("Builtins", format!("int MAX_ENTRIES = {MAX_ENTRIES}"));
+    constants.add("Protocol", format!("int MAX_ENTRIES = {MAX_ENTRIES}"));
     Ok(constants)
 }
 

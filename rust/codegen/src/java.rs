@@ -5,12 +5,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-/// For `TmeIndex`.
+/// For `TmeIndex`, and for `Builtins`, which calls constructors that the API keeps private.
 pub const API: &str = "dev.jynx";
 /// For the protocol's numbers.
-pub const WIRE: &str = "dev.jynx";
-/// For `Builtins`, which makes the codecs.
-pub const TYPES: &str = "dev.jynx";
+pub const WIRE: &str = "dev.jynx.internal.wire";
+/// Where the codecs are, unless they are nested in a class of the API.
+pub const TYPES: &str = "dev.jynx.internal.types";
+pub const CROSSING: &str = "dev.jynx.internal.crossing";
 
 /// A class of static members.
 pub struct Class {

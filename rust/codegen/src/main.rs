@@ -28,8 +28,7 @@ fn main() -> Result<()> {
 fn classes(crates: &Path) -> Result<Vec<Class>> {
     let types = crates.join("core/src/types");
     let entries = entries::read(|module| Source::open(&types.join(module).with_extension("rs")))?;
-    let mut constants = constants::read(&Source::open_crates(crates)?)?.0;
-    let limits = constants.remove("Builtins").unwrap_or_default();
+    let constants = constants::read(&Source::open_crates(crates)?)?.0;
     let mut classes = vec![
         Class {
             package: java::API,
@@ -39,18 +38,25 @@ fn classes(crates: &Path) -> Result<Vec<Class>> {
             members: builtins::indexes(&entries),
         },
         Class {
-            package: java::TYPES,
+            package: java::API,
             name: "Builtins".into(),
-            summary: "The builtin entries, as the core declares them.",
+            summary: "The classes that the core declares for each builtin entry.",
             is_public: false,
-            members: limits + &builtins::switches(&entries),
+            members: builtins::classes(&entries),
+        },
+        Class {
+            package: java::WIRE,
+            name: "Entries".into(),
+            summary: "What the core declares of each builtin entry, apart from its classes.",
+            is_public: true,
+            members: builtins::facts(&entries),
         },
     ];
     classes.extend(constants.into_iter().map(|(name, members)| Class {
         package: java::WIRE,
         name,
         summary: "Numbers that the core declares.",
-        is_public: java::WIRE != java::API,
+        is_public: true,
         members,
     }));
     Ok(classes)

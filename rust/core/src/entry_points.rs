@@ -1,4 +1,4 @@
-//! The native methods of `dev.jynx.Natives`.
+//! The native methods of `dev.jynx.internal.wire.Natives`.
 //!
 //! A failure inside an operation travels in its reply. Only one that leaves no way to reply is
 //! thrown through JNI. No panic gets past these functions.
@@ -31,13 +31,13 @@ macro_rules! native_methods {
 /// Called by the loader, once for each class loader that has a copy of Jynx.
 ///
 /// # Safety
-/// `natives` must be a live reference to `dev.jynx.Natives`.
+/// `natives` must be a live reference to `dev.jynx.internal.wire.Natives`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
     let methods = native_methods! {
         c"start" c"(Ljava/lang/String;Z)Ljava/lang/String;" => start,
         c"executableStackLibrary" c"()Ljava/lang/String;" => executable_stack_library,
-        c"addHost" c"()I" => add_host,
+        c"addHost" c"(Ljava/lang/Class;)I" => add_host,
         c"openContext" c"(IZ)J" => open_context,
         c"closeContext" c"(J)V" => close_context,
         c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
@@ -119,9 +119,9 @@ extern "system" fn executable_stack_library(env: Env, _: jclass) -> jobject {
     })
 }
 
-unsafe extern "system" fn add_host(env: Env, natives: jclass) -> jint {
-    // SAFETY: the JVM passes the class of a static native method.
-    let upcall = unsafe { StaticMethod::find(env, natives, c"upcall") };
+unsafe extern "system" fn add_host(env: Env, _: jclass, answering: jclass) -> jint {
+    // SAFETY: Java passes a class, never null.
+    let upcall = unsafe { StaticMethod::find(env, answering, c"upcall") };
     upcall.map_or(0, |upcall| RUNTIME.hosts.add(&RUNTIME, upcall) as jint)
 }
 

@@ -1,10 +1,10 @@
 //! The numbers that Java and Rust agree on. `jynx-codegen` writes Java's copies.
 
 /// In place of a reply's end: Python calls Java, as the context's question says.
-#[doc(alias = "java:Builtins")]
+#[doc(alias = "java:Protocol")]
 pub const QUESTION: i32 = -1;
 /// As [`QUESTION`], in the spare context whose number is the other half of the word.
-#[doc(alias = "java:Builtins")]
+#[doc(alias = "java:Protocol")]
 pub const SPARE_QUESTION: i32 = -2;
 
 /// Declares an enum whose members Java sees as the constants of a class of the same name.

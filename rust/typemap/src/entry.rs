@@ -118,7 +118,7 @@ pub struct TypeMapEntry<B: Bridge> {
     pub jy_subclass: Option<&'static str>,
     /// The JVM classes and interfaces whose instances arrive in Python as this type.
     pub jy_sources: &'static [&'static str],
-    /// The class in `dev.jynx` that is Java's half of the sync functions. Without one, the peer
+    /// The class that is Java's half of the sync functions. Without one, the peer
     /// is a `jy_class`.
     pub jy_codec: Option<&'static str>,
     pub sync: SyncFunctions<B>,

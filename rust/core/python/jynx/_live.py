@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ABSENT: Any = object()
-_CAST = "dev.jynx.Cast"
+_CAST = "dev.jynx.internal.types.Cast"
 # No list of Java's has this index.
 _END = 2**31 - 1
 

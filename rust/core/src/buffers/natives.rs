@@ -1,4 +1,4 @@
-//! The native methods of `dev.jynx.Natives` that work on memory. None of them enters Python.
+//! The native methods of Java's `Natives` that work on memory. None of them enters Python.
 
 use std::ptr::{self, NonNull};
 

@@ -29,7 +29,7 @@ use crate::prelude::*;
 use crate::runtime::Runtime;
 
 /// The deepest nesting that is converted.
-#[doc(alias = "java:Builtins")]
+#[doc(alias = "java:Protocol")]
 pub const MAX_DEPTH: usize = 1000;
 /// A larger value that Java only holds stays in Python, and is copied if Java asks for it.
 pub const MAX_CARRIED_BYTES: usize = 1 << 16;

@@ -5,6 +5,6 @@ use crate::prelude::*;
 type_map_entry!(BASE_OBJECT for Core {
     type_name: "object",
     py_type: ("builtins", "object"),
-    jy_sources: &["dev.jynx.PyObject", "dev.jynx.Marker"],
+    jy_sources: &["dev.jynx.PyObject", "dev.jynx.internal.crossing.Marker"],
     jy_codec: Some("BaseObjectCodec"),
 });

@@ -5,6 +5,7 @@ module dev.jynx {
   requires java.scripting;
 
   exports dev.jynx;
+  exports dev.jynx.spi;
 
   provides javax.script.ScriptEngineFactory with
       dev.jynx.script.JynxScriptEngineFactory;

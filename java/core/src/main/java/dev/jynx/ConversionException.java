@@ -18,33 +18,21 @@ public final class ConversionException extends RuntimeException {
   /** What Python raises if it asked for the conversion, or null for {@code ConversionError}. */
   @Nullable String pythonType;
 
-  ConversionException(String problem) {
+  /** Creates the exception, as a converter or a codec does to refuse a value. */
+  public ConversionException(String problem) {
     this(problem, null);
   }
 
-  ConversionException(String problem, @Nullable Throwable cause) {
+  /** Creates the exception with the failure that led to it. */
+  public ConversionException(String problem, @Nullable Throwable cause) {
     super(problem, cause);
     this.problem = problem;
-  }
-
-  static ConversionException tooDeep() {
-    return new ConversionException("A value is nested over " + Builtins.MAX_DEPTH + " deep.");
-  }
-
-  ConversionException raisedAs(@Nullable String builtin) {
-    pythonType = builtin;
-    return this;
   }
 
   /** Records that the value is at this step inside another. */
   ConversionException inside(String step) {
     path = step + path;
     return this;
-  }
-
-  /** Records that the value is at this index or key of another. */
-  ConversionException at(@Nullable Object place) {
-    return inside(place instanceof String ? "['" + place + "']" : "[" + place + "]");
   }
 
   @Override

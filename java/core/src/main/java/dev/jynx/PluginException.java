@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 public final class PluginException extends RuntimeException {
   @Serial private static final long serialVersionUID = 1L;
 
-  PluginException(Object plugin, @Nullable String reason, @Nullable Throwable cause) {
+  /** Creates the exception for the plugin of this path or name. */
+  public PluginException(Object plugin, @Nullable String reason, @Nullable Throwable cause) {
     super("Cannot load the plugin " + plugin + ": " + reason, cause);
   }
 }

@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.MirroredFields;
+import dev.jynx.internal.crossing.Peer;
+import java.lang.reflect.Constructor;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -82,5 +85,16 @@ public abstract class PluginPeer extends PyObject {
   public final void close() {
     fields.close();
     super.close();
+  }
+
+  static PyObject construct(Constructor<?> constructor, Peer peer, int mirroredBytes)
+      throws ReflectiveOperationException {
+    Token token = new Token(peer, mirroredBytes);
+    try {
+      return (PyObject) constructor.newInstance(token);
+    } catch (ReflectiveOperationException e) {
+      token.revoke();
+      throw e;
+    }
   }
 }

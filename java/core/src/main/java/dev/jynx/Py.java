@@ -1,5 +1,9 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Marker;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.types.Wrapped;
+import dev.jynx.internal.views.JavaMemory;
 import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +21,7 @@ public final class Py {
   public static PyTuple tuple(@Nullable Object @Nullable ... items) {
     boolean isOneItem = items == null || items.getClass() != Object[].class;
     return new PyTuple(
-        Namespace.NONE, isOneItem ? new Object[] {items} : Objects.requireNonNull(items).clone());
+        InProcess.COMMON, isOneItem ? new Object[] {items} : Objects.requireNonNull(items).clone());
   }
 
   /**
@@ -25,7 +29,7 @@ public final class Py {
    * and each use goes to Java.
    */
   public static Object wrap(@Nullable Object value) {
-    return new Marker.Wrapped(value);
+    return new Wrapped(value);
   }
 
   /**

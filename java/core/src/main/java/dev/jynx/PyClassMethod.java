@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Marker;
+import dev.jynx.internal.crossing.Peer;
+
 /** A {@code classmethod}: a descriptor that binds its callable to the class. */
 public final class PyClassMethod extends PyObject {
   PyClassMethod(Peer peer) {
@@ -9,7 +12,7 @@ public final class PyClassMethod extends PyObject {
   /** Returns {@code classmethod(callable)}. */
   public static PyClassMethod of(PyObject callable) {
     return (PyClassMethod)
-        Fields.build(callable.namespace, TmeIndex.TME_INDEX_CLASS_METHOD, callable);
+        Marker.Fields.build(callable.namespace, TmeIndex.TME_INDEX_CLASS_METHOD, callable);
   }
 
   /** Returns {@code __func__}. */

@@ -1,5 +1,12 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.wire.Form;
+
 /** A Python {@code complex}. It carries its content. */
 public final class PyComplex extends PyObject {
   private final double real;
@@ -13,7 +20,7 @@ public final class PyComplex extends PyObject {
 
   /** Returns {@code complex(real, imag)}. */
   public static PyComplex of(double real, double imag) {
-    return new PyComplex(Namespace.NONE, real, imag);
+    return new PyComplex(InProcess.COMMON, real, imag);
   }
 
   /** Returns the real part. */
@@ -37,7 +44,7 @@ public final class PyComplex extends PyObject {
 
   static final class Codec extends TypeCodec {
     @Override
-    Object read(Decoder in) {
+    public Object read(Decoder in) {
       return new PyComplex(in.namespace, in.getDouble(), in.getDouble());
     }
   }

@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.views.LiveMap;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -10,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Python {@code dict}, as a live map of what {@link #toJava} gives, in Python's order.
  *
- * <p>Keys are compared as Python compares them, so {@code 1}, {@code 1.0} and {@code true} are one.
+ * <p>KeyCache are compared as Python compares them, so {@code 1}, {@code 1.0} and {@code true} are
+ * one.
  */
 public class PyDict extends PyObject implements Map<@Nullable Object, @Nullable Object> {
   private final LiveMap view;

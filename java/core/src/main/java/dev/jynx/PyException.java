@@ -55,7 +55,11 @@ public class PyException extends RuntimeException {
       text =
           open == null
               ? String.valueOf(getMessage())
-              : Namespace.NONE.call("jynx._objects", "format_exception", open).asString();
+              : open.namespace
+                  .interpreter
+                  .common
+                  .call("jynx._objects", "format_exception", open)
+                  .asString();
       traceback = text;
     }
     return text;

@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.MirroredFields;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.views.LiveList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,8 @@ public final class PyList extends PySequence {
 
   /** The first of these is the list's length. */
   MirroredFields fields() {
-    long address = Namespace.NONE.call("jynx._objects", "fields_address", this).asLong();
+    long address =
+        namespace.interpreter.common.call("jynx._objects", "fields_address", this).asLong();
     synchronized (view) {
       requireOpen();
       if (fields == null) {

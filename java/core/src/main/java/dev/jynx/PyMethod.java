@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Marker;
+import dev.jynx.internal.crossing.Peer;
+
 /** A bound method: a function, and the object that a call passes to it first. */
 public final class PyMethod extends PyObject {
   PyMethod(Peer peer) {
@@ -11,7 +14,8 @@ public final class PyMethod extends PyObject {
    * live.
    */
   public static PyMethod of(PyObject function, Object self) {
-    return (PyMethod) Fields.build(function.namespace, TmeIndex.TME_INDEX_METHOD, function, self);
+    return (PyMethod)
+        Marker.Fields.build(function.namespace, TmeIndex.TME_INDEX_METHOD, function, self);
   }
 
   /** Returns {@code __func__}. */

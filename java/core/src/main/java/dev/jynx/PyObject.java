@@ -1,5 +1,22 @@
 package dev.jynx;
 
+import dev.jynx.internal.convert.Futures;
+import dev.jynx.internal.convert.Target;
+import dev.jynx.internal.convert.WithStatement;
+import dev.jynx.internal.crossing.Api;
+import dev.jynx.internal.crossing.ConversionErrors;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.crossing.Request;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.refs.CycleGraph;
+import dev.jynx.internal.refs.Handle;
+import dev.jynx.internal.views.BatchReader;
+import dev.jynx.internal.views.SharedMemory;
+import dev.jynx.internal.wire.Entries;
+import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +33,10 @@ import org.jspecify.annotations.Nullable;
  * collection. An operation that Python fails throws {@link PyException}.
  */
 public class PyObject implements AutoCloseable {
+  static {
+    Api.Handover.give(new ApiAccess());
+  }
+
   final Namespace namespace;
 
   /** Null for a value that carries its content. */
@@ -34,9 +55,9 @@ public class PyObject implements AutoCloseable {
 
   PyObject(Peer peer) {
     namespace = peer.namespace();
-    hasContent = Builtins.hasContent(peer.index());
+    hasContent = Entries.hasContent(peer.index());
     isStub = peer.index() == TmeIndex.TME_INDEX_JAVA_OBJECT;
-    handle = new Handle(this, peer.handle());
+    handle = namespace.interpreter.handles.add(this, peer.handle());
   }
 
   /** For a mirrored value, which overrides {@link #writeContent}. */
@@ -126,7 +147,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns what a {@code for} loop would see. Nothing is read ahead. */
   public Iterable<PyObject> iterate() {
-    return () -> new Items.OneByOne(this);
+    return () -> new BatchReader.OneByOne(this);
   }
 
   /** Returns {@code type(self)}. */
@@ -237,7 +258,7 @@ public class PyObject implements AutoCloseable {
   public String asString() {
     String text = as(String.class);
     if (text == null) {
-      throw Refusals.mismatch(null, String.class);
+      throw ConversionErrors.mismatch(null, String.class);
     }
     return text;
   }
@@ -246,7 +267,7 @@ public class PyObject implements AutoCloseable {
    * Shares this object's memory with Java. It must have the buffer protocol, as an ndarray does.
    */
   public PyBuffer buffer() {
-    return PyBuffer.of(this);
+    return new PyBuffer(SharedMemory.of(this));
   }
 
   /** Returns {@code bool(self)}. */
@@ -425,7 +446,7 @@ public class PyObject implements AutoCloseable {
     if (handle != null && !handle.refersTo(null)) {
       Handle[] one = {handle};
       handle.clear();
-      Handle.release(namespace, one);
+      namespace.release(one);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Marker;
+import dev.jynx.internal.crossing.Peer;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code property}: a descriptor that calls functions to read, write and delete an attribute. */
@@ -22,7 +24,7 @@ public final class PyProperty extends PyObject {
   public static PyProperty of(
       PyObject getter, @Nullable PyObject setter, @Nullable PyObject deleter) {
     return (PyProperty)
-        Fields.build(getter.namespace, TmeIndex.TME_INDEX_PROPERTY, getter, setter, deleter);
+        Marker.Fields.build(getter.namespace, TmeIndex.TME_INDEX_PROPERTY, getter, setter, deleter);
   }
 
   /** Returns {@code fget}, which may be {@code None}. */

@@ -1,5 +1,12 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.wire.Form;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +35,7 @@ public final class PyRange extends PyObject {
     if (step == 0) {
       throw new IllegalArgumentException("A range's step cannot be zero.");
     }
-    return new PyRange(Namespace.NONE, start, stop, step);
+    return new PyRange(InProcess.COMMON, start, stop, step);
   }
 
   /** Returns the first number, unless the range is empty. */
@@ -61,12 +68,12 @@ public final class PyRange extends PyObject {
 
   static final class Codec extends TypeCodec {
     @Override
-    Object read(Decoder in) {
+    public Object read(Decoder in) {
       return new PyRange(in.namespace, in.getLong(), in.getLong(), in.getLong());
     }
 
     @Override
-    PyObject peer(Peer peer) {
+    public PyObject peer(Peer peer) {
       return new PyRange(peer);
     }
   }

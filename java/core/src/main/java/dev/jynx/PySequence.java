@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;

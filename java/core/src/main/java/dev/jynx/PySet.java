@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.MirroredFields;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.views.LiveSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,5 +1,11 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.wire.Form;
+
 /** {@code Ellipsis} and {@code NotImplemented}. Each is one Java object, so {@code ==} works. */
 public final class PySingleton extends PyObject {
   /** Python's {@code ...}. */
@@ -12,7 +18,7 @@ public final class PySingleton extends PyObject {
   private final int entry;
 
   private PySingleton(int entry) {
-    super(Namespace.NONE);
+    super(InProcess.COMMON);
     this.entry = entry;
   }
 
@@ -27,7 +33,7 @@ public final class PySingleton extends PyObject {
 
   static final class Codec extends TypeCodec {
     @Override
-    Object read(Decoder in) {
+    public Object read(Decoder in) {
       return index == TmeIndex.TME_INDEX_ELLIPSIS ? ELLIPSIS : NOT_IMPLEMENTED;
     }
   }

@@ -1,5 +1,12 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.wire.Form;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +32,7 @@ public final class PySlice extends PyObject {
 
   /** Returns {@code start:stop:step}. Null leaves a bound out. */
   public static PySlice of(@Nullable Object start, @Nullable Object stop, @Nullable Object step) {
-    return new PySlice(Namespace.NONE, new Object[] {widen(start), widen(stop), widen(step)});
+    return new PySlice(InProcess.COMMON, new Object[] {widen(start), widen(stop), widen(step)});
   }
 
   private static @Nullable Object widen(@Nullable Object bound) {
@@ -64,12 +71,12 @@ public final class PySlice extends PyObject {
 
   static final class Codec extends TypeCodec {
     @Override
-    Object read(Decoder in) {
+    public Object read(Decoder in) {
       return new PySlice(in.namespace, in.readItems());
     }
 
     @Override
-    PyObject peer(Peer peer) {
+    public PyObject peer(Peer peer) {
       return new PySlice(peer);
     }
   }

@@ -1,5 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Marker;
+import dev.jynx.internal.crossing.Peer;
+
 /** A {@code staticmethod}: a descriptor that binds its callable to nothing. */
 public final class PyStaticMethod extends PyObject {
   PyStaticMethod(Peer peer) {
@@ -9,7 +12,7 @@ public final class PyStaticMethod extends PyObject {
   /** Returns {@code staticmethod(callable)}. */
   public static PyStaticMethod of(PyObject callable) {
     return (PyStaticMethod)
-        Fields.build(callable.namespace, TmeIndex.TME_INDEX_STATIC_METHOD, callable);
+        Marker.Fields.build(callable.namespace, TmeIndex.TME_INDEX_STATIC_METHOD, callable);
   }
 
   /** Returns {@code __func__}. */

@@ -1,5 +1,12 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.views.LiveList;
+import dev.jynx.internal.wire.Form;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -48,13 +55,8 @@ public class PyTuple extends PySequence {
 
   static final class Codec extends TypeCodec {
     @Override
-    Object read(Decoder in) {
+    public Object read(Decoder in) {
       return new PyTuple(in.namespace, in.readItems());
-    }
-
-    @Override
-    PyObject peer(Peer peer) {
-      return peer.subclass() ? new PyTupleCPeer(peer) : new PyTuple(peer);
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.MirroredFields;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
+import dev.jynx.internal.embed.InProcess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,11 +59,11 @@ public final class PyType extends PyObject {
   /** The namespace whose linked globals and output the class's methods are likely to use. */
   private static Namespace homeOf(List<Object> parts) {
     for (Object part : parts) {
-      if (part instanceof PyObject object && object.namespace != Namespace.NONE) {
+      if (part instanceof PyObject object && object.namespace != InProcess.COMMON) {
         return object.namespace;
       }
     }
-    return Namespace.NONE;
+    return InProcess.COMMON;
   }
 
   /** Returns {@code __name__}. */

@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
 import org.jspecify.annotations.Nullable;
 
 /** A mirrored value that carries its content, and holds nothing in Python. */

@@ -1,5 +1,12 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.crossing.LinkedGlobals;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.embed.PythonPaths;
+import dev.jynx.internal.gc.Collector;
+import dev.jynx.internal.refs.HandleOrigins;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,14 +30,16 @@ public final class Python implements AutoCloseable {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Python(Builder settings) {
-    Interpreter.start(settings.executable);
-    namespace = Namespace.open(settings.stdout, settings.stderr, settings.classLoader);
-    List<Object> arguments = new ArrayList<>(List.of(Interpreter.host(), namespace.number));
+    InProcess.start(settings.executable);
+    Interpreter interpreter = InProcess.INTERPRETER;
+    namespace = interpreter.open(settings.stdout, settings.stderr, settings.classLoader);
+    List<Object> arguments =
+        new ArrayList<>(List.of(interpreter.transport.host(), namespace.number));
     arguments.addAll(settings.path);
     try {
       module = namespace.call(HELPERS, "create", arguments.toArray());
     } catch (RuntimeException | Error e) {
-      namespace.close();
+      interpreter.close(namespace);
       throw e;
     }
     globals = new LinkedGlobals(namespace, module);
@@ -52,14 +61,15 @@ public final class Python implements AutoCloseable {
 
   /** Collects both heaps now. */
   public static void collect() {
-    if (Interpreter.isRunning()) {
-      Collector.collect();
+    if (InProcess.isRunning()) {
+      Collector.collect(InProcess.INTERPRETER);
     }
   }
 
   /** Counts what each side holds of the other. */
   public static Stats stats() {
-    return new Stats(Handle.unreleased().size(), JavaObjects.count());
+    Interpreter interpreter = InProcess.INTERPRETER;
+    return new Stats(interpreter.handles.unreleased().size(), interpreter.javaObjects.count());
   }
 
   /**
@@ -68,7 +78,7 @@ public final class Python implements AutoCloseable {
    * @throws IllegalStateException unless the JVM was started with {@code -Djynx.trackHandles=true}
    */
   public static String describeLiveHandles() {
-    return HandleOrigins.describe(Handle.unreleased());
+    return HandleOrigins.describe(InProcess.INTERPRETER.handles.unreleased());
   }
 
   /** Runs statements. */
@@ -135,9 +145,11 @@ public final class Python implements AutoCloseable {
     try {
       globals.close();
     } finally {
-      namespace.callForValue(HELPERS, "close", module, Interpreter.host(), namespace.number);
+      Interpreter interpreter = namespace.interpreter;
+      namespace.callForValue(
+          HELPERS, "close", module, interpreter.transport.host(), namespace.number);
       module.close();
-      namespace.close();
+      interpreter.close(namespace);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }

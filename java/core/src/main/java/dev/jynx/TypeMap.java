@@ -1,9 +1,15 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Request;
+import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.extend.Plugins;
+import dev.jynx.internal.types.AddedEntries;
+import dev.jynx.internal.types.Converter;
+import dev.jynx.internal.types.Layouts;
+import dev.jynx.internal.wire.Entries;
+import dev.jynx.internal.wire.Op;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -11,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The registry that says how each Python type corresponds to a Java class. */
 public final class TypeMap {
-  private static final Map<Integer, Entry> ADDED = new ConcurrentSkipListMap<>();
 
   private TypeMap() {}
 
@@ -45,8 +50,8 @@ public final class TypeMap {
 
   /** Returns every entry, in the order of their indexes. */
   public static List<Entry> entries() {
-    Stream<Entry> builtins = IntStream.range(0, Builtins.COUNT).mapToObj(Builtins::entry);
-    return Stream.concat(builtins, ADDED.values().stream()).toList();
+    Stream<Entry> builtins = IntStream.range(0, Entries.COUNT).mapToObj(Builtins::entry);
+    return Stream.concat(builtins, AddedEntries.all().stream()).toList();
   }
 
   /**
@@ -61,7 +66,7 @@ public final class TypeMap {
    * @throws IllegalStateException if Python has used the class or a subclass already
    */
   public static Entry register(Class<?> type, String... fields) {
-    return add(Layouts.register(type, List.of(fields)));
+    return AddedEntries.add(Layouts.register(InProcess.COMMON, type, List.of(fields)));
   }
 
   /**
@@ -80,7 +85,8 @@ public final class TypeMap {
       PyObject pythonType,
       Function<? super T, ? extends @Nullable Object> toPython,
       Function<PyObject, ? extends T> fromPython) {
-    return add(Converter.register(type, pythonType, toPython, fromPython));
+    return AddedEntries.add(
+        Converter.register(InProcess.COMMON, type, pythonType, toPython, fromPython));
   }
 
   /**
@@ -92,12 +98,13 @@ public final class TypeMap {
    * @throws PluginException if it is refused
    */
   public static List<Entry> loadPlugin(Path library) {
-    return Plugins.load(library, library, Thread.currentThread().getContextClassLoader());
+    return Plugins.load(
+        InProcess.COMMON, library, library, Thread.currentThread().getContextClassLoader());
   }
 
   /** As {@link #loadPlugin(Path)}, with the Java classes of this loader. */
   public static List<Entry> loadPlugin(Path library, ClassLoader classes) {
-    return Plugins.load(library, library, classes);
+    return Plugins.load(InProcess.COMMON, library, library, classes);
   }
 
   /**
@@ -107,18 +114,7 @@ public final class TypeMap {
    * @param resource a name as {@link Class#getResource} takes it
    */
   public static List<Entry> loadPlugin(Class<?> owner, String resource) {
-    return Plugins.load(owner, resource);
-  }
-
-  static Entry add(Entry entry) {
-    ADDED.put(entry.index(), entry);
-    return entry;
-  }
-
-  /** An entry that another class loader's copy of Jynx registered is a Python type to this one. */
-  static Entry added(int index) {
-    Entry entry = ADDED.get(index);
-    return entry != null ? entry : Builtins.entry(TmeIndex.TME_INDEX_BASE_OBJECT);
+    return Plugins.load(InProcess.COMMON, owner, resource);
   }
 
   /** Returns the entry of the object's type, or else of its nearest registered base. */

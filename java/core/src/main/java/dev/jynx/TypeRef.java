@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import dev.jynx.internal.reflect.Types;
 import java.lang.reflect.Type;
 
 /**

@@ -1,8 +1,8 @@
 package dev.jynx.jython;
 
 import dev.jynx.ConversionException;
-import dev.jynx.Dialect;
 import dev.jynx.TmeIndex;
+import dev.jynx.spi.Dialect;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -30,7 +30,7 @@ class MalformedMessageTest extends PythonTestBase {
   /** Calls a function that returns its argument, with these bytes as its arguments. */
   private PyObject callWith(byte[] message, int arguments, int keywords) throws Exception {
     PyObject function = py.eval("lambda value=None, **named: value");
-    Class<?> type = Class.forName("dev.jynx.Request");
+    Class<?> type = Class.forName("dev.jynx.internal.crossing.Request");
     Object namespace = field(PyObject.class, "namespace").get(function);
     try (AutoCloseable request =
         (AutoCloseable) method(type, "in", namespace.getClass()).invoke(null, namespace)) {
@@ -39,7 +39,7 @@ class MalformedMessageTest extends PythonTestBase {
         method(type.getSuperclass(), "putByte", int.class).invoke(request, next);
       }
       // Noise can spell a collection, and Java then expects to have mentioned one.
-      Class<?> mirrors = Class.forName("dev.jynx.Mirrors");
+      Class<?> mirrors = Class.forName("dev.jynx.internal.crossing.Mirrors");
       Constructor<?> none = mirrors.getDeclaredConstructor();
       none.setAccessible(true);
       method(type.getSuperclass(), "useMirrors", mirrors).invoke(request, none.newInstance());

@@ -1,0 +1,67 @@
+package dev.jynx.internal.convert;
+
+import static dev.jynx.internal.crossing.Api.API;
+
+import dev.jynx.PyObject;
+import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.reflect.EnumClass;
+import dev.jynx.internal.reflect.Generics;
+import dev.jynx.internal.reflect.RecordClass;
+import dev.jynx.internal.wire.Step;
+import dev.jynx.internal.wire.Want;
+import java.lang.reflect.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A record, which is made from its components' names, or an enum, from a constant's name. */
+final class NamedTarget extends Target {
+  private volatile @Nullable List<Target> components;
+
+  NamedTarget(Type type) {
+    super(type);
+  }
+
+  @Override
+  int want() {
+    return Want.OBJECT;
+  }
+
+  @Override
+  int step() {
+    return raw.isEnum() ? Step.NAME : Step.FIELDS;
+  }
+
+  @Override
+  public List<Target> parts() {
+    List<Target> known = raw.isEnum() ? List.of() : components;
+    if (known == null) {
+      known =
+          RecordClass.of(raw).components.stream()
+              .map(component -> of(Generics.within(type, component.type())))
+              .toList();
+      components = known;
+    }
+    return known;
+  }
+
+  @Override
+  @Nullable Object contentOf(PyObject object) {
+    // A member of a Python enum goes by its name, even if it is a str or an int too.
+    return raw.isEnum() && !API.isValue(object) ? object : API.contentOf(object);
+  }
+
+  @Override
+  Object make(Object source, Object content) {
+    if (raw.isEnum() && content instanceof String name) {
+      return EnumClass.constant(raw, name);
+    }
+    return source instanceof PyObject object ? plan().convert(object) : TypeCodec.NO_MATCH;
+  }
+
+  @Override
+  public int cost(@Nullable Object argument) {
+    boolean hasNames =
+        argument instanceof PythonArgument || (raw.isEnum() && argument instanceof String);
+    return hasNames ? RESHAPED : super.cost(argument);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jynx.internal.convert;
+
+import static dev.jynx.internal.crossing.Api.API;
+
+import dev.jynx.ConversionException;
+import dev.jynx.PyObject;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.reflect.ClassFinder;
+import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An argument that stays in Python, with what it can serve as.
+ *
+ * @param traits as {@code jynx._traits} gives them
+ * @param content its value, if it is an instance of a subclass of a value type
+ */
+public record PythonArgument(PyObject object, int traits, @Nullable Object content) {
+  private static final int ITEMS = 1;
+  private static final int MAPPING = 2;
+  private static final int CLASS = 4;
+  private static final int ONE_SHOT = 8;
+  private static final int FIRST_ARITY = 4;
+  private static final int ARITIES = 24;
+
+  /** Returns any other value as it is, and a Java class's type as that class. */
+  public static @Nullable Object classify(@Nullable Object value) {
+    if (!(value instanceof PyObject object)) {
+      return value;
+    } else if (object instanceof Collection || object instanceof Map) {
+      return new PythonArgument(object, object instanceof Map ? MAPPING : ITEMS, null);
+    }
+    int traits = Namespace.of(object).call("jynx._traits", "traits", object).as(int.class);
+    if ((traits & CLASS) != 0) {
+      return Namespace.of(object).callForValue("builtins", "getattr", object, "class_");
+    }
+    return new PythonArgument(object, traits, contentOf(object));
+  }
+
+  private static @Nullable Object contentOf(PyObject object) {
+    try {
+      Object content = API.contentOf(object);
+      return content instanceof PyObject ? null : content;
+    } catch (ConversionException inexact) {
+      return null;
+    }
+  }
+
+  boolean hasItems() {
+    return content == null && (traits & ITEMS) != 0;
+  }
+
+  boolean isMapping() {
+    return (traits & MAPPING) != 0;
+  }
+
+  /** Whether it is a function that says how many arguments it takes. */
+  boolean isFunction() {
+    return isCallable() && traits >> FIRST_ARITY != (1 << ARITIES) - 1;
+  }
+
+  public boolean isCallable() {
+    return traits >> FIRST_ARITY != 0;
+  }
+
+  /** Whether it can be called in place of the one method of this interface. */
+  public boolean servesAs(Class<?> type) {
+    Method method = isCallable() ? Callback.methodOf(type) : null;
+    return method != null
+        && (traits >> (FIRST_ARITY + Math.min(method.getParameterCount(), ARITIES - 1)) & 1) != 0;
+  }
+
+  /** Whether converting it leaves it as it was, which is not so for a generator. */
+  public boolean isRepeatable() {
+    return (traits & ONE_SHOT) == 0;
+  }
+
+  /** The Java array that its items suggest, if they can be looked at. */
+  public @Nullable Class<?> arrayType() {
+    return hasItems()
+            && isRepeatable()
+            && Namespace.of(object).callForValue("jynx._traits", "array_type", object)
+                instanceof String name
+        ? ClassFinder.find(ClassLoader.getSystemClassLoader(), name)
+        : null;
+  }
+
+  /** Equal for arguments that choose the same overloads. */
+  long shape() {
+    long kind = content == null ? StaticTypes.shapeOf(object) : StaticTypes.shapeOf(content);
+    return ~((long) traits << 33 | kind << 1 | (content == null ? 0 : 1));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.jynx.internal.crossing;
+
+import dev.jynx.internal.refs.Handles;
+import dev.jynx.internal.refs.JavaObjects;
+import dev.jynx.internal.refs.Signals;
+import dev.jynx.internal.wire.Frames;
+import dev.jynx.internal.wire.Transport;
+import java.io.Writer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One CPython, as this class loader sees it: the way there, and what each side holds of the other.
+ */
+public final class Interpreter {
+  public final Transport transport;
+  public final Frames frames;
+  public final Signals signals = new Signals();
+  public final Handles handles = new Handles(signals);
+  public final JavaObjects javaObjects = new JavaObjects(handles);
+  final Names names = new Names(this);
+
+  /** For Jynx's own operations, for values built in Java, and for threads that run no operation. */
+  public final Namespace common =
+      new Namespace(this, 0, null, null, Interpreter.class.getClassLoader());
+
+  private final AtomicInteger lastNumber = new AtomicInteger();
+  private final Map<Integer, Namespace> open = new ConcurrentHashMap<>();
+
+  public Interpreter(Transport transport) {
+    this.transport = transport;
+    frames = new Frames(transport);
+  }
+
+  public Namespace open(
+      @Nullable Writer stdout, @Nullable Writer stderr, @Nullable ClassLoader classLoader) {
+    Namespace namespace =
+        new Namespace(this, lastNumber.incrementAndGet(), stdout, stderr, classLoader);
+    open.put(namespace.number, namespace);
+    signals.needReaper();
+    return namespace;
+  }
+
+  public void close(Namespace namespace) {
+    open.remove(namespace.number);
+  }
+
+  /** The open namespace of that number, else {@link #common}. */
+  public Namespace namespace(int number) {
+    return open.getOrDefault(number, common);
+  }
+
+  public boolean hasOpenNamespace() {
+    return !open.isEmpty();
+  }
+}

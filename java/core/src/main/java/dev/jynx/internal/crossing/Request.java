@@ -1,0 +1,270 @@
+package dev.jynx.internal.crossing;
+
+import dev.jynx.PyObject;
+import dev.jynx.TmeIndex;
+import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Status;
+import dev.jynx.internal.wire.Transport;
+import dev.jynx.internal.wire.Want;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operation in Python: its operands, its reply, and the write-back of what it changed.
+ *
+ * <p>Add the operands, then call one method that runs it, then close it.
+ */
+public final class Request extends Encoder implements AutoCloseable {
+  /** Set in a reply's status when Python's changes to mirrors follow the result. */
+  private static final int CHANGES_FOLLOW = 0x80;
+
+  /** Set in a request's code if it is to leave no link's change to another operation. */
+  private static final long TAKES_ALL = 1L << 31;
+
+  private final Namespace namespace;
+
+  /** Which links the core looks at as the operation ends. */
+  private final int scope;
+
+  private final int start;
+  private final int outerNamespace;
+  private WriteBack.@Nullable Occasion collects;
+  private int operands;
+  private int keywords;
+  private int status;
+  private @Nullable Decoder reply;
+
+  private Request(Namespace namespace, Frame frame, int scope) {
+    super(namespace.interpreter, frame);
+    this.namespace = namespace;
+    this.scope = scope;
+    start = frame.top;
+    outerNamespace = frame.namespace;
+    frame.namespace = namespace.number;
+    frame.depth++;
+  }
+
+  /** An operation that starts with Java's changes to linked globals, and ends with Python's. */
+  public static Request in(Namespace namespace) {
+    LinkedGlobals globals = namespace.globals;
+    if (globals != null) {
+      refresh(namespace, globals);
+    }
+    return withoutRefresh(namespace);
+  }
+
+  /** Gives Java's changes to the namespace's linked globals to Python. */
+  static void refresh(Namespace namespace, LinkedGlobals globals) {
+    // It is never sent, and holds a virtual thread's frame.
+    try (Request outer = unsynchronised(namespace)) {
+      if (!outer.frame.isSynchronising) {
+        globals.refresh(outer.frame);
+      }
+    }
+  }
+
+  /** An operation that only ends with Python's changes to links. */
+  static Request withoutRefresh(Namespace namespace) {
+    Frame frame = namespace.interpreter.frames.current();
+    return new Request(namespace, frame, frame.isSynchronising ? Link.NO_SCOPE : namespace.number);
+  }
+
+  /** An operation that ends with all changes to links, also those that other threads made. */
+  static Request collecting(Namespace namespace, WriteBack.Occasion occasion) {
+    Request request =
+        new Request(namespace, namespace.interpreter.frames.current(), namespace.number);
+    request.collects = occasion;
+    return request;
+  }
+
+  /** An operation that is a step of another, or of Jynx's own housekeeping. */
+  public static Request unsynchronised(Namespace namespace) {
+    return new Request(namespace, namespace.interpreter.frames.current(), Link.NO_SCOPE);
+  }
+
+  static void release(Namespace namespace, long[] handles, int count) {
+    try (Request request = unsynchronised(namespace)) {
+      for (; request.operands < count; request.operands++) {
+        request.putLong(handles[request.operands]);
+      }
+      if (count > 0 || request.frame.transport.hasOrphans()) {
+        namespace.interpreter.signals.handleReleased.raise();
+      }
+      request.send(Op.RELEASE, Want.VALUE);
+    }
+  }
+
+  public Request add(@Nullable Object operand) {
+    write(operand);
+    operands++;
+    return this;
+  }
+
+  /** The same, without looking up a codec. */
+  public Request add(PyObject operand) {
+    writeObject(operand);
+    operands++;
+    return this;
+  }
+
+  public Request addName(String name) {
+    int number = interpreter.names.numberOf(name);
+    if (number < 0) {
+      return add(name);
+    }
+    putTagged(TmeIndex.TME_INDEX_STR, Form.NAME, number);
+    operands++;
+    return this;
+  }
+
+  /** Adds a call's arguments, as the last operands. */
+  public Request addArguments(@Nullable Object @Nullable [] arguments) {
+    // javac passes a lone null, or a lone String[], as the array of arguments itself.
+    if (arguments == null || arguments.getClass() != Object[].class) {
+      return add(arguments);
+    }
+    int positional = 0;
+    while (positional < arguments.length && !(arguments[positional] instanceof Marker.Keyword)) {
+      add(arguments[positional++]);
+    }
+    if (positional < arguments.length) {
+      addKeywords(arguments, positional);
+    }
+    return this;
+  }
+
+  /** Adds their values, and then their names. */
+  private void addKeywords(@Nullable Object[] arguments, int first) {
+    for (; first + keywords < arguments.length; keywords++) {
+      if (!(arguments[first + keywords] instanceof Marker.Keyword keyword)) {
+        throw new IllegalArgumentException("A positional argument follows a Py.kw argument.");
+      }
+      add(keyword.value);
+    }
+    for (int i = first; i < arguments.length; i++) {
+      String name = Marker.Keyword.nameOf(arguments[i]);
+      for (int earlier = first; earlier < i; earlier++) {
+        if (name.equals(Marker.Keyword.nameOf(arguments[earlier]))) {
+          throw new IllegalArgumentException("The keyword argument " + name + " is repeated.");
+        }
+      }
+      addName(name);
+    }
+  }
+
+  /** Runs the operation, and returns its result. */
+  public PyObject object(int op) {
+    return send(op, Want.OBJECT).readObject();
+  }
+
+  /** Runs the operation, and returns its result as a Java value, or {@code absent}. */
+  public @Nullable Object value(int op, int want, @Nullable Object absent) {
+    Decoder decoder = send(op, want);
+    return isAbsent() ? absent : decoder.read();
+  }
+
+  /** Runs an operation whose result is a plain number. */
+  public long number(int op) {
+    return send(op, Want.VALUE).getLong();
+  }
+
+  /** Runs the operation, or throws what it raised. Read its result before closing. */
+  public Decoder send(int op, int want) {
+    writeMirrors();
+    int end = seal();
+    long code = (long) scope << 32 | (frame.depth & 0x7fff) << 16 | want << 8 | op;
+    long outcome =
+        mirrors() == null && collects == null
+            ? frame.transport.cross(frame, code, operands, keywords, start, end)
+            : crossWithMirrors(code, end);
+    delivered();
+    if ((int) outcome == Transport.UNANSWERED) {
+      frame.transport.throwUnanswered((int) (outcome >> 32));
+    }
+    frame.follow((int) (outcome >> 32));
+    frame.top = (int) outcome;
+    Decoder decoder = new Decoder(frame, namespace, end, frame.top);
+    reply = decoder;
+    status = decoder.getByte();
+    if ((status & ~CHANGES_FOLLOW) == Status.FAILURE) {
+      throw fail(Failures.read(decoder, new Throwable()));
+    }
+    return decoder;
+  }
+
+  /** Lets Python's calls into Java find the mirrors. */
+  private long crossWithMirrors(long code, int end) {
+    Mirrors outer = (Mirrors) frame.mirrorsInUse;
+    Mirrors own = mirrors();
+    if (own != null && own.depth == 0) {
+      own.depth = frame.depth & 0x7fff;
+      own.outer = outer;
+      frame.mirrorsInUse = own;
+    }
+    try {
+      return frame.transport.cross(
+          frame, collects == null ? code : code | TAKES_ALL, operands, keywords, start, end);
+    } finally {
+      frame.mirrorsInUse = outer;
+    }
+  }
+
+  public boolean isAbsent() {
+    return (status & ~CHANGES_FOLLOW) == Status.ABSENT;
+  }
+
+  private RuntimeException fail(Throwable failure) {
+    try {
+      finish();
+    } catch (RuntimeException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return (RuntimeException) failure;
+  }
+
+  /** Writes Python's changes back. Closing does so too, if the result has been read by then. */
+  public void finish() {
+    if ((status & CHANGES_FOLLOW) != 0) {
+      writeBack(Objects.requireNonNull(reply));
+    }
+  }
+
+  private void writeBack(Decoder changes) {
+    status &= ~CHANGES_FOLLOW;
+    if (changes.isAtLastSection()) {
+      WriteBack.apply(
+          changes,
+          frame,
+          Objects.requireNonNullElseGet(mirrors(), Mirrors::new),
+          Objects.requireNonNullElse(collects, WriteBack.Occasion.END));
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      finish();
+    } finally {
+      end();
+    }
+  }
+
+  private void end() {
+    try {
+      discard();
+      if (reply != null) {
+        reply.close();
+      }
+    } finally {
+      frame.namespace = outerNamespace;
+      frame.endOperation(start);
+      Reference.reachabilityFence(this);
+    }
+  }
+}

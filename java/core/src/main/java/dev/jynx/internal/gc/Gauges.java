@@ -1,0 +1,74 @@
+package dev.jynx.internal.gc;
+
+import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.refs.JavaObjects;
+import dev.jynx.internal.wire.Natives;
+import java.lang.ref.WeakReference;
+
+/** Takes {@link Readings}, without the GIL. One thread at a time may use it. */
+final class Gauges {
+  private final Interpreter interpreter;
+  private final JavaObjects held;
+
+  /** Cleared by each of Java's collections. */
+  private WeakReference<Object> witness = new WeakReference<>(new Object());
+
+  private long collections;
+  private long usedAfterCollection =
+      Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  private long arrayBytesAtCollection;
+  private long heapUsed;
+  private long resident;
+
+  /** The part of that which came while Java allocated as much, and which its heap can hold. */
+  private long heapResident;
+
+  Gauges(Interpreter interpreter) {
+    this.interpreter = interpreter;
+    held = interpreter.javaObjects;
+    arrayBytesAtCollection = held.pressure.arrayBytes();
+  }
+
+  Readings read() {
+    Readings now = new Readings();
+    Runtime heap = Runtime.getRuntime();
+    boolean hasCollected = witness.refersTo(null);
+    now.heapMax = heap.maxMemory();
+    long used;
+    // A collection between the two readings may resize the heap.
+    do {
+      now.heapCommitted = heap.totalMemory();
+      used = now.heapCommitted - heap.freeMemory();
+    } while (now.heapCommitted != heap.totalMemory());
+    if (hasCollected) {
+      witness = new WeakReference<>(new Object());
+      collections++;
+      usedAfterCollection = used;
+      arrayBytesAtCollection = held.pressure.arrayBytes();
+    }
+    now.nanos = System.nanoTime();
+    now.javaCollections = collections;
+    now.heapLive =
+        Math.min(used, usedAfterCollection + held.pressure.arrayBytes() - arrayBytesAtCollection);
+    now.outsideHeap = outsideHeap(now.heapCommitted, used, hasCollected);
+    now.held = held.count();
+    now.pinned = held.pinned();
+    now.fewestPinned = held.takeFewestPinned();
+    now.weaklyReferenced = held.cycles.weaklyReferenced();
+    now.isFreeThreaded = interpreter.transport.isFreeThreaded();
+    now.awaitsUnloading = Housekeeping.mayRetire(interpreter) && !held.isEmpty();
+    return now;
+  }
+
+  /** A collection for the heap's own growth would shrink the heap, which would then grow again. */
+  private long outsideHeap(long committed, long used, boolean hasCollected) {
+    // A collection hides what was allocated, and the heap was at least this full when it came.
+    long allocated = hasCollected || used < heapUsed ? heapUsed + used : used - heapUsed;
+    long now = Natives.residentBytes();
+    long touched = Math.max(0, Math.min(allocated, now - resident));
+    heapResident = Math.min(committed, heapResident + touched);
+    heapUsed = used;
+    resident = now;
+    return resident - heapResident;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.jynx.internal.gc;
+
+/** What {@link CollectionPolicy} knows of one moment. Sizes are in bytes. */
+final class Readings {
+  long nanos;
+
+  /** The process's resident memory, less Java's heap. */
+  long outsideHeap;
+
+  /** What Java's last collection left, and the large arrays that have gone to Python since. */
+  long heapLive;
+
+  long heapCommitted;
+  long heapMax;
+
+  /** It grows by at least one for each reading that follows a collection. */
+  long javaCollections;
+
+  /** The Java objects that Python holds. */
+  int held;
+
+  /** Those of them that no search has handed over to Java's collector. */
+  int pinned;
+
+  /** The fewest pinned since the last reading, which leaves out a short call's arguments. */
+  int fewestPinned;
+
+  /** The objects that the last search had to leave alone for their weak references. */
+  int weaklyReferenced;
+
+  /** Since the last reading. */
+  boolean handlesWereMade;
+
+  boolean handlesWereReleased;
+  boolean isFreeThreaded;
+
+  /** An application that can be unloaded has closed its namespaces, and Python still holds it. */
+  boolean awaitsUnloading;
+}

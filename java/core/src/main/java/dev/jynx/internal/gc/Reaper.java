@@ -1,0 +1,158 @@
+package dev.jynx.internal.gc;
+
+import dev.jynx.internal.Log;
+import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.crossing.Link;
+import dev.jynx.internal.refs.CycleGraph;
+import dev.jynx.internal.refs.Handle;
+import dev.jynx.internal.refs.Signals;
+import dev.jynx.internal.views.Loan;
+import dev.jynx.internal.wire.Natives;
+import java.lang.invoke.MethodHandles;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Releases the handles that Java's collector has found unreachable, and has {@link AutoCollector}
+ * watch both heaps. It looks less and less often while no handle is made or released.
+ */
+final class Reaper implements Runnable {
+  private static final int BATCH = 4096;
+  private static final long SHORTEST_TICK_MILLIS = 25;
+  private static final long LONGEST_TICK_MILLIS = 1000;
+
+  /** How often to take the GIL, and ask which Java objects Python's own threads have dropped. */
+  private static final long SHORTEST_ASK_NANOS = 500_000_000;
+
+  private static final long LONGEST_ASK_NANOS = 8_000_000_000L;
+
+  private final Interpreter interpreter;
+  private final Signals signals;
+  private final Housekeeping housekeeping;
+  private boolean isPrepared;
+  private @Nullable AutoCollector collector;
+  private long tickMillis = SHORTEST_TICK_MILLIS;
+  private long askNanos = SHORTEST_ASK_NANOS;
+  private long lastAsked = System.nanoTime();
+  private int heldWhenAsked;
+
+  /** Stays true if a failure loses what was taken from the queue. */
+  private boolean isReleasing;
+
+  Reaper(Interpreter interpreter, Housekeeping housekeeping) {
+    this.interpreter = interpreter;
+    signals = interpreter.signals;
+    this.housekeeping = housekeeping;
+  }
+
+  @Override
+  public void run() {
+    boolean mustSweep = signals.releaseFailed.take() || isReleasing;
+    isReleasing = true;
+    List<Handle> dropped = awaitDropped();
+    if (!dropped.isEmpty()) {
+      release(interpreter, dropped);
+    }
+    if (mustSweep) {
+      releaseDropped(interpreter);
+    }
+    isReleasing = false;
+
+    if (!isPrepared) {
+      prepare();
+    }
+    askIfDue();
+    boolean handlesWereMade = signals.handleMade.take();
+    boolean handlesWereReleased = signals.handleReleased.take();
+    boolean isBusy = handlesWereMade || handlesWereReleased;
+    tickMillis = isBusy ? SHORTEST_TICK_MILLIS : Math.min(LONGEST_TICK_MILLIS, 2 * tickMillis);
+    if (collector != null) {
+      collector.look(handlesWereMade, handlesWereReleased);
+    }
+    housekeeping.retireIfUnused();
+    for (String line; (line = Natives.nextLogLine()) != null; ) {
+      Log.fromCore(line);
+    }
+  }
+
+  /** A class whose initialiser meets a full heap is lost for good, so these run theirs early. */
+  private void prepare() {
+    Class<?>[] needed = {
+      Handle.class, Loan.class, CycleGraph.Node.class, Decision.Cause.class, Decision.Remedy.class
+    };
+    try {
+      for (Class<?> each : needed) {
+        MethodHandles.lookup().ensureInitialized(each);
+      }
+    } catch (IllegalAccessException allAreInReach) {
+      throw new AssertionError(allAreInReach);
+    }
+    collector = AutoCollector.start(interpreter);
+    isPrepared = true;
+  }
+
+  private void askIfDue() {
+    long now = System.nanoTime();
+    int held = interpreter.javaObjects.count();
+    if (held != heldWhenAsked) {
+      askNanos = SHORTEST_ASK_NANOS;
+    }
+    if (interpreter.transport.hasOrphans() || (held > 0 && now - lastAsked > askNanos)) {
+      lastAsked = now;
+      heldWhenAsked = held;
+      askNanos = Math.min(LONGEST_ASK_NANOS, 2 * askNanos);
+      release(interpreter, List.of());
+    }
+  }
+
+  private List<Handle> awaitDropped() {
+    List<Handle> dropped = new ArrayList<>();
+    List<Link> links = new ArrayList<>();
+    boolean isQuiet = tickMillis > SHORTEST_TICK_MILLIS && signals.setAlarm();
+    try {
+      Reference<?> next = signals.dropped.remove(isQuiet ? tickMillis : SHORTEST_TICK_MILLIS);
+      for (; next != null; next = dropped.size() < BATCH ? signals.dropped.poll() : null) {
+        if (next instanceof Loan.Watch watch) {
+          watch.end();
+        } else if (next instanceof Handle handle) {
+          dropped.add(handle);
+        } else if (next instanceof Link link) {
+          links.add(link);
+        }
+      }
+    } catch (InterruptedException e) {
+      // The caller comes straight back.
+    }
+    if (!links.isEmpty()) {
+      Link.endDropped(interpreter, links);
+    }
+    return dropped;
+  }
+
+  /** Releases the handles whose peers are gone, without waiting for the JVM to queue them. */
+  static void releaseDropped(Interpreter interpreter) {
+    Loan.endDropped();
+    List<Handle> dropped = new ArrayList<>();
+    for (Handle handle : interpreter.handles.unreleased()) {
+      if (handle.refersTo(null)) {
+        dropped.add(handle);
+      }
+    }
+    release(interpreter, dropped);
+  }
+
+  /**
+   * With no handles, it still drops what ended threads have left, and hears what Python dropped.
+   */
+  static void release(Interpreter interpreter, List<Handle> handles) {
+    Handle[] batch = handles.toArray(new Handle[0]);
+    interpreter.handles.releasing.lock();
+    try {
+      interpreter.common.release(batch);
+    } finally {
+      interpreter.handles.releasing.unlock();
+    }
+  }
+}

@@ -1,0 +1,238 @@
+package dev.jynx.internal.reflect;
+
+import dev.jynx.internal.Log;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the members that Python may use, and a way to reach each without {@code --add-opens}. */
+public final class Access {
+  private Access() {}
+
+  /**
+   * A field, a method or a constructor.
+   *
+   * @param through the class to reach it through, which may be a subclass of the one that has it
+   */
+  public record Reached(Member member, Class<?> through) {}
+
+  /** Whether any code may use the class. */
+  public static boolean isOpen(Class<?> type) {
+    try {
+      MethodHandles.publicLookup().accessClass(type);
+      return true;
+    } catch (IllegalAccessException closed) {
+      return false;
+    }
+  }
+
+  public static MethodHandles.Lookup inside(Class<?> type) throws IllegalAccessException {
+    Access.class.getModule().addReads(type.getModule());
+    return MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+  }
+
+  /** Every superclass and interface, each after all of its own subtypes. */
+  public static List<Class<?>> ancestors(Class<?> type) {
+    Map<Class<?>, Integer> depths = new HashMap<>();
+    depth(type, depths);
+    depths.remove(type);
+    // Python can merge the MROs of any types that are all sorted by one rule.
+    return depths.keySet().stream()
+        .sorted(
+            Comparator.<Class<?>, Boolean>comparing(it -> it.isInterface() || it == Object.class)
+                .thenComparing(depths::get, Comparator.reverseOrder())
+                .thenComparing(Class::getName))
+        .toList();
+  }
+
+  private static int depth(Class<?> type, Map<Class<?>, Integer> depths) {
+    Integer known = depths.get(type);
+    if (known != null) {
+      return known;
+    }
+    List<Class<?>> supertypes = new ArrayList<>(List.of(type.getInterfaces()));
+    if (type != Object.class && !type.isPrimitive()) {
+      supertypes.add(Objects.requireNonNullElse(type.getSuperclass(), Object.class));
+    }
+    if (type.isArray()) {
+      ancestors(type.getComponentType()).forEach(it -> supertypes.add(it.arrayType()));
+    }
+    int depth = 0;
+    for (Class<?> supertype : supertypes) {
+      depth = Math.max(depth, depth(supertype, depths) + 1);
+    }
+    depths.put(type, depth);
+    return depth;
+  }
+
+  /** The public methods, as javac sees them: without bridges, and one for each signature. */
+  public static List<Reached> methods(Class<?> type, List<Class<?>> ancestors) {
+    List<Method> all = new ArrayList<>();
+    try {
+      all.addAll(List.of(type.getMethods()));
+      all.addAll(type.isInterface() ? List.of(Object.class.getMethods()) : List.of());
+    } catch (LinkageError missing) {
+      Log.warn(
+          type.getName() + " names a missing class, so Python lacks its own methods.", missing);
+    }
+    Map<List<?>, Reached> bySignature = new LinkedHashMap<>();
+    List<Method> bridges = new ArrayList<>();
+    for (Method method : all) {
+      if (isBridge(method)) {
+        bridges.add(method);
+      } else {
+        add(bySignature, reach(method, type, ancestors));
+      }
+    }
+    // A bridge is the only way in if what it leads to cannot be reached.
+    for (Method bridge : bridges) {
+      if (bySignature.values().stream().noneMatch(it -> leadsTo(bridge, (Method) it.member()))) {
+        add(bySignature, reach(bridge, type, ancestors));
+      }
+    }
+    return List.copyOf(bySignature.values());
+  }
+
+  private static void add(Map<List<?>, Reached> bySignature, @Nullable Reached reached) {
+    if (reached != null && reached.member() instanceof Method method) {
+      bySignature.merge(
+          List.of(method.getName(), List.of(method.getParameterTypes())),
+          reached,
+          (first, second) ->
+              method.getReturnType().isAssignableFrom(((Method) first.member()).getReturnType())
+                  ? first
+                  : second);
+    }
+  }
+
+  /** Javac also makes bridges that only publish a method of a class that is not public. */
+  public static boolean isBridge(Method method) {
+    return method.isBridge() && published(method) == null;
+  }
+
+  private static @Nullable Method published(Method bridge) {
+    Class<?> owner = bridge.getDeclaringClass();
+    for (Class<?> hidden = owner.getSuperclass();
+        hidden != null && !Modifier.isPublic(hidden.getModifiers());
+        hidden = hidden.getSuperclass()) {
+      for (Method original : hidden.getDeclaredMethods()) {
+        if (!original.isBridge()
+            && original.getName().equals(bridge.getName())
+            && typeOf(original).equals(typeOf(bridge))) {
+          return isOverridden(original, owner) ? null : original;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean isOverridden(Method original, Class<?> owner) {
+    Object[] parameters =
+        Stream.of(original.getGenericParameterTypes())
+            .map(type -> Types.erase(Generics.within(owner, type)))
+            .toArray();
+    return Stream.of(owner.getDeclaredMethods())
+        .filter(it -> !it.isBridge() && it.getName().equals(original.getName()))
+        .anyMatch(it -> Arrays.equals(it.getParameterTypes(), parameters));
+  }
+
+  private static boolean leadsTo(Method bridge, Method method) {
+    return method.getName().equals(bridge.getName())
+        && method.getParameterCount() == bridge.getParameterCount()
+        && IntStream.range(0, method.getParameterCount())
+            .allMatch(
+                i -> bridge.getParameterTypes()[i].isAssignableFrom(method.getParameterTypes()[i]));
+  }
+
+  /** The declaration that has a method's generic types, which a bridge lacks. */
+  public static Executable declaration(Executable code) {
+    return code instanceof Method method && method.isBridge()
+        ? Objects.requireNonNullElse(published(method), code)
+        : code;
+  }
+
+  private static @Nullable Reached reach(Method method, Class<?> type, List<Class<?>> ancestors) {
+    Reached direct = reach(method, type);
+    if (direct != null || Modifier.isStatic(method.getModifiers())) {
+      return direct;
+    }
+    for (Class<?> ancestor : ancestors) {
+      for (Method inherited : isOpen(ancestor) ? ancestor.getMethods() : new Method[0]) {
+        if (inherited.getName().equals(method.getName())
+            && !Modifier.isStatic(inherited.getModifiers())
+            && Arrays.equals(inherited.getParameterTypes(), method.getParameterTypes())) {
+          return new Reached(inherited, ancestor);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Null if a public member of {@code type} is in a module that keeps it to itself. */
+  public static <M extends AccessibleObject & Member> @Nullable Reached reach(
+      M member, Class<?> type) {
+    if (isOpen(member.getDeclaringClass()) || member.trySetAccessible()) {
+      return new Reached(member, member.getDeclaringClass());
+    }
+    return isOpen(type) ? new Reached(member, type) : null;
+  }
+
+  public static MethodType typeOf(Method method) {
+    return MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+  }
+
+  /** A handle for a public member. For a field, {@code writes} chooses the setter. */
+  public static MethodHandle handleOf(Reached reached, boolean writes)
+      throws ReflectiveOperationException {
+    Class<?> through = reached.through();
+    if (!isOpen(through)) {
+      return handleOf(inside(through), reached, writes);
+    }
+    try {
+      return handleOf(MethodHandles.publicLookup(), reached, writes);
+    } catch (IllegalAccessException needsCaller) {
+      // A method such as Class.forName asks who is calling it.
+      Access.class.getModule().addReads(through.getModule());
+      return handleOf(MethodHandles.lookup(), reached, writes);
+    }
+  }
+
+  public static MethodHandle handleOf(MethodHandles.Lookup lookup, Reached reached, boolean writes)
+      throws ReflectiveOperationException {
+    Class<?> owner = reached.through();
+    String name = reached.member().getName();
+    boolean isStatic = Modifier.isStatic(reached.member().getModifiers());
+    if (reached.member() instanceof Method method) {
+      return isStatic
+          ? lookup.findStatic(owner, name, typeOf(method))
+          : lookup.findVirtual(owner, name, typeOf(method));
+    } else if (reached.member() instanceof Field field && writes) {
+      return isStatic
+          ? lookup.findStaticSetter(owner, name, field.getType())
+          : lookup.findSetter(owner, name, field.getType());
+    } else if (reached.member() instanceof Field field) {
+      return isStatic
+          ? lookup.findStaticGetter(owner, name, field.getType())
+          : lookup.findGetter(owner, name, field.getType());
+    }
+    return lookup.unreflectConstructor((Constructor<?>) reached.member());
+  }
+}

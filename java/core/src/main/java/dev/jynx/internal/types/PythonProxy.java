@@ -1,0 +1,18 @@
+package dev.jynx.internal.types;
+
+import dev.jynx.PyObject;
+import java.lang.reflect.Proxy;
+import org.jspecify.annotations.Nullable;
+
+/** The handler of a proxy that goes back to Python as the object that it was made of. */
+public interface PythonProxy {
+  PyObject target();
+
+  /** Null for any other object. */
+  static @Nullable PyObject targetOf(Object object) {
+    return object instanceof Proxy
+            && Proxy.getInvocationHandler(object) instanceof PythonProxy handler
+        ? handler.target()
+        : null;
+  }
+}

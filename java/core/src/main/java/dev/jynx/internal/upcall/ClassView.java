@@ -1,0 +1,150 @@
+package dev.jynx.internal.upcall;
+
+import dev.jynx.Py;
+import dev.jynx.PyTuple;
+import dev.jynx.internal.Log;
+import dev.jynx.internal.convert.Callback;
+import dev.jynx.internal.convert.Results;
+import dev.jynx.internal.reflect.Access;
+import dev.jynx.internal.types.ClassKeys;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Java class, as Python's type for it is made from. */
+final class ClassView extends MemberTable {
+  final Class<?> type;
+
+  ClassView(Class<?> type) {
+    this.type = type;
+  }
+
+  /** What {@code jynx._java_classes} makes the type from. It is asked once for each view. */
+  PyTuple describe() {
+    List<Class<?>> ancestors = Access.ancestors(type);
+    add(constructors());
+    add(constant(type));
+    addMethods(
+        type,
+        Access.methods(type, ancestors).stream()
+            .map(it -> new Invocable(it, false, null))
+            .toList());
+    Set<String> seen = new HashSet<>();
+    for (Field field : listed(type::getFields)) {
+      Access.Reached reached = Access.reach(field, type);
+      if (seen.add(field.getName()) && reached != null) {
+        addField(type, reached, null);
+      }
+    }
+    for (Class<?> nested : listed(type::getDeclaredClasses)) {
+      int modifiers = nested.getModifiers();
+      if (Modifier.isPublic(modifiers)
+          || Modifier.isProtected(modifiers)
+          || !(Modifier.isPrivate(modifiers) || type.getModule().isNamed())) {
+        Callee view = (operands, reply) -> Results.write(reply, new ClassView(nested));
+        addRow(nested.getSimpleName(), "class", add(view));
+      }
+    }
+    SortedSet<String> functions = functions(ancestors);
+    if (functions.size() > 1) {
+      // Python would otherwise inherit the call from whichever interface comes first.
+      String refusal =
+          "%s has several functional interfaces, with the methods %s. Call a method by its name."
+              .formatted(type.getTypeName(), String.join(", ", functions));
+      addRow("__call__", "method", add(refusing("TypeError", refusal)));
+    }
+    return Py.tuple(
+        type.getTypeName(),
+        type.getPackageName(),
+        kind(),
+        ClassKeys.entry(ClassKeys.of(type)),
+        isPermanent(),
+        functions.size() == 1 ? functions.first() : null,
+        Py.tuple(ancestors.stream().map(ClassView::new).toArray()),
+        rows());
+  }
+
+  /** Reflection lists no members of a kind if one of them names a class that is missing. */
+  private <T> List<T> listed(Supplier<T[]> members) {
+    try {
+      return List.of(members.get());
+    } catch (LinkageError missing) {
+      Log.warn(type.getName() + " names a missing class, so Python lacks some members.", missing);
+      return List.of();
+    }
+  }
+
+  private Callee constructors() {
+    String name = type.getTypeName();
+    if (type.isArray() || type.isPrimitive()) {
+      return refusing("TypeError", name + " has no constructor. Use jynx.array or jynx.cast.");
+    } else if (Modifier.isAbstract(type.getModifiers())) {
+      return refusing("TypeError", name + " is abstract. Derive a class from it.");
+    }
+    List<Invocable> constructors = new ArrayList<>();
+    for (Constructor<?> constructor : listed(type::getConstructors)) {
+      Access.Reached reached = Access.reach(constructor, type);
+      if (reached != null) {
+        constructors.add(new Invocable(reached, false, null));
+      }
+    }
+    return constructors.isEmpty()
+        ? refusing("TypeError", name + " has no public constructor.")
+        : new Overloads(name, constructors, null);
+  }
+
+  private String kind() {
+    if (type.isInterface()) {
+      return "interface";
+    }
+    return Modifier.isFinal(type.getModifiers()) ? "final" : "class";
+  }
+
+  /** Whether the class stays loaded for as long as Jynx does. */
+  private boolean isPermanent() {
+    ClassLoader own = ClassView.class.getClassLoader();
+    while (own != null && own != type.getClassLoader()) {
+      own = own.getParent();
+    }
+    return own == type.getClassLoader() && !type.isHidden();
+  }
+
+  /** The methods that calling an instance could mean. An interface hides those that it extends. */
+  private SortedSet<String> functions(List<Class<?>> ancestors) {
+    boolean isLambda = type.isHidden() || Proxy.isProxyClass(type);
+    SortedSet<String> names = new TreeSet<>();
+    List<Class<?>> found = new ArrayList<>();
+    for (Class<?> candidate : Stream.concat(Stream.of(type), ancestors.stream()).toList()) {
+      // Comparable and Iterable have one method too, but nobody means them as functions.
+      if (isLambda
+          || candidate.isAnnotationPresent(FunctionalInterface.class)
+          || !candidate.getName().startsWith("java.")) {
+        Method method = functionOf(candidate);
+        if (method != null && found.stream().noneMatch(candidate::isAssignableFrom)) {
+          found.add(candidate);
+          names.add(method.getName());
+        }
+      }
+    }
+    return names;
+  }
+
+  private static @Nullable Method functionOf(Class<?> candidate) {
+    try {
+      return Callback.methodOf(candidate);
+    } catch (LinkageError missing) {
+      return null;
+    }
+  }
+}

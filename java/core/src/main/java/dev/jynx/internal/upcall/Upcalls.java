@@ -1,0 +1,189 @@
+package dev.jynx.internal.upcall;
+
+import static dev.jynx.internal.crossing.Api.API;
+
+import dev.jynx.internal.Raise;
+import dev.jynx.internal.crossing.AroundCall;
+import dev.jynx.internal.crossing.Codecs;
+import dev.jynx.internal.crossing.Decoder;
+import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.reflect.ClassFinder;
+import dev.jynx.internal.refs.CycleGraph;
+import dev.jynx.internal.types.JavaObjectCodec;
+import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Status;
+import dev.jynx.internal.wire.Upcall;
+import dev.jynx.internal.wire.Word;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Serves one interpreter's calls into Java. Whatever is thrown here is raised there. */
+public final class Upcalls {
+  /** The target that stands for the namespace whose operation the thread is running. */
+  private static final int CALLING_NAMESPACE = -1;
+
+  private final Interpreter interpreter;
+
+  public Upcalls(Interpreter interpreter) {
+    this.interpreter = interpreter;
+  }
+
+  /** Serves the frame's question, writes the reply above it, and returns its end or word. */
+  public long serve(Frame frame, int moves) {
+    long header = frame.question.getLong(0);
+    long target = frame.question.getLong(Long.BYTES);
+    long span = frame.question.getLong(2 * Long.BYTES);
+    int op = (int) header & 0xff;
+    int start = (int) (span >> 32);
+    int end = (int) span;
+    int outerTop = frame.top;
+    frame.follow(moves);
+    frame.release(start);
+    frame.top = end;
+    try {
+      return op == Upcall.CALL_DIRECT
+          ? serveDirect(frame, header >> Byte.SIZE, target, start, end)
+          : serveMessage(frame, header, target, start, end);
+    } finally {
+      frame.top = outerTop;
+      if (frame.interrupts.isActive) {
+        frame.interrupts.returnToPython(frame.depth);
+      }
+    }
+  }
+
+  private long serveDirect(Frame frame, long kinds, long target, int start, int end) {
+    try {
+      int last = end - Integer.BYTES;
+      for (int i = frame.memory().getInt(last); i > 0; i--) {
+        interpreter.javaObjects.release(frame.memory().getLong(last - i * Long.BYTES));
+      }
+      MemberTable.Callee callee = callee(target);
+      DirectCall compiled = callee.direct(interpreter, kinds, frame, start);
+      if (compiled != null) {
+        return compiled.run(frame, start);
+      }
+      int replyEnd =
+          call(callee, Words.readAll(interpreter.javaObjects, frame, start, kinds), frame, end);
+      return Words.answer(Word.MESSAGE, replyEnd, frame, start);
+    } catch (Throwable thrown) {
+      int replyEnd = Reply.fail(interpreter, frame, end, thrown, Reply.NO_OPERANDS);
+      return Words.answer(Word.MESSAGE, replyEnd, frame, start);
+    }
+  }
+
+  private int call(MemberTable.Callee callee, @Nullable Object[] operands, Frame frame, int end) {
+    Reply reply = new Reply(interpreter, frame);
+    try {
+      reply.putByte(Status.VALUE);
+      callee.call(operands, reply);
+      return reply.deliver(end, operands);
+    } catch (Throwable thrown) {
+      reply.discard();
+      return Reply.fail(interpreter, frame, end, thrown, operands);
+    }
+  }
+
+  private int serveMessage(Frame frame, long header, long target, int start, int end) {
+    int op = (int) header & 0xff;
+    Decoder request = new Decoder(frame, interpreter.namespace(frame.namespace), start, end);
+    Reply reply = new Reply(interpreter, frame);
+    @Nullable Object[] operands = Reply.NO_OPERANDS;
+    try {
+      reply.putByte(Status.VALUE);
+      try {
+        if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
+          operands = read(request, (int) (header >> Byte.SIZE));
+        }
+        run(op, target, request, operands, reply);
+      } finally {
+        request.close();
+      }
+      return reply.deliver(end, operands);
+    } catch (Throwable thrown) {
+      reply.discard();
+      return Reply.fail(interpreter, frame, end, thrown, operands);
+    }
+  }
+
+  private static @Nullable Object[] read(Decoder request, int count) {
+    @Nullable Object[] operands = new Object[count];
+    for (int i = 0; i < count; i++) {
+      int tag = request.getTag();
+      operands[i] =
+          Decoder.formOf(tag) == Form.CONTENT
+                  && Codecs.at(Decoder.indexOf(tag)) instanceof JavaObjectCodec stubs
+              ? stubs.readArgument(request)
+              : request.read(tag);
+    }
+    return operands;
+  }
+
+  /** Writes one value as the result. */
+  private void run(int op, long target, Decoder request, @Nullable Object[] operands, Reply reply)
+      throws Throwable {
+    switch (op) {
+      case Upcall.CALL -> callee(target).call(operands, reply);
+      case Upcall.WRITE -> {
+        Output.write(namespace(target, request), request);
+        reply.write(null);
+      }
+      case Upcall.WEAKEN -> reply.write(replaceCycles(request));
+      case Upcall.SYNCHRONISE -> {
+        AroundCall.run(reply.frame, request.namespace, (int) target & 0xff, (int) (target >> 8));
+        reply.write(null);
+      }
+      case Upcall.INTERRUPTED -> {
+        reply.frame.interrupts.raised(reply.frame.depth);
+        reply.write(null);
+      }
+      case Upcall.STRENGTHEN -> {
+        interpreter.javaObjects.cycles.strengthenFrom(target);
+        reply.write(null);
+      }
+      case Upcall.SIGNATURES -> reply.write(callee(target).signatures());
+      case Upcall.VIEW_OF ->
+          reply.write(new ClassView(interpreter.javaObjects.get((int) target).getClass()));
+      case Upcall.FIND_CLASS -> reply.write(find(namespace(target, request), operands[0]));
+      case Upcall.HAS_PACKAGE -> {
+        ClassLoader loader = namespace(target, request).loader();
+        reply.write(ClassFinder.has(loader, String.valueOf(operands[0])));
+      }
+      default -> new Services(interpreter, operands).run(op, reply);
+    }
+  }
+
+  private byte[] replaceCycles(Decoder request) {
+    CycleGraph cycles = interpreter.javaObjects.cycles;
+    try {
+      long address = (Long) Objects.requireNonNull(request.read());
+      long bytes = (Long) Objects.requireNonNull(request.read());
+      return cycles.replace(address, (int) bytes, Boolean.TRUE.equals(request.read()), API);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      // Python is frozen, and raising would run its code.
+      cycles.strengthenAll();
+      return new byte[0];
+    }
+  }
+
+  private MemberTable.Callee callee(long target) {
+    return ((MemberTable) interpreter.javaObjects.get((int) (target >> 32))).callee((int) target);
+  }
+
+  private Namespace namespace(long target, Decoder request) {
+    return target == CALLING_NAMESPACE ? request.namespace : interpreter.namespace((int) target);
+  }
+
+  private static @Nullable ClassView find(Namespace namespace, @Nullable Object name) {
+    if (name instanceof Class<?> type) {
+      return new ClassView(type);
+    } else if (!(name instanceof String text)) {
+      throw Raise.typeError("A Java class is named by a str or a java.lang.Class.");
+    } else {
+      Class<?> found = ClassFinder.find(namespace.loader(), text);
+      return found == null ? null : new ClassView(found);
+    }
+  }
+}

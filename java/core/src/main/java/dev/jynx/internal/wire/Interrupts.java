@@ -1,0 +1,87 @@
+package dev.jynx.internal.wire;
+
+import dev.jynx.internal.Raise;
+
+/**
+ * Carries one thread's interrupts into Python, each of them once.
+ *
+ * <p>When Python raises an interrupt, the thread's flag is cleared, so that the next one shows. It
+ * is set again when that call returns to Java, and taken back if Java then returns to Python.
+ */
+public final class Interrupts {
+  private static final int NOWHERE = -1;
+
+  /** The depth of the call that the flag was cleared for, and that must set it as it ends, or 0. */
+  private int owedBy;
+
+  /** The depth of the Java code for which the flag was set again, while that code runs. */
+  private volatile int restoredAt = NOWHERE;
+
+  /** The call that was sent an interrupt which it has not raised yet. */
+  private volatile int pendingIn;
+
+  /** The watchdog's: the call that it last saw running with the flag set. */
+  private int watched;
+
+  /** Whether {@link #returnToJava} or {@link #returnToPython} has anything to do. */
+  public boolean isActive;
+
+  /** Called on the thread, as Python raises {@code KeyboardInterrupt}. */
+  public void raised(int depth) {
+    Thread.interrupted();
+    owedBy = depth;
+    isActive = true;
+    pendingIn = 0;
+  }
+
+  /** What Python raises for an interrupt that a blocking Java method has consumed. */
+  public Throwable consumedBy(Throwable thrown, Frame frame) {
+    if (pendingIn == frame.transport.runningCall(frame.ownContext)) {
+      // That call's own interrupt is about to be raised.
+      return thrown;
+    }
+    raised(frame.depth);
+    return new Raise("KeyboardInterrupt", "Java's thread was interrupted");
+  }
+
+  /** Called on the thread as a call ends, with the number of calls that are still open. */
+  void returnToJava(int depth) {
+    if (depth < owedBy) {
+      owedBy = 0;
+      restoredAt = depth;
+      Thread.currentThread().interrupt();
+    }
+    if (depth == 0) {
+      restoredAt = NOWHERE;
+      isActive = false;
+    }
+  }
+
+  /** Called on the thread as a call from Python ends. */
+  public void returnToPython(int depth) {
+    if (restoredAt == depth) {
+      owedBy = Thread.interrupted() ? depth : 0;
+      restoredAt = NOWHERE;
+    }
+  }
+
+  /**
+   * The watchdog's look. A call is interrupted when two looks in a row find it running with the
+   * flag set, so the short calls that clean up afterwards complete. Returns whether to look again.
+   */
+  public boolean look(Frame frame, Thread thread) {
+    // Read before the flag, which is cleared first.
+    int pending = pendingIn;
+    boolean isNew = thread.isInterrupted() && restoredAt != frame.depth;
+    int call = isNew ? frame.transport.runningCall(frame.ownContext) : 0;
+    boolean isDue = call == watched;
+    watched = call;
+    if (call == 0 || call == pending) {
+      return false;
+    } else if (isDue) {
+      pendingIn = call;
+      frame.transport.interrupt(frame.ownContext, call);
+    }
+    return !isDue;
+  }
+}
