@@ -152,7 +152,7 @@ final class Classes {
     for (String special : description.get(3).split(" ", -1)) {
       Specials.addTo(members, special);
     }
-    return Links.link(define(METACLASS, description.get(0), members, base), type);
+    return Originals.remember(define(METACLASS, description.get(0), members, base), type);
   }
 
   static PyStringMap members(String module) {
@@ -185,7 +185,7 @@ final class Classes {
     members.__setitem__(
         "__getattribute__",
         new Special(
-            (all, keywords) -> (Links.find(all[0]) == null ? own : cpythons).__call__(all)));
+            (all, keywords) -> (Originals.find(all[0]) == null ? own : cpythons).__call__(all)));
     members.__setitem__("__instancecheck__", check(Helper.builtin("isinstance")));
     members.__setitem__("__subclasscheck__", check(Helper.builtin("issubclass")));
     members.__setitem__(

@@ -40,7 +40,8 @@ final class ErrorClasses {
             ? new PyObject[] {Py.IOError, Py.OSError}
             : ((PyTuple) BASES.call(type)).getArray();
     addForwarding(members, bases);
-    return Links.link(Classes.define(PyType.TYPE, description.get(0), members, bases), type);
+    return Originals.remember(
+        Classes.define(PyType.TYPE, description.get(0), members, bases), type);
   }
 
   /** An instance that Jython code made has no counterpart, and behaves as its bases say. */
@@ -49,7 +50,7 @@ final class ErrorClasses {
         "__getattr__",
         new Special(
             (all, keywords) -> {
-              dev.jynx.PyObject target = Links.find(all[0]);
+              dev.jynx.PyObject target = Originals.find(all[0]);
               if (target == null) {
                 throw Py.AttributeError(all[1].asString());
               }
@@ -60,17 +61,17 @@ final class ErrorClasses {
         "__str__",
         new Special(
             (all, keywords) ->
-                Links.find(all[0]) != null
+                Originals.find(all[0]) != null
                     ? Text.utf8IfUnicode(STR.call(all[0]))
                     : inherited.__get__(all[0], all[0].getType()).__call__()));
   }
 
   /** CPython's class for one that Jython made. */
   static dev.jynx.PyObject standIn(PyType type) {
-    dev.jynx.PyObject linked = Links.find(type);
+    dev.jynx.PyObject original = Originals.find(type);
     String name = type.__getattr__("__name__").toString();
-    if (linked != null) {
-      return linked;
+    if (original != null) {
+      return original;
     } else if (PySystemState.getDefaultBuiltins().__finditem__(name.intern()) == type) {
       return Errors.builtin(MERGED.getOrDefault(name, name));
     }
@@ -80,9 +81,9 @@ final class ErrorClasses {
         NEW_CLASS.callForJava(
             name, type.getModule(), StandIns.tuple(bases.toArray()), Stubs.of(type));
     synchronized (ErrorClasses.class) {
-      dev.jynx.PyObject earlier = Links.find(type);
+      dev.jynx.PyObject earlier = Originals.find(type);
       if (earlier == null) {
-        Links.link(type, made);
+        Originals.remember(type, made);
       }
       return earlier != null ? earlier : made;
     }

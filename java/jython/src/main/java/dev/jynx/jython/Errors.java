@@ -83,7 +83,7 @@ final class Errors {
     }
     PyType type = Classes.present(error.type());
     PyObject[] arguments = argumentsOf(error, type);
-    PyObject made = Links.find(type) == null ? construct(type, arguments) : null;
+    PyObject made = Originals.find(type) == null ? construct(type, arguments) : null;
     if (made == null) {
       made = type.lookup("__new__").__get__(null, type).__call__(type);
       made.__setattr__("args", new PyTuple(arguments));
@@ -94,7 +94,7 @@ final class Errors {
     } else if (type.isSubType((PyType) Py.SystemExit)) {
       copy(error, made, List.of("code"));
     }
-    return Links.link(made, error);
+    return Originals.remember(made, error);
   }
 
   private static void copy(dev.jynx.PyObject error, PyObject made, List<String> attributes) {
@@ -137,7 +137,7 @@ final class Errors {
     if (JyAttribute.getAttr(raised.value, JyAttribute.JAVA_PROXY_ATTR) instanceof Throwable java) {
       throw Errors.<RuntimeException>unchecked(java);
     }
-    dev.jynx.PyObject error = Links.find(raised.value);
+    dev.jynx.PyObject error = Originals.find(raised.value);
     error = error != null ? error : standIn(raised.value);
     Object traceback = raised.traceback == null ? null : Stubs.of(raised.traceback);
     return JythonDialect.INSTANCE.raise(KEEP_TRACEBACK.callForJava(error, traceback));

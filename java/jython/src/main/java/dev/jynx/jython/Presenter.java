@@ -73,11 +73,11 @@ final class Presenter {
     }
     return switch (entry) {
       case TmeIndex.TME_INDEX_LIST ->
-          Links.link(PyList.fromList(new LiveList((dev.jynx.PyList) object)), object);
+          Originals.remember(PyList.fromList(new LiveList((dev.jynx.PyList) object)), object);
       case TmeIndex.TME_INDEX_DICT ->
-          Links.link(new PyDictionary(new LiveMap(object), true), object);
+          Originals.remember(new PyDictionary(new LiveMap(object), true), object);
       case TmeIndex.TME_INDEX_FROZEN_SET ->
-          Links.link(new PyFrozenSet(new PyTuple(itemsOf(object))), object);
+          Originals.remember(new PyFrozenSet(new PyTuple(itemsOf(object))), object);
       case TmeIndex.TME_INDEX_SLICE ->
           new PySlice(bound(object, "start"), bound(object, "stop"), bound(object, "step"));
       case TmeIndex.TME_INDEX_NUMPY_STR, TmeIndex.TME_INDEX_NUMPY_BYTES -> {

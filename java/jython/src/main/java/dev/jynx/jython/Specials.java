@@ -74,7 +74,7 @@ final class Specials {
   }
 
   private static dev.jynx.PyObject targetOf(PyObject peer) {
-    return Objects.requireNonNull(Links.find(peer));
+    return Objects.requireNonNull(Originals.find(peer));
   }
 
   private static void addObjectProtocol() {

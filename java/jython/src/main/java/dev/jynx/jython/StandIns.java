@@ -56,8 +56,8 @@ final class StandIns {
     } else if (object == Py.None) {
       return null;
     }
-    dev.jynx.PyObject linked = Links.find(object);
-    return linked != null ? linked : ofContainer(object);
+    dev.jynx.PyObject original = Originals.find(object);
+    return original != null ? original : ofContainer(object);
   }
 
   /** Null for an instance of a subclass too, which may be a bool or a peer. */
@@ -163,6 +163,6 @@ final class StandIns {
             && !(object instanceof Bytes)
             && Classes.isDefinedInJython(object.getType());
     boolean wouldBeCopied = isMirrored || isDerivedValue || object instanceof PyByteArray;
-    return wouldBeCopied && Links.find(object) == null ? Stubs.of(object) : object;
+    return wouldBeCopied && Originals.find(object) == null ? Stubs.of(object) : object;
   }
 }

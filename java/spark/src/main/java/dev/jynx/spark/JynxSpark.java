@@ -59,7 +59,7 @@ public final class JynxSpark {
     return mapInArrow(data, function, StructType.fromDDL(schema));
   }
 
-  /** This class must link on any Spark, so it names no class of Spark's planner. */
+  /** This class must load on any Spark, so it names no class of Spark's planner. */
   private static void requireSupportedSpark() {
     String version = org.apache.spark.package$.MODULE$.SPARK_VERSION();
     if (!version.startsWith("4.")) {

@@ -36,7 +36,7 @@ public final class Failures {
   private Failures() {}
 
   /**
-   * Reads a Python exception and its causes. Returns a {@raised RuntimeException} or an error.
+   * Reads a Python exception and its causes. Returns a {@link RuntimeException} or an error.
    *
    * @param caller has Java's frames. Each costs as much as a call, so it is made above this class.
    */

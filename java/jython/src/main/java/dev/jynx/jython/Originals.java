@@ -8,13 +8,13 @@ import org.python.core.PyObject;
  * The CPython object that one of Jython's stands for. It is kept in the Jython object, because a
  * table would keep cycles alive.
  */
-final class Links {
+final class Originals {
   private static final byte ATTRIBUTE = JyAttribute.reserveTransientCustomAttrType();
 
-  private Links() {}
+  private Originals() {}
 
   /** For a class, an exception or a list, whose Java class is Jython's own. */
-  static <T extends PyObject> T link(T object, dev.jynx.PyObject target) {
+  static <T extends PyObject> T remember(T object, dev.jynx.PyObject target) {
     JyAttribute.setAttr(object, ATTRIBUTE, target);
     return object;
   }
