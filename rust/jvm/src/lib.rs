@@ -5,12 +5,14 @@ mod arrays;
 mod collect;
 mod env;
 mod monitor;
+mod rows;
 mod shutdown;
 mod upcall;
 
 pub use arrays::Element;
 pub use env::{Env, NativeMethod};
 pub use jni_sys::{jboolean, jclass, jint, jlong, jobject};
+pub use rows::Row;
 pub use upcall::{StaticMethod, UpcallError, mark_exiting};
 
 /// Calls a function of the JNI table.

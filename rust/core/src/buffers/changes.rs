@@ -8,10 +8,9 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::{Mutex, PoisonError};
 
-use jynx_jvm::{Element, Env, jobject};
+use jynx_jvm::{Element, Env, Row, jobject};
+use jynx_logic::numbers::Format;
 use jynx_python::process::write_watch::{WriteWatch, page_bytes};
-
-use super::numbers::{Format, Row};
 
 /// Equal stretches are passed over this many bytes at a time.
 const BLOCK: usize = 512;

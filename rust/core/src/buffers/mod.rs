@@ -4,7 +4,6 @@ mod arrow;
 mod changes;
 mod heap;
 pub mod natives;
-mod numbers;
 
 use std::ffi::c_int;
 use std::slice::from_ref;
@@ -15,7 +14,6 @@ use pyo3::{PyTraverseError, PyVisit, ffi};
 
 use self::heap::HeapCopy;
 pub use self::heap::{any_views, around_method, around_upcall, arrived, writing_back};
-pub use self::numbers::Format;
 use crate::global::RUNTIME;
 use crate::java::ask;
 use crate::prelude::*;

@@ -2,10 +2,10 @@
 
 use std::ptr::{self, NonNull};
 
-use jynx_jvm::{Element, Env, jboolean, jclass, jint, jlong, jobject};
+use jynx_jvm::{Element, Env, Row, jboolean, jclass, jint, jlong, jobject};
+use jynx_logic::numbers::Format;
 
 use super::changes::{JavaArray, Job};
-use super::numbers::{Format, Row};
 
 fn pointer(address: jlong) -> *mut u8 {
     ptr::with_exposed_provenance_mut(address as usize)
@@ -52,8 +52,14 @@ pub unsafe extern "system" fn fill_array(
 }
 
 pub unsafe extern "system" fn show_item(env: Env, _: jclass, item: jlong, format: jint) -> jobject {
+    let row = Row {
+        first: pointer(item),
+        stride: 0,
+        count: 1,
+        format: Format::numbered(format),
+    };
     // SAFETY: Java passes an item of memory that it keeps alive.
-    env.new_string(&unsafe { Format::numbered(format).show(pointer(item)) })
+    env.new_string(&unsafe { row.show() })
 }
 
 pub unsafe extern "system" fn sync_array(

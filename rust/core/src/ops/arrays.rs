@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use jynx_jvm::Element;
+use jynx_logic::numbers::Format;
 use jynx_python::buffer::{View, blank_bytearray, is_exporter};
 use jynx_python::sequence::{Numbers, copy_numbers, plain_length};
 use pyo3::exceptions::PyBufferError;
 use pyo3::intern;
 use pyo3::types::PyMemoryView;
 
-use crate::buffers::Format;
 use crate::prelude::*;
 use crate::wire::{Packed, Status};
 
@@ -73,7 +73,7 @@ fn share_numbers(crossing: &Crossing<'_>, object: &Object<'_>, element: Element)
         && view.item_bytes == 1
         && !(object.hasattr(intern!(py, "dtype"))? || object.hasattr(intern!(py, "typecode"))?);
     let format = Format::parse(if is_raw { b"b" } else { &view.format }, view.item_bytes);
-    let Some(format) = format.filter(|format| format.converts_to(element)) else {
+    let Some(format) = format.filter(|format| element.takes(*format)) else {
         return Ok(false);
     };
     (crossing.frame).put([Packed::Shared as i32, format.to_number()])?;

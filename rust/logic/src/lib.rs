@@ -1,0 +1,5 @@
+//! The core's pure logic. It is a crate of its own so that tests can run it with no Python or JVM.
+
+#![forbid(unsafe_code)]
+
+pub mod numbers;
