@@ -1,8 +1,8 @@
 //! What a Java thread is doing in Python, and what it leaves there when it ends.
 
 use std::cell::Cell;
+use std::mem;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{mem, ptr};
 
 use jynx_python::locals::Locals;
 use jynx_python::{Locked, thread};
@@ -26,6 +26,8 @@ pub struct Activity {
     call: Locked<Call>,
     /// A virtual thread's share of a thread state, during its call.
     locals: Cell<Option<Box<Locals>>>,
+    /// Whether Java keeps the address of those locals, so that they must stay.
+    are_locals_kept: Cell<bool>,
 }
 
 impl Context {
@@ -54,8 +56,9 @@ impl Context {
     #[inline(never)]
     fn bring_locals(&self, py: Python<'_>) {
         (self.activity.call).with(py, |call| call.thread = thread::ident());
-        // SAFETY: Java gives back what this thread's last call left, or zero.
-        let mut locals = unsafe { unpark(self.shared.locals.get()) }.unwrap_or_default();
+        let kept = self.shared.locals.take();
+        self.activity.are_locals_kept.set(kept.is_some());
+        let mut locals = kept.unwrap_or_default();
         report(locals.enter(py));
         self.activity.locals.set(Some(locals));
     }
@@ -65,8 +68,8 @@ impl Context {
     fn take_locals_away(&self, py: Python<'_>) {
         if let Some(mut locals) = self.activity.locals.take() {
             report(locals.leave(py));
-            if self.shared.locals.get() != 0 || !locals.is_empty(py) {
-                (self.shared.locals).set(Box::into_raw(locals).expose_provenance());
+            if self.activity.are_locals_kept.get() || !locals.is_empty(py) {
+                self.shared.locals.set(Some(locals));
             }
         }
     }
@@ -75,24 +78,6 @@ impl Context {
 fn report(outcome: PyResult<()>) {
     if let Err(error) = outcome {
         tracing::error!(%error, "a virtual thread could not keep its Python thread-locals");
-    }
-}
-
-/// # Safety
-/// The address must be zero, or have been left in a context's `locals` and not be in use.
-unsafe fn unpark(address: usize) -> Option<Box<Locals>> {
-    // SAFETY: the caller's promise.
-    (address != 0).then(|| unsafe { Box::from_raw(ptr::with_exposed_provenance_mut(address)) })
-}
-
-/// For a virtual thread that has ended.
-///
-/// # Safety
-/// As for [`unpark`], and Java must not use the address again.
-pub unsafe fn orphan_locals(orphans: &Orphans, address: usize) {
-    // SAFETY: the caller's promise.
-    if let Some(locals) = unsafe { unpark(address) } {
-        orphans.add(*locals);
     }
 }
 
@@ -106,6 +91,7 @@ impl Activity {
                 interrupted: false,
             }),
             locals: Cell::new(None),
+            are_locals_kept: Cell::new(false),
         }
     }
 

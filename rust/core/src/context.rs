@@ -1,15 +1,18 @@
 //! What one Java thread has for talking to Python.
 
 use std::cell::{Cell, RefCell};
+use std::mem::{ManuallyDrop, offset_of};
 use std::ptr;
 use std::sync::Arc;
 
+use jynx_python::locals::Locals;
 use jynx_typemap::{Frame, FrameError};
 
 use crate::activity::Activity;
 use crate::java::Host;
+use crate::wire;
 
-/// The words that Java reads and writes at a context's address. `Frame.java` has their offsets.
+/// The words that Java reads and writes at a context's address.
 #[derive(Default)]
 #[repr(C)]
 pub struct Shared {
@@ -17,13 +20,23 @@ pub struct Shared {
     pub question: Cell<[i64; 3]>,
     /// The namespace whose code makes that call, on a thread that Python started.
     pub namespace: Cell<i64>,
-    /// What a virtual thread has in Python, as [`Activity`] keeps it.
-    pub locals: Cell<usize>,
+    /// What a virtual thread has in Python. Between its calls Java keeps the address, and owns it.
+    pub locals: ManuallyDrop<Cell<Option<Box<Locals>>>>,
     /// Java's number for a [spare](crate::java::Spares) context, and zero for any other.
     pub spare: Cell<i64>,
     /// A spare's count of moves, for which the word of its question has no room.
     pub moves: Cell<i64>,
 }
+
+const _: () = assert!(
+    offset_of!(Context, shared) == 0
+        && offset_of!(Shared, question) == wire::QUESTION_AT
+        && offset_of!(Shared, namespace) == wire::NAMESPACE_AT
+        && offset_of!(Shared, locals) == wire::LOCALS_AT
+        && offset_of!(Shared, spare) == wire::SPARE_AT
+        && offset_of!(Shared, moves) == wire::MOVES_AT
+        && size_of::<Shared>() == wire::SHARED_BYTES
+);
 
 #[repr(C)]
 pub struct Context {
@@ -58,29 +71,8 @@ impl Context {
         })
     }
 
-    /// Returns the address that Java knows the context by. It owns one reference.
-    pub fn open(host: &'static Host, is_virtual: bool) -> Result<i64, FrameError> {
-        let context = Arc::new(Self::new(host, is_virtual)?);
-        Ok(Arc::into_raw(context).expose_provenance() as i64)
-    }
-
     pub fn is_spare(&self) -> bool {
         self.shared.spare.get() != 0
-    }
-
-    /// # Safety
-    /// The address must come from [`Context::open`], and stay unclosed while the result is in use.
-    #[inline]
-    pub unsafe fn at<'a>(address: i64) -> &'a Self {
-        // SAFETY: the caller's promise.
-        unsafe { &*ptr::with_exposed_provenance(address as usize) }
-    }
-
-    /// # Safety
-    /// The address must come from [`Context::open`], and Java must not use it again.
-    pub unsafe fn close(address: i64) {
-        // SAFETY: this takes back the reference that `open` gave out.
-        drop(unsafe { Arc::<Self>::from_raw(ptr::with_exposed_provenance(address as usize)) });
     }
 
     /// Makes this the thread's calling context while `action` runs, and tells it whether this is
@@ -131,11 +123,11 @@ impl Context {
         KEPT.try_with(|kept| kept.borrow().clone()).ok().flatten()
     }
 
-    /// Runs `action` with this thread's context for `host`. `open` asks Java for its address.
+    /// Runs `action` with this thread's context for `host`. `open` asks Java for it.
     #[inline(always)]
     pub fn with<R, E>(
         host: &'static Host,
-        open: impl FnOnce() -> Result<i64, E>,
+        open: impl FnOnce() -> Result<Arc<Self>, E>,
         action: impl FnOnce(&Self) -> Result<R, E>,
     ) -> Result<R, E> {
         let shared;
@@ -153,17 +145,12 @@ impl Context {
     fn share<E>(
         host: &'static Host,
         keep: bool,
-        open: impl FnOnce() -> Result<i64, E>,
+        open: impl FnOnce() -> Result<Arc<Self>, E>,
     ) -> Result<Arc<Self>, E> {
         if let Some(context) = Self::kept().filter(|context| keep && ptr::eq(context.host, host)) {
             return Ok(context);
         }
-        let address = ptr::with_exposed_provenance::<Self>(open()? as usize);
-        // SAFETY: the Java thread owns a reference until it ends, and this adds another.
-        let context = unsafe {
-            Arc::increment_strong_count(address);
-            Arc::from_raw(address)
-        };
+        let context = open()?;
         if keep {
             let _ = KEPT.try_with(|kept| kept.replace(Some(context.clone())));
         }

@@ -1,293 +1,229 @@
-//! The native methods of `dev.jynx.internal.wire.Natives`.
+//! The native methods of Java's `Natives`, apart from those in [`crate::buffers::natives`].
 //!
-//! A failure inside an operation travels in its reply. Only one that leaves no way to reply is
-//! thrown through JNI. No panic gets past these functions.
+//! Each declaration, with its doc comment, is also Java's. A failure inside an operation travels in
+//! its reply. Only one that leaves no way to reply is thrown.
 
 use std::panic::catch_unwind;
-use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicIsize, Ordering};
 use std::time::Duration;
 
 use jynx_jvm::{
-    Env, NativeMethod, StaticMethod, UpcallError, jboolean, jclass, jint, jlong, jobject,
+    Class, DirectBuffer, EnvUnowned, Exception, JClass, Object, Result, Runnable, StaticMethod,
+    UpcallError, native_methods,
 };
-use jynx_python::process::libraries;
+use jynx_os::{libraries, memory};
+use jynx_python::locals::Locals;
 use jynx_python::startup::MainThread;
-use jynx_python::{layout, thread};
+use jynx_python::thread;
 use jynx_typemap::FrameError;
 
-use crate::buffers::natives;
 use crate::context::Context;
 use crate::error::describe_panic;
 use crate::global::RUNTIME;
+use crate::server::{Operations, WHY_ABANDONED};
 use crate::wire::Unanswered;
-use crate::{activity, memory, server, startup};
-
-macro_rules! native_methods {
-    ($($name:literal $signature:literal => $function:path,)+) => {
-        [$(NativeMethod { name: $name, signature: $signature, function: $function as *const () },)+]
-    };
-}
+use crate::{buffers, exit, startup};
 
 /// Called by the loader, once for each class loader that has a copy of Jynx.
 ///
 /// # Safety
-/// `natives` must be a live reference to `dev.jynx.internal.wire.Natives`.
+/// `natives` must be Java's `Natives`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn jynx_core_register(env: Env, natives: jclass) -> bool {
-    let methods = native_methods! {
-        c"start" c"(Ljava/lang/String;Z)Ljava/lang/String;" => start,
-        c"executableStackLibrary" c"()Ljava/lang/String;" => executable_stack_library,
-        c"addHost" c"(Ljava/lang/Class;)I" => add_host,
-        c"openContext" c"(IZ)J" => open_context,
-        c"closeContext" c"(J)V" => close_context,
-        c"view" c"(J)Ljava/nio/ByteBuffer;" => view,
-        c"grow" c"(JII)I" => grow,
-        c"trim" c"(J)I" => trim,
-        c"call" c"(JJJJ)J" => call,
-        c"answer" c"(JZ)J" => answer,
-        c"throwUnanswered" c"(I)V" => throw_unanswered,
-        c"setStackBytes" c"(J)V" => set_stack_bytes,
-        c"orphanLocals" c"(J)V" => orphan_locals,
-        c"runPinned" c"(Ljava/lang/Runnable;)V" => run_pinned,
-        c"copyArray" c"(Ljava/lang/Object;JJ)V" => natives::copy_array,
-        c"fillArray" c"(Ljava/lang/Object;IIJJI)I" => natives::fill_array,
-        c"showItem" c"(JI)Ljava/lang/String;" => natives::show_item,
-        c"syncArray" c"(Ljava/lang/Object;IJ)V" => natives::sync_array,
-        c"viewMemory" c"(JI)Ljava/nio/ByteBuffer;" => natives::view_memory,
-        c"addressOf" c"(Ljava/nio/Buffer;)J" => natives::address_of,
-        c"holdArena" c"(Ljava/nio/Buffer;Z)Z" => natives::hold_arena,
-        c"monitor" c"(Ljava/lang/Object;Z)V" => monitor,
-        c"readSize" c"(J)J" => read_size,
-        c"runningCall" c"(J)I" => running_call,
-        c"interrupt" c"(JI)V" => interrupt,
-        c"hasOrphans" c"()Z" => has_orphans,
-        c"markExiting" c"()Z" => mark_exiting,
-        c"runAfterHooks" c"(Ljava/lang/Runnable;)Z" => run_after_hooks,
-        c"limitDestructors" c"(J)V" => limit_destructors,
-        c"exitAfterJvm" c"(J)V" => exit_after_jvm,
-        c"isFreeThreaded" c"()Z" => is_free_threaded,
-        c"residentBytes" c"()J" => resident_bytes,
-        c"returnFreeMemory" c"()V" => return_free_memory,
-        c"forceCollection" c"()V" => force_collection,
-        c"nextLogLine" c"()Ljava/lang/String;" => next_log_line,
-    };
-    // SAFETY: each function below has the signature that is listed for it.
-    unsafe { env.register(natives, &methods) }
+pub unsafe extern "C" fn jynx_core_register(env: EnvUnowned<'_>, natives: JClass<'_>) -> bool {
+    // SAFETY: Java passes only the addresses that the core gave it, and keeps each alive for the
+    // call. A frame keeps its context open, and the thread that asks about another's context is the
+    // one that closes contexts. It gives up a context or a thread's locals once, after their thread.
+    unsafe { jynx_jvm::register(env, natives, &[NATIVES, buffers::natives::NATIVES]) }
 }
 
 #[cold]
-fn throw<T: Default>(env: Env, message: &str) -> T {
-    env.throw(c"java/lang/IllegalStateException", message);
-    T::default()
+fn refuse(error: FrameError) -> Exception {
+    let message = error.to_string();
+    match error {
+        FrameError::TooLarge => Exception::new(c"dev/jynx/ConversionException", message),
+        FrameError::OutOfMemory => Exception::out_of_memory(message),
+        FrameError::Malformed => Exception::illegal_state(message),
+    }
 }
 
 #[cold]
-fn throw_frame_error<T: Default>(env: Env, error: FrameError) -> T {
-    let class = match error {
-        FrameError::TooLarge => c"dev/jynx/ConversionException",
-        FrameError::OutOfMemory => c"java/lang/OutOfMemoryError",
-        FrameError::Malformed => c"java/lang/IllegalStateException",
-    };
-    env.throw(class, &error.to_string());
-    T::default()
+fn cannot_enter(error: std::io::Error) -> Exception {
+    Exception::illegal_state(format!("This thread cannot enter Python: {error}"))
 }
 
-/// Returns null, or why CPython did not start.
-unsafe extern "system" fn start(
-    env: Env,
-    _: jclass,
-    executable: jobject,
-    is_main: jboolean,
-) -> jobject {
-    // SAFETY: Java passes a string.
-    let executable = unsafe { env.read_string(executable) };
-    let main_thread = if is_main {
-        MainThread::Caller
-    } else {
-        MainThread::Own
-    };
-    let started = catch_unwind(|| startup::start(&executable, main_thread));
-    match started.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
-        Ok(()) => ptr::null_mut(),
-        Err(reason) => env.new_string(&reason),
+native_methods!(
+    /// Starts CPython unless it runs. Returns null, or why it did not start.
+    fn start(executable: String, is_main_thread: bool) -> Option<String> {
+        let main_thread = match is_main_thread {
+            true => MainThread::Caller,
+            false => MainThread::Own,
+        };
+        let started = catch_unwind(|| startup::start(&executable, main_thread));
+        started.map_or_else(|panic| Some(describe_panic(&*panic)), |it| it.err())
     }
-}
 
-extern "system" fn executable_stack_library(env: Env, _: jclass) -> jobject {
-    libraries::with_executable_stack().map_or(ptr::null_mut(), |path| {
-        env.new_string(&path.to_string_lossy())
-    })
-}
-
-unsafe extern "system" fn add_host(env: Env, _: jclass, answering: jclass) -> jint {
-    // SAFETY: Java passes a class, never null.
-    let upcall = unsafe { StaticMethod::find(env, answering, c"upcall") };
-    upcall.map_or(0, |upcall| RUNTIME.hosts.add(&RUNTIME, upcall) as jint)
-}
-
-extern "system" fn open_context(env: Env, _: jclass, host: jint, is_virtual: jboolean) -> jlong {
-    let host = RUNTIME.hosts.find(host as u32).ok_or(FrameError::Malformed);
-    host.and_then(|host| Context::open(host, is_virtual))
-        .unwrap_or_else(|error| throw_frame_error(env, error))
-}
-
-unsafe extern "system" fn close_context(_: Env, _: jclass, context: jlong) {
-    // SAFETY: Java closes a context once, after its thread has ended.
-    unsafe { Context::close(context) }
-}
-
-unsafe extern "system" fn view(env: Env, _: jclass, context: jlong) -> jobject {
-    // SAFETY: Java's frame keeps its context open, and takes a new view when the memory moves.
-    unsafe { env.view(Context::at(context).frame.memory()) }
-}
-
-/// Makes room for `extra` bytes above `top`. Returns the frame's count of moves.
-unsafe extern "system" fn grow(
-    env: Env,
-    _: jclass,
-    context: jlong,
-    top: jint,
-    extra: jint,
-) -> jint {
-    // SAFETY: Java's frame keeps its context open, and its top is above every message in use.
-    let frame = unsafe { &Context::at(context).frame };
-    let grown = frame
-        .set_top(top as usize)
-        .and_then(|()| frame.reserve(extra as usize));
-    grown.map_or_else(
-        |error| throw_frame_error(env, error),
-        |()| frame.moves() as jint,
-    )
-}
-
-/// Returns the frame's count of moves.
-unsafe extern "system" fn trim(_: Env, _: jclass, context: jlong) -> jint {
-    // SAFETY: Java trims only when its thread's outermost operation has ended.
-    unsafe {
-        let frame = &Context::at(context).frame;
-        frame.trim();
-        frame.moves() as jint
+    /// The path of a loaded library that has made the threads' stacks executable, or null.
+    fn executable_stack_library() -> Option<String> {
+        libraries::with_executable_stack().map(|path| path.to_string_lossy().into_owned())
     }
-}
 
-/// Runs the request in the span, and writes the reply above it. Returns the frame's count of moves,
-/// and the reply's end or the mark of a question.
-unsafe extern "system" fn call(
-    env: Env,
-    _: jclass,
-    context: jlong,
-    code: jlong,
-    counts: jlong,
-    span: jlong,
-) -> jlong {
-    let request = [context, code, counts, span].map(jlong::cast_unsigned);
-    // SAFETY: Java's frame keeps its context open, and its top is above every message in use. A
-    // context exists only once CPython runs, and the server catches panics.
-    unsafe {
+    /// Makes this class loader's copy of Jynx known to the core, and returns its number. The core
+    /// calls that class's `static long upcall(long)`.
+    fn add_host(answering: Class<'_>) -> Result<i32> {
+        let upcall = StaticMethod::find(&answering, "upcall")?;
+        Ok(RUNTIME.hosts.add(&RUNTIME, upcall) as i32)
+    }
+
+    fn open_context(host: i32, is_virtual_thread: bool) -> Result<Arc<Context>> {
+        let host = RUNTIME.hosts.find(host as u32).ok_or(FrameError::Malformed);
+        let context = host.and_then(|host| Context::new(host, is_virtual_thread));
+        context.map(Arc::new).map_err(refuse)
+    }
+
+    fn close_context(context: Arc<Context>) {
+        drop(context);
+    }
+
+    fn view(context: &Context) -> DirectBuffer {
+        let (base, length) = context.frame.memory();
+        // SAFETY: Java's frame keeps its context open, and takes a new view when the memory moves.
+        unsafe { DirectBuffer::new(base, length) }
+    }
+
+    /// Makes room above `top`, and returns how often the frame has moved.
+    fn grow(context: &Context, top: i32, extra: i32) -> Result<i32> {
+        let frame = &context.frame;
+        frame.set_top(top as usize).map_err(refuse)?;
+        frame.reserve(extra as usize).map_err(refuse)?;
+        Ok(frame.moves() as i32)
+    }
+
+    /// Gives back the memory of large messages, and returns how often the frame has moved.
+    fn trim(context: &Context) -> i32 {
+        context.frame.trim();
+        context.frame.moves() as i32
+    }
+
+    /// Runs the request in the span, and writes the reply above it. Returns how often the frame has
+    /// moved in the high half, and the reply's end or the mark of a question in the low.
+    fn call(context: &Context, code: i64, counts: i64, span: i64) -> Result<i64> {
+        let words = [code, counts, span].map(i64::cast_unsigned);
         // Attaching can run finalisers, and their calls into Java must go above the request.
-        let _ = Context::at(context).frame.set_top(span as u32 as usize);
-        match thread::call(request) {
-            Ok(outcome) => outcome.cast_signed(),
-            Err(error) => throw(env, &format!("This thread cannot enter Python: {error}")),
+        let _ = context.frame.set_top(span as u32 as usize);
+        // SAFETY: a context exists only once CPython runs with this server. Java answers each
+        // question, and only a call on a spare context, which is never closed, can be abandoned.
+        let outcome = unsafe { thread::call::<Operations>(context, words) };
+        outcome.map(u64::cast_signed).map_err(cannot_enter)
+    }
+
+    /// Goes on with a call that has put a question. Returns as `call` does.
+    fn answer(word: i64, threw: bool) -> i64 {
+        let answer = match threw {
+            true => Err(UpcallError::Threw as u64),
+            false => Ok(word),
+        };
+        // SAFETY: Java answers each question once, on its thread.
+        unsafe { thread::answer(answer) }.cast_signed()
+    }
+
+    /// Throws the exception for one of the reasons in `Unanswered`.
+    fn throw_unanswered(reason: i32) -> Result<()> {
+        Err(match Unanswered::numbered(reason as u8) {
+            Some(Unanswered::TooLarge) => refuse(FrameError::TooLarge),
+            Some(Unanswered::OutOfMemory) => refuse(FrameError::OutOfMemory),
+            Some(Unanswered::Abandoned) => Exception::illegal_state(WHY_ABANDONED),
+            _ => refuse(FrameError::Malformed),
+        })
+    }
+
+    /// Chooses the size of the stacks that Python runs on, or none, unless CPython has started.
+    fn set_stack_bytes(bytes: i64) {
+        thread::set_stack_bytes(bytes as usize);
+    }
+
+    /// Takes back what an ended virtual thread had in Python.
+    #[expect(clippy::boxed_local, reason = "the box is what Java gives up")]
+    fn orphan_locals(address: Box<Locals>) {
+        RUNTIME.orphans.add(*address);
+    }
+
+    /// Runs the action above a native frame, which keeps a virtual thread on its carrier.
+    fn run_pinned(action: Runnable<'_>) -> Result<()> {
+        action.run()
+    }
+
+    /// Enters or exits a monitor, which stays that way when this returns.
+    fn monitor(object: Object<'_>, enter: bool) -> Result<()> {
+        match enter {
+            true => object.enter_monitor(),
+            false => object.exit_monitor(),
         }
     }
-}
 
-/// Goes on with a call that has put a question. Returns as `call` does.
-unsafe extern "system" fn answer(_: Env, _: jclass, word: jlong, threw: jboolean) -> jlong {
-    let answer = if threw {
-        Err(UpcallError::Threw as u64)
-    } else {
-        Ok(word)
-    };
-    // SAFETY: Java answers each question once, on its thread.
-    unsafe { thread::answer(answer) }.cast_signed()
-}
-
-extern "system" fn throw_unanswered(env: Env, _: jclass, reason: jint) {
-    match Unanswered::numbered(reason as u8) {
-        Some(Unanswered::TooLarge) => throw_frame_error(env, FrameError::TooLarge),
-        Some(Unanswered::OutOfMemory) => throw_frame_error(env, FrameError::OutOfMemory),
-        Some(Unanswered::Abandoned) => throw(env, server::WHY_ABANDONED),
-        _ => throw_frame_error(env, FrameError::Malformed),
+    /// Reads a `Py_ssize_t` without taking the GIL. The caller keeps its object alive.
+    fn read_size(address: &AtomicIsize) -> i64 {
+        address.load(Ordering::Acquire) as i64
     }
-}
 
-extern "system" fn set_stack_bytes(_: Env, _: jclass, bytes: jlong) {
-    thread::set_stack_bytes(bytes as usize);
-}
+    /// Returns a number that tells the call that is running in Python from others, or 0.
+    fn running_call(context: &Context) -> i32 {
+        context.activity.running_call() as i32
+    }
 
-unsafe extern "system" fn orphan_locals(_: Env, _: jclass, locals: jlong) {
-    // SAFETY: Java passes what a virtual thread's call left, once, after that thread has ended.
-    unsafe { activity::orphan_locals(&RUNTIME.orphans, locals as usize) }
-}
+    /// Raises `KeyboardInterrupt` in that call, if it is still running.
+    fn interrupt(context: &Context, call: i32) {
+        if let Err(error) = thread::enter(|py| context.activity.interrupt(py, call as u32)) {
+            tracing::debug!(%error, "an interrupt could not be passed to Python");
+        }
+    }
 
-unsafe extern "system" fn run_pinned(env: Env, _: jclass, action: jobject) {
-    // SAFETY: Java passes a `Runnable`, never null.
-    unsafe { env.run(action) }
-}
+    /// Whether ended threads have left Python objects, which an empty release drops.
+    fn has_orphans() -> bool {
+        !RUNTIME.orphans.is_empty()
+    }
 
-unsafe extern "system" fn monitor(env: Env, _: jclass, object: jobject, enter: jboolean) {
-    // SAFETY: Java passes an object, never null.
-    unsafe { env.monitor(object, enter) }
-}
+    /// From now on, a thread that ends does not wait for the GIL. False if that was so.
+    fn mark_exiting() -> bool {
+        exit::mark()
+    }
 
-unsafe extern "system" fn read_size(_: Env, _: jclass, address: jlong) -> jlong {
-    // SAFETY: Java passes a field of an object whose handle it keeps from closing meanwhile.
-    unsafe { layout::read_size_field(address as usize) as jlong }
-}
+    /// Has the exiting JVM run the action once all shutdown hooks have ended. False if it cannot.
+    fn run_after_hooks(action: Runnable<'_>) -> bool {
+        action.run_after_hooks()
+    }
 
-unsafe extern "system" fn running_call(_: Env, _: jclass, context: jlong) -> jint {
-    // SAFETY: the thread that asks is the one that closes contexts.
-    unsafe { Context::at(context) }.activity.running_call() as jint
-}
+    /// Ends the process if native libraries' destructors take longer after the JVM has halted.
+    fn limit_destructors(limit_millis: i64) {
+        exit::limit_destructors(Duration::from_millis(limit_millis as u64));
+    }
 
-unsafe extern "system" fn interrupt(_: Env, _: jclass, context: jlong, call: jint) {
-    // SAFETY: as in `running_call`, and interrupting does not panic.
-    let _ = unsafe { thread::enter(|py| Context::at(context).activity.interrupt(py, call as u32)) };
-}
+    /// Has Python's exit handlers run after the JVM has halted, unless a shutdown hook runs them.
+    fn exit_after_jvm(limit_millis: i64) {
+        exit::run_after_jvm(Duration::from_millis(limit_millis as u64));
+    }
 
-extern "system" fn has_orphans(_: Env, _: jclass) -> jboolean {
-    !RUNTIME.orphans.is_empty()
-}
+    fn is_free_threaded() -> bool {
+        cfg!(Py_GIL_DISABLED)
+    }
 
-extern "system" fn mark_exiting(_: Env, _: jclass) -> jboolean {
-    jynx_jvm::mark_exiting();
-    thread::mark_exiting()
-}
+    /// Returns 0 if the system does not say.
+    fn resident_bytes() -> i64 {
+        memory::resident_bytes().unwrap_or(0) as i64
+    }
 
-unsafe extern "system" fn run_after_hooks(env: Env, _: jclass, action: jobject) -> jboolean {
-    // SAFETY: Java passes a `Runnable`.
-    unsafe { env.run_after_hooks(action) }
-}
+    /// Gives the memory that `malloc` has free back to the system.
+    fn return_free_memory() {
+        memory::return_free();
+    }
 
-extern "system" fn limit_destructors(_: Env, _: jclass, limit_millis: jlong) {
-    crate::exit::limit_destructors(Duration::from_millis(limit_millis as u64));
-}
+    /// Collects the Java heap, even if `System.gc()` is disabled.
+    fn force_collection() -> Result<()> {
+        jynx_jvm::force_collection()
+    }
 
-extern "system" fn exit_after_jvm(_: Env, _: jclass, limit_millis: jlong) {
-    crate::exit::run_after_jvm(Duration::from_millis(limit_millis as u64));
-}
-
-extern "system" fn is_free_threaded(_: Env, _: jclass) -> jboolean {
-    cfg!(Py_GIL_DISABLED)
-}
-
-extern "system" fn resident_bytes(_: Env, _: jclass) -> jlong {
-    memory::resident_bytes().unwrap_or(0) as jlong
-}
-
-extern "system" fn return_free_memory(_: Env, _: jclass) {
-    memory::return_free();
-}
-
-extern "system" fn force_collection(env: Env, _: jclass) {
-    env.force_collection();
-}
-
-extern "system" fn next_log_line(env: Env, _: jclass) -> jobject {
-    RUNTIME
-        .log
-        .next_line()
-        .map_or(ptr::null_mut(), |line| env.new_string(&line))
-}
+    /// The oldest event that the core has queued, or null.
+    fn next_log_line() -> Option<String> {
+        RUNTIME.log.next_line()
+    }
+);

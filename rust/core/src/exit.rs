@@ -1,12 +1,13 @@
 //! The exit, once the JVM has halted. Python's handlers run here if no class loader had a hook left.
 
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
-use jynx_python::{process, thread};
+use jynx_python::thread;
+use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
 
-static LIMIT: OnceLock<Duration> = OnceLock::new();
+static LIMIT: OnceCell<Duration> = OnceCell::new();
 
 /// Has Python's handlers run after the JVM has halted, unless a hook has run them by then.
 pub fn run_after_jvm(limit: Duration) {
@@ -14,12 +15,17 @@ pub fn run_after_jvm(limit: Duration) {
 }
 
 pub fn limit_destructors(limit: Duration) {
-    process::exit::limit_destructors(run_owed_handlers, limit);
+    jynx_os::exit::limit_destructors(run_owed_handlers, limit);
+}
+
+/// From now on, a thread that ends waits for neither the JVM nor the GIL. False if that was so.
+pub fn mark() -> bool {
+    jynx_jvm::mark_exiting();
+    thread::mark_exiting()
 }
 
 fn run_owed_handlers() {
-    jynx_jvm::mark_exiting();
-    let is_first = thread::mark_exiting();
+    let is_first = mark();
     let Some(&limit) = LIMIT.get().filter(|_| is_first) else {
         return;
     };
@@ -32,8 +38,6 @@ fn run_owed_handlers() {
             error.write_unraisable(py, None);
         }
     };
-    // SAFETY: CPython runs, since a host has used it, and the handlers do not panic.
-    let _ =
-        std::thread::Builder::new().spawn(move || done.send(unsafe { thread::enter(handlers) }));
+    let _ = std::thread::Builder::new().spawn(move || done.send(thread::enter(handlers)));
     let _ = wait.recv_timeout(limit);
 }

@@ -19,7 +19,6 @@ mod java;
 mod libraries;
 mod links;
 mod log;
-mod memory;
 mod modules;
 mod names;
 mod ops;

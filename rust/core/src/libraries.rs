@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use jynx_python::process::{fork, libraries};
+use jynx_os::{fork, libraries};
 use jynx_python::{Object, thread};
 use pyo3::exceptions::{PyImportError, PyOSError};
 use pyo3::prelude::*;
@@ -24,7 +24,13 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
 
 #[pyfunction]
 fn open_library(path: PathBuf) -> bool {
-    libraries::open(&path)
+    let is_open = libraries::preload(&path);
+    tracing::debug!(
+        ?path,
+        is_open,
+        "a module needs a library that the system did not find"
+    );
+    is_open
 }
 
 /// Wraps a function that loads a library. A wrapper in Python would show in a module's warnings.

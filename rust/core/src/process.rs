@@ -1,18 +1,13 @@
 //! Forks and signals, as the `jynx` package sees them.
 
-use jynx_python::process::{control_c, fork, main_thread, signals};
-use jynx_python::startup;
+use jynx_os::{exit, fork};
+use jynx_python::process::{control_c, signals};
 use pyo3::exceptions::PyReferenceError;
 use pyo3::prelude::*;
 
 use crate::error::Error;
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
-    // A thread that ends in a child must not detach from the JVM.
-    extern "C" fn stay_attached() {
-        jynx_jvm::mark_exiting();
-    }
-    fork::in_each_child(stay_attached);
     native.add_function(wrap_pyfunction!(is_forked, native)?)?;
     native.add_function(wrap_pyfunction!(exit_child, native)?)?;
     native.add_function(wrap_pyfunction!(show_pythons_signals, native)?)?;
@@ -42,7 +37,7 @@ fn end_child(py: Python<'_>, error: Option<PyErr>) -> ! {
     if let Err(failure) = ended {
         failure.write_unraisable(py, None);
     }
-    fork::exit(1)
+    exit::without_destructors(1)
 }
 
 /// For code that would take a lock which another thread may have held at the fork.
@@ -62,7 +57,7 @@ fn is_forked() -> bool {
 
 #[pyfunction]
 fn exit_child(status: i32) {
-    fork::exit(status)
+    exit::without_destructors(status)
 }
 
 #[pyfunction]
@@ -73,10 +68,5 @@ fn show_pythons_signals(py: Python<'_>) -> PyResult<()> {
 /// False if this is not Python's main thread, because the process had started CPython before.
 #[pyfunction]
 fn receive_signals(on_control_c: Py<PyAny>) -> PyResult<bool> {
-    let is_main = startup::is_hosts_main_thread();
-    if is_main {
-        control_c::watch(on_control_c)?;
-        main_thread::receive_signals();
-    }
-    Ok(is_main)
+    Ok(control_c::receive_signals(on_control_c)?)
 }

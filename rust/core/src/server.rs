@@ -2,14 +2,14 @@
 //!
 //! A call's word has the frame's count of moves in its high half, and the reply's end in its low.
 
-use jynx_python::thread::{self, Turn};
+use jynx_python::thread::{self, Turn, Words};
 use jynx_typemap::{FrameError, split_trailer};
 use pyo3::Python;
 
 use crate::context::Context;
 use crate::ops::{self, Request};
 use crate::process;
-use crate::wire::Unanswered;
+use crate::wire::{UNANSWERED, Unanswered};
 
 pub const WHY_ABANDONED: &str = "This call into Python was abandoned: its greenlet switched away, \
     and a call into Java that began earlier had to return. A thread's Java calls must end in the \
@@ -18,12 +18,13 @@ pub const WHY_ABANDONED: &str = "This call into Python was abandoned: its greenl
 pub struct Operations;
 
 impl thread::Server for Operations {
+    type Context = Context;
+
     const ABANDONED: u64 = unanswered(Unanswered::Abandoned);
 
     #[inline(always)]
-    unsafe fn serve(py: Python<'_>, words: thread::Request) -> u64 {
-        // SAFETY: the words are those of Java's `call`.
-        let (context, request) = unsafe { unpack(words) };
+    fn serve(py: Python<'_>, context: &Context, words: Words) -> u64 {
+        let request = unpack(words);
         let served = context.calling(
             #[inline(always)]
             |outermost| {
@@ -39,41 +40,31 @@ impl thread::Server for Operations {
         word_for(context, served)
     }
 
-    unsafe fn serve_nested(py: Python<'_>, words: thread::Request, turn: &Turn) -> u64 {
-        // A finaliser has switched greenlets, and the request is no longer in the frame.
-        if turn.is_abandoned() {
-            return Self::ABANDONED;
-        }
-        // SAFETY: as above.
-        let (context, request) = unsafe { unpack(words) };
+    fn serve_nested(py: Python<'_>, context: &Context, words: Words, turn: &Turn) -> u64 {
         if !context.is_spare() {
-            // SAFETY: the caller's promise.
-            return unsafe { Self::serve(py, words) };
+            return Self::serve(py, context, words);
         }
+        let request = unpack(words);
         (context.calling_in_greenlet(|own| serve_apart(py, context, own, &request, turn)))
             .map_or(Self::ABANDONED, |served| word_for(context, served))
     }
 }
 
-/// # Safety
-/// The first word must be the address of a context that stays open during the call.
 #[inline(always)]
-unsafe fn unpack<'a>([context, code, counts, span]: thread::Request) -> (&'a Context, Request) {
+fn unpack([code, counts, span]: Words) -> Request {
     let halves = |word: u64| ((word >> 32) as usize, word as u32 as usize);
     let ((operands, keywords), (start, end)) = (halves(counts), halves(span));
-    let request = Request {
+    Request {
         code: code as u32,
         scope: (code >> 32) as u32,
         operands,
         keywords,
         message: start..end,
-    };
-    // SAFETY: the caller's promise.
-    (unsafe { Context::at(context as i64) }, request)
+    }
 }
 
 const fn unanswered(reason: Unanswered) -> u64 {
-    (reason as u64) << 32
+    (reason as u64) << 32 | UNANSWERED as u64
 }
 
 #[inline(always)]

@@ -6,6 +6,28 @@ pub const QUESTION: i32 = -1;
 /// As [`QUESTION`], in the spare context whose number is the other half of the word.
 #[doc(alias = "java:Protocol")]
 pub const SPARE_QUESTION: i32 = -2;
+/// In place of a reply's end: there is no reply, and the high half says why.
+#[doc(alias = "java:Builtins")]
+pub const UNANSWERED: i32 = 0;
+
+/// Where the header, the target and the span of a call into Java are, from a context's address.
+#[doc(alias = "java:ContextLayout")]
+pub const QUESTION_AT: usize = 0;
+/// The namespace whose code makes that call.
+#[doc(alias = "java:ContextLayout")]
+pub const NAMESPACE_AT: usize = 24;
+/// The address of a virtual thread's locals.
+#[doc(alias = "java:ContextLayout")]
+pub const LOCALS_AT: usize = 32;
+/// Java's number for a spare context.
+#[doc(alias = "java:ContextLayout")]
+pub const SPARE_AT: usize = 40;
+/// A spare context's count of moves.
+#[doc(alias = "java:ContextLayout")]
+pub const MOVES_AT: usize = 48;
+/// How much of a context Java may use.
+#[doc(alias = "java:ContextLayout")]
+pub const SHARED_BYTES: usize = 56;
 
 /// Declares an enum whose members Java sees as the constants of a class of the same name.
 macro_rules! shared_enums {

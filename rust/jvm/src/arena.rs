@@ -2,78 +2,70 @@
 //!
 //! No public API can do that beyond one call, and only JNI reaches these methods without a JVM flag.
 
-use std::ffi::CStr;
-use std::sync::OnceLock;
+use jni::ids::JMethodID;
+use jni::signature::{Primitive, ReturnType};
+use jni::{jni_sig, jni_str};
+use once_cell::sync::OnceCell;
 
-use jni_sys::{jmethodID, jobject};
+use crate::{Buffer, Caller, Result};
 
-use crate::{Env, jni};
-
+/// The JDK's own classes are never unloaded, so these stay valid.
 struct Methods {
-    session: jmethodID,
-    acquire: jmethodID,
-    release: jmethodID,
+    session: JMethodID,
+    acquire: JMethodID,
+    release: JMethodID,
 }
 
-// SAFETY: any thread may use a method's ID, and the JDK's own classes are never unloaded.
-unsafe impl Send for Methods {}
-// SAFETY: as above.
-unsafe impl Sync for Methods {}
-
 impl Methods {
-    /// None on a JDK that has no arenas.
-    fn find(Env(env): Env) -> Option<Self> {
-        // SAFETY: the env is this thread's, and the exception of a failed look-up is cleared.
-        unsafe {
-            let find = |class: &CStr, name: &CStr, signature: &CStr| {
-                let class = jni!(env, FindClass, class.as_ptr());
-                let method = (!class.is_null())
-                    .then(|| jni!(env, GetMethodID, class, name.as_ptr(), signature.as_ptr()));
-                jni!(env, ExceptionClear);
-                method.filter(|method| !method.is_null())
-            };
-            let session = c"jdk/internal/foreign/MemorySessionImpl";
-            let gives_session = c"()Ljdk/internal/foreign/MemorySessionImpl;";
-            Some(Self {
-                session: find(c"java/nio/Buffer", c"session", gives_session)?,
-                acquire: find(session, c"acquire0", c"()V")?,
-                release: find(session, c"release0", c"()V")?,
+    fn find(caller: Caller<'_>) -> Result<Self> {
+        let session = caller.find_class(c"jdk/internal/foreign/MemorySessionImpl")?;
+        let buffer = caller.find_class(c"java/nio/Buffer")?;
+        let gives_session = jni_sig!("()Ljdk/internal/foreign/MemorySessionImpl;");
+        caller.with_env(|env| {
+            Ok(Self {
+                session: env.get_method_id(&buffer, jni_str!("session"), gives_session)?,
+                acquire: env.get_method_id(&session, jni_str!("acquire0"), jni_sig!("()V"))?,
+                release: env.get_method_id(&session, jni_str!("release0"), jni_sig!("()V"))?,
             })
-        }
+        })
+    }
+
+    /// None on a JDK that has no arenas.
+    fn get(caller: Caller<'_>) -> Option<&'static Self> {
+        static METHODS: OnceCell<Option<Methods>> = OnceCell::new();
+        let find = || {
+            let found = Self::find(caller).ok();
+            if found.is_none() {
+                caller.with_env(|env| env.exception_clear());
+                tracing::debug!("this JDK has no arenas that Jynx knows, so views hold none open");
+            }
+            found
+        };
+        METHODS.get_or_init(find).as_ref()
     }
 }
 
-impl Env {
-    /// Takes or gives back a hold on the buffer's arena, and returns whether it has one. If the arena
-    /// is closed, or confined to another thread, taking a hold leaves an exception pending.
-    ///
-    /// # Safety
-    /// `buffer` must be a live reference to a `Buffer`. Only a hold that was taken may be given back.
-    pub unsafe fn hold_arena(self, buffer: jobject, hold: bool) -> bool {
-        static METHODS: OnceLock<Option<Methods>> = OnceLock::new();
-        let Some(methods) = METHODS.get_or_init(|| Methods::find(self)) else {
-            return false;
+impl Buffer<'_> {
+    /// Takes or gives back a hold on the buffer's arena, and returns whether it has one. Taking a
+    /// hold throws if the arena is closed, or confined to another thread.
+    pub fn hold_arena(&self, hold: bool) -> Result<bool> {
+        let Some(methods) = Methods::get(self.caller) else {
+            return Ok(false);
         };
         let change = if hold {
             methods.acquire
         } else {
             methods.release
         };
-        let no_arguments = std::ptr::null();
-        // SAFETY: the env is this thread's, and each method belongs to its receiver's class.
-        unsafe {
-            let session = jni!(
-                self.0,
-                CallObjectMethodA,
-                buffer,
-                methods.session,
-                no_arguments
-            );
-            if jni!(self.0, ExceptionCheck) || session.is_null() {
-                return false;
+        let (object, void) = (ReturnType::Object, ReturnType::Primitive(Primitive::Void));
+        // SAFETY: each method belongs to its receiver's class, and has that result and no parameter.
+        self.caller.with_env(|env| unsafe {
+            let session = env.call_method_unchecked(&self.reference, methods.session, object, &[]);
+            let session = session?.l()?;
+            if !session.is_null() {
+                env.call_method_unchecked(&session, change, void, &[])?;
             }
-            jni!(self.0, CallVoidMethodA, session, change, no_arguments);
-            !jni!(self.0, ExceptionCheck)
-        }
+            Ok(!session.is_null())
+        })
     }
 }

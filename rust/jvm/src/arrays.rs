@@ -1,11 +1,11 @@
-//! Java's primitive arrays and direct buffers.
+//! Java's primitive arrays. A copy may be of one element, so these calls skip the `jni` crate's checks.
 
 use std::ops::Range;
 use std::ptr;
 
-use jni_sys::{JNI_ABORT, jobject};
+use jni_sys::JNI_ABORT;
 
-use crate::{Env, jni};
+use crate::{Exception, Object, Result, raw};
 
 /// The type of an array's elements, in the order of Java's `Element`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,65 +36,94 @@ impl Element {
     }
 }
 
-impl Env {
-    /// Copies these bytes of a primitive array. False, with an exception pending, if the array
-    /// cannot be pinned.
-    ///
+/// An array of one of the primitives.
+pub struct Array<'call> {
+    object: Object<'call>,
+    element: Element,
+}
+
+impl<'call> Object<'call> {
     /// # Safety
-    /// `array` must be a live primitive array that has them, and `target` must have the room.
-    pub unsafe fn copy_array(self, array: jobject, target: *mut u8, bytes: Range<usize>) -> bool {
-        let env = self.0;
-        // SAFETY: nothing but the copy happens while the array is pinned.
-        unsafe {
-            let source = jni!(env, GetPrimitiveArrayCritical, array, ptr::null_mut());
-            if !source.is_null() {
-                ptr::copy_nonoverlapping(source.cast::<u8>().add(bytes.start), target, bytes.len());
-                jni!(env, ReleasePrimitiveArrayCritical, array, source, JNI_ABORT);
-            }
-            !source.is_null()
+    /// It must be an array of `element`.
+    pub unsafe fn into_array(self, element: Element) -> Array<'call> {
+        Array {
+            object: self,
+            element,
         }
     }
 
-    /// Overwrites the first `length` bytes of a primitive array, faster than `set_region` does. If
-    /// the array cannot be pinned, an exception is pending.
+    /// Runs `copy` on the elements in place. `mode` says whether a JVM that copied them writes back.
     ///
     /// # Safety
-    /// `array` must be a live primitive array of that size that no other thread has, and `source`
-    /// must hold that many bytes of valid elements.
-    pub unsafe fn fill_array(self, array: jobject, source: *const u8, length: usize) {
-        let env = self.0;
-        // SAFETY: nothing but the copy happens while the array is pinned.
+    /// It must be a primitive array, and `copy` must neither block nor call JNI.
+    #[inline]
+    unsafe fn pinned(&self, mode: i32, copy: impl FnOnce(*mut u8)) -> Result<()> {
+        let (env, array) = (self.caller.env, self.reference.as_raw());
+        // SAFETY: the caller's promises.
         unsafe {
-            let target = jni!(env, GetPrimitiveArrayCritical, array, ptr::null_mut());
-            if !target.is_null() {
-                ptr::copy_nonoverlapping(source, target.cast(), length);
-                jni!(env, ReleasePrimitiveArrayCritical, array, target, 0);
+            let elements = raw!(env, GetPrimitiveArrayCritical, array, ptr::null_mut());
+            if elements.is_null() {
+                return Err(Exception::out_of_memory("an array cannot be pinned"));
             }
+            copy(elements.cast());
+            raw!(env, ReleasePrimitiveArrayCritical, array, elements, mode);
         }
+        Ok(())
+    }
+
+    /// # Safety
+    /// It must be a primitive array that has these bytes, and `target` must have the room.
+    pub unsafe fn copy_bytes(&self, bytes: Range<usize>, target: *mut u8) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe {
+            self.pinned(JNI_ABORT, |first| {
+                first
+                    .add(bytes.start)
+                    .copy_to_nonoverlapping(target, bytes.len())
+            })
+        }
+    }
+
+    /// Overwrites the first `length` bytes, faster than [`Array::set_region`] does.
+    ///
+    /// # Safety
+    /// It must be a primitive array of that size that no other thread has, and `source` must hold
+    /// that many bytes of valid elements.
+    pub unsafe fn fill_bytes(&self, source: *const u8, length: usize) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe { self.pinned(0, |first| first.copy_from_nonoverlapping(source, length)) }
+    }
+}
+
+impl<'call> Array<'call> {
+    pub(crate) fn object(&self) -> &Object<'call> {
+        &self.object
+    }
+
+    pub fn element(&self) -> Element {
+        self.element
+    }
+
+    pub fn length(&self) -> usize {
+        let Object { caller, reference } = &self.object;
+        // SAFETY: the env is this thread's, and the object is an array.
+        unsafe { raw!(caller.env, GetArrayLength, reference.as_raw()) as usize }
     }
 
     /// Sets `count` elements from `start` on, and touches no other.
     ///
     /// # Safety
-    /// `array` must be a live array of `element` that has them, and `source` must hold as many
-    /// valid values.
-    pub unsafe fn set_region(
-        self,
-        array: jobject,
-        element: Element,
-        start: usize,
-        count: usize,
-        source: *const u8,
-    ) {
-        let env = self.0;
+    /// The array must have them, and `source` must hold as many valid values.
+    pub unsafe fn set_region(&self, start: usize, count: usize, source: *const u8) {
+        let (env, array) = (self.object.caller.env, self.object.reference.as_raw());
         macro_rules! set {
             ($function:ident) => {
-                jni!(env, $function, array, start as _, count as _, source.cast())
+                raw!(env, $function, array, start as _, count as _, source.cast())
             };
         }
         // SAFETY: the caller's promises. The checked JVM wants to be asked about exceptions.
         unsafe {
-            match element {
+            match self.element {
                 Element::Double => set!(SetDoubleArrayRegion),
                 Element::Float => set!(SetFloatArrayRegion),
                 Element::Long => set!(SetLongArrayRegion),
@@ -104,16 +133,26 @@ impl Env {
                 Element::Byte => set!(SetByteArrayRegion),
                 Element::Boolean => set!(SetBooleanArrayRegion),
             }
-            jni!(env, ExceptionCheck);
+            raw!(env, ExceptionCheck);
         }
     }
 
-    /// Where a direct buffer's first element is, or 0 for any other buffer.
+    /// As [`Array::set_region`], from any bytes. Java allows only 0 and 1.
     ///
     /// # Safety
-    /// `buffer` must be a live reference.
-    pub unsafe fn address_of(self, buffer: jobject) -> usize {
-        // SAFETY: the env is this thread's.
-        unsafe { jni!(self.0, GetDirectBufferAddress, buffer) }.expose_provenance()
+    /// It must be a `boolean[]` that has the elements, and `source` must hold as many bytes.
+    pub(crate) unsafe fn set_booleans(&self, start: usize, count: usize, source: *const u8) {
+        const CHUNK: usize = 256;
+        let mut values = [false; CHUNK];
+        for done in (0..count).step_by(CHUNK) {
+            let values = &mut values[..CHUNK.min(count - done)];
+            // SAFETY: the caller's promises.
+            unsafe {
+                for (value, at) in values.iter_mut().zip(done..) {
+                    *value = *source.add(at) != 0;
+                }
+                self.set_region(start + done, values.len(), values.as_ptr().cast());
+            }
+        }
     }
 }

@@ -1,24 +1,40 @@
-//! The unsafe JNI layer: attachment, references and upcalls. It knows nothing of Python.
+//! The unsafe JNI layer: native methods, their arguments, and upcalls. It knows nothing of Python.
+//!
+//! It is built on the `jni` crate. The JNI table is called directly only where speed was measured
+//! ([`StaticMethod::call`] and [`Array`]), where the heap or the stack may be full (`allocate`),
+//! and for what that crate lacks: a daemon attachment, and a monitor's exit in a later call.
 
+mod allocate;
 mod arena;
+mod array_copy;
 mod arrays;
 mod collect;
-mod env;
-mod monitor;
+mod convert;
+mod declare;
+mod exception;
+mod objects;
 mod rows;
 mod shutdown;
 mod upcall;
 
-pub use arrays::Element;
-pub use env::{Env, NativeMethod};
-pub use jni_sys::{jboolean, jclass, jint, jlong, jobject};
+pub use array_copy::ArrayCopy;
+pub use arrays::{Array, Element};
+pub use collect::force_collection;
+pub use convert::{DirectBuffer, FromJava, IntoJava, JavaType, share};
+pub use declare::{Caller, Native, Register, register, register_on_load};
+pub use exception::{Exception, Result};
+pub use jni::EnvUnowned;
+pub use jni::objects::JClass;
+#[doc(hidden)]
+pub use jni_sys as sys;
+pub use objects::{Buffer, Class, Object, Runnable};
 pub use rows::Row;
 pub use upcall::{StaticMethod, UpcallError, mark_exiting};
 
 /// Calls a function of the JNI table.
-macro_rules! jni {
+macro_rules! raw {
     ($env:expr, $function:ident $(, $argument:expr)*) => {
         ((**$env).v1_6.$function)($env $(, $argument)*)
     };
 }
-use jni;
+use raw;

@@ -2,10 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use jni_sys::jobject;
 use jynx_logic::numbers::{Family, Format, Items, Value};
 
-use crate::{Element, Env};
+use crate::{Array, Element};
 
 /// Converted items go to Java this many at a time, from the cache.
 const CHUNK: usize = 1024;
@@ -57,24 +56,18 @@ impl Row {
         self.format.read(&Alive(self), 0).to_string()
     }
 
-    /// Fills an array from its element `start` on. An error is the index of an item that does not fit.
+    /// Fills an array. An error is the index of an item that does not fit.
     ///
     /// # Safety
-    /// The row's memory must be alive, and `array` must be a live array of `element` with the room.
-    pub unsafe fn copy_to(
-        self,
-        env: Env,
-        array: jobject,
-        element: Element,
-        start: usize,
-    ) -> Result<(), usize> {
+    /// The row's memory must be alive, and the array must have the room.
+    pub unsafe fn copy_to(self, array: &Array<'_>) -> Result<(), usize> {
         let mut put = |at: usize, count: usize, source: *const u8| {
             // SAFETY: the caller's promise, and each use below passes `count` valid elements.
-            unsafe { env.set_region(array, element, start + at, count, source) }
+            unsafe { array.set_region(at, count, source) }
         };
         // SAFETY: the caller's promise.
         unsafe {
-            match element {
+            match array.element() {
                 Element::Double => self.convert(&mut put, Value::to_double),
                 Element::Float => self.convert(&mut put, Value::to_float),
                 Element::Long => self.convert(&mut put, Value::to_integer::<i64>),

@@ -5,40 +5,35 @@
 
 use std::ops::Range;
 
-use jni_sys::{jint, jobject, jvalue};
+use jni::{jni_sig, jni_str};
 
-use crate::{Env, jni};
+use crate::Runnable;
 
-const FREE_SLOTS: Range<jint> = 3..10;
+const FREE_SLOTS: Range<i32> = 3..10;
 
-impl Env {
+impl Runnable<'_> {
     /// False if this JVM has no such slot left. A slot keeps the action's class loader alive.
-    ///
-    /// # Safety
-    /// `action` must be a live reference to a `Runnable`.
-    pub unsafe fn run_after_hooks(self, action: jobject) -> bool {
-        let env = self.0;
-        // SAFETY: the env is this thread's, the arguments match the signature, and no call is made
-        // with an exception pending.
-        unsafe {
-            let threw = || {
-                let threw = jni!(env, ExceptionCheck);
-                jni!(env, ExceptionClear);
-                threw
+    pub fn run_after_hooks(&self) -> bool {
+        let class = self.caller.find_class(c"java/lang/Shutdown");
+        let is_added = self.caller.with_env(|env| {
+            env.exception_clear();
+            let mut add = |class, slot: i32| {
+                let even_while_exiting = true;
+                let arguments = [
+                    slot.into(),
+                    even_while_exiting.into(),
+                    (&self.reference).into(),
+                ];
+                let signature = jni_sig!("(IZLjava/lang/Runnable;)V");
+                let added = env.call_static_method(class, jni_str!("add"), signature, &arguments);
+                env.exception_clear();
+                added.is_ok()
             };
-            let class = jni!(env, FindClass, c"java/lang/Shutdown".as_ptr());
-            if threw() {
-                return false;
-            }
-            let signature = c"(IZLjava/lang/Runnable;)V".as_ptr();
-            let add = jni!(env, GetStaticMethodID, class, c"add".as_ptr(), signature);
-            !threw()
-                && FREE_SLOTS.rev().any(|slot| {
-                    let even_while_exiting = jvalue { z: true };
-                    let arguments = [jvalue { i: slot }, even_while_exiting, jvalue { l: action }];
-                    jni!(env, CallStaticVoidMethodA, class, add, arguments.as_ptr());
-                    !threw()
-                })
+            (class.as_ref()).is_ok_and(|class| FREE_SLOTS.rev().any(|slot| add(class, slot)))
+        });
+        if !is_added {
+            tracing::debug!("the JVM has no shutdown slot left, so Python's exit runs without one");
         }
+        is_added
     }
 }

@@ -1,13 +1,18 @@
 //! Calls into Java from any thread. A thread that the JVM does not know is attached until it ends.
+//!
+//! The `jni` crate's attachment is of no use here. It is no daemon, so a thread of Python's would
+//! hold up the JVM's exit, and it detaches even from a JVM that is gone.
 
-use std::cell::OnceCell;
-use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, ptr};
 
-use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, jclass, jmethodID, jvalue};
+use jni::objects::{JClass, Weak};
+use jni::signature::RuntimeMethodSignature;
+use jni::strings::JNIString;
+use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, jmethodID, jvalue};
+use jynx_os::{fork, thread};
 
-use crate::{Env, jni};
+use crate::{Class, raw};
 
 /// As wide as the word that it stands in for, so that a result is two whole registers.
 #[derive(Clone, Copy, Debug)]
@@ -42,26 +47,30 @@ pub fn mark_exiting() {
     EXITING.store(true, Ordering::Release);
 }
 
-struct Attachment(*mut JavaVM);
-
-impl Drop for Attachment {
-    fn drop(&mut self) {
-        if EXITING.load(Ordering::Acquire) {
-            return;
+/// # Safety
+/// The VM must be running, and this thread must not be attached to it.
+#[cold]
+unsafe fn attach_until_end(vm: *mut JavaVM) -> Result<*mut JNIEnv, UpcallError> {
+    let mut env = ptr::null_mut();
+    // SAFETY: the VM outlives every thread, and a thread that is ending has no Java frames.
+    unsafe {
+        let attach = (**vm).v1_4.AttachCurrentThreadAsDaemon;
+        if thread::is_ending() || attach(vm, &mut env, ptr::null_mut()) != JNI_OK {
+            return Err(UpcallError::CannotAttach);
         }
-        // SAFETY: this thread was attached here, and is ending, so it has no Java frames.
-        unsafe { ((**self.0).v1_4.DetachCurrentThread)(self.0) };
+        thread::at_end(move || {
+            if !EXITING.load(Ordering::Acquire) && !fork::is_child() {
+                ((**vm).v1_4.DetachCurrentThread)(vm);
+            }
+        });
     }
-}
-
-thread_local! {
-    static ATTACHMENT: OnceCell<Attachment> = const { OnceCell::new() };
+    Ok(env.cast())
 }
 
 /// A static Java method that takes `long`s and returns one. It does not keep its class loaded.
 pub struct StaticMethod<const ARITY: usize> {
     vm: *mut JavaVM,
-    class: jclass,
+    class: Weak<JClass<'static>>,
     method: jmethodID,
 }
 
@@ -71,29 +80,17 @@ unsafe impl<const ARITY: usize> Send for StaticMethod<ARITY> {}
 unsafe impl<const ARITY: usize> Sync for StaticMethod<ARITY> {}
 
 impl<const ARITY: usize> StaticMethod<ARITY> {
-    /// None, with an exception pending, if the class has no such method.
-    ///
-    /// # Safety
-    /// `class` must be a live reference.
-    pub unsafe fn find(Env(env): Env, class: jclass, name: &CStr) -> Option<Self> {
-        let signature = format!("({})J\0", "J".repeat(ARITY));
-        // SAFETY: the env is this thread's, and both strings end in NUL.
-        unsafe {
-            let method = jni!(
-                env,
-                GetStaticMethodID,
-                class,
-                name.as_ptr(),
-                signature.as_ptr().cast()
-            );
-            if method.is_null() {
-                return None;
-            }
-            let mut vm = ptr::null_mut();
-            jni!(env, GetJavaVM, &mut vm);
-            let class = jni!(env, NewWeakGlobalRef, class);
-            Some(Self { vm, class, method })
-        }
+    pub fn find(class: &Class<'_>, name: &str) -> crate::Result<Self> {
+        let signature = RuntimeMethodSignature::from_str(format!("({})J", "J".repeat(ARITY)))?;
+        let (name, signature) = (JNIString::new(name), signature.method_signature());
+        let (caller, class) = (class.caller, class.as_class());
+        caller.with_env(|env| {
+            Ok(Self {
+                method: (env.get_static_method_id(&class, name, signature)?).into_raw(),
+                class: env.new_weak_ref(&class)?,
+                vm: env.get_java_vm()?.get_raw(),
+            })
+        })
     }
 
     /// A method that every call fails to reach.
@@ -101,7 +98,7 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
     pub fn without_jvm() -> Self {
         Self {
             vm: ptr::null_mut(),
-            class: ptr::null_mut(),
+            class: Weak::null(),
             method: ptr::null_mut(),
         }
     }
@@ -125,26 +122,26 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
         // SAFETY: the env is this thread's, the class is held, and `find` checked the signature.
         unsafe {
             let class = if class_is_running {
-                self.class
+                self.class.as_raw()
             } else {
-                jni!(env, NewLocalRef, self.class)
+                raw!(env, NewLocalRef, self.class.as_raw())
             };
             if class.is_null() {
                 return Err(UpcallError::Unloaded);
             }
-            let result = jni!(
+            let result = raw!(
                 env,
                 CallStaticLongMethodA,
                 class,
                 self.method,
                 arguments.as_ptr()
             );
-            let threw = jni!(env, ExceptionCheck);
+            let threw = raw!(env, ExceptionCheck);
             if threw {
-                jni!(env, ExceptionClear);
+                raw!(env, ExceptionClear);
             }
             if !class_is_running {
-                jni!(env, DeleteLocalRef, class);
+                raw!(env, DeleteLocalRef, class);
             }
             if threw {
                 Err(UpcallError::Threw)
@@ -157,22 +154,12 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
     #[inline]
     fn attach(&self) -> Result<*mut JNIEnv, UpcallError> {
         let mut env = ptr::null_mut();
-        // SAFETY: the VM outlives every thread. A daemon thread does not hold up its exit.
+        // SAFETY: the VM outlives every thread.
         unsafe {
-            let vm = &(**self.vm).v1_4;
-            if (vm.GetEnv)(self.vm, &mut env, JNI_VERSION_1_8) != JNI_OK {
-                let attached = ATTACHMENT.try_with(|slot| {
-                    let status =
-                        (vm.AttachCurrentThreadAsDaemon)(self.vm, &mut env, ptr::null_mut());
-                    (status == JNI_OK)
-                        .then(|| slot.get_or_init(|| Attachment(self.vm)))
-                        .is_some()
-                });
-                if attached != Ok(true) {
-                    return Err(UpcallError::CannotAttach);
-                }
+            match ((**self.vm).v1_4.GetEnv)(self.vm, &mut env, JNI_VERSION_1_8) {
+                JNI_OK => Ok(env.cast()),
+                _ => attach_until_end(self.vm),
             }
         }
-        Ok(env.cast())
     }
 }

@@ -4,67 +4,60 @@
 //! CPython's in the global scope. This library opens libpython that way, and then the core, which
 //! the JVM never sees as a library and so never unloads.
 //!
-//! Each class loader has its own copy of this library; [`record`] is what the copies share. Java
-//! holds one process-wide lock around every call.
+//! Each class loader has its own copy of this library; [`record`](mod@record) is what the copies
+//! share. Java holds one process-wide lock around every call. Paths and reasons travel as bytes,
+//! because JNI's modified UTF-8 is not the file system's encoding.
 
-mod java;
-mod libraries;
 mod record;
 
-use jni_sys::{JNIEnv, jbyteArray, jclass};
+use std::ffi::{CStr, c_void};
+use std::mem;
+use std::path::Path;
+use std::ptr::NonNull;
 
-use crate::java::Env;
+use jynx_jvm::{Class, Register, Result, native_methods, sys};
+use jynx_os::libraries::{self, Library};
+use jynx_os::text::decode_path;
 
-/// `Loader.record()`: what was passed to `openPython` in this process, or null.
-///
+const JAVA_CLASS: &CStr = c"dev/jynx/internal/start/Loader";
+
 /// # Safety
-/// Only the JVM may call this, as that native method.
+/// Only the JVM may call this.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_jynx_internal_start_Loader_record(
-    env: *mut JNIEnv,
-    _class: jclass,
-) -> jbyteArray {
-    // SAFETY: the JVM passes this thread's environment.
-    let env = unsafe { Env::new(env) };
-    record::find().map_or(std::ptr::null_mut(), |record| env.new_bytes(record))
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut sys::JavaVM, _: *mut c_void) -> sys::jint {
+    // SAFETY: the caller's promise. No method takes an address.
+    unsafe { jynx_jvm::register_on_load(vm, JAVA_CLASS, NATIVES) }
 }
 
-/// `Loader.openPython(byte[], byte[])`: returns null, or the reason for failing.
-///
-/// # Safety
-/// Only the JVM may call this, as that native method, and with no null argument.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_jynx_internal_start_Loader_openPython(
-    env: *mut JNIEnv,
-    _class: jclass,
-    libpython: jbyteArray,
-    record: jbyteArray,
-) -> jbyteArray {
-    // SAFETY: the JVM passes this thread's environment.
-    let env = unsafe { Env::new(env) };
-    // SAFETY: both arguments are declared `byte[]` and are not null.
-    let (libpython, record) = unsafe { (env.bytes(libpython), env.bytes(record)) };
-    env.report(libraries::open_python(&libpython).and_then(|()| record::publish(record)))
-}
+native_methods!(
+    /// What was passed to `openPython` in this process, or null.
+    fn record() -> Option<Vec<u8>> {
+        record::find().map(Vec::from)
+    }
 
-/// `Loader.registerCore(byte[], Class)`: returns null, or the reason for failing.
-///
-/// # Safety
-/// Only the JVM may call this, as that native method, and with no null argument.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_jynx_internal_start_Loader_registerCore(
-    raw_env: *mut JNIEnv,
-    _class: jclass,
-    core: jbyteArray,
-    natives: jclass,
-) -> jbyteArray {
-    // SAFETY: the JVM passes this thread's environment.
-    let env = unsafe { Env::new(raw_env) };
-    // SAFETY: the argument is declared `byte[]` and is not null.
-    let core = unsafe { env.bytes(core) };
-    env.report(libraries::open_core(&core).map(|register| {
-        // SAFETY: the core is never unloaded, and both arguments are live for this call.
-        // On `false` an exception is pending, and returning to Java throws it.
-        unsafe { register(raw_env, natives) };
-    }))
+    /// Opens libpython and publishes the record. Returns null, or the reason for failing.
+    fn open_python(libpython: Vec<u8>, record: Vec<u8>) -> Option<Vec<u8>> {
+        // SAFETY: Java passes the library of the Python that the application chose.
+        let opened = unsafe { libraries::open_python(&decode_path(libpython)) };
+        let outcome = opened.and_then(|()| record::publish(record));
+        outcome.err().map(String::into_bytes)
+    }
+
+    /// Has the core bind the native methods of `natives`. Returns null, or the reason for failing.
+    fn register_core(core: Vec<u8>, natives: Class<'_>) -> Result<Option<Vec<u8>>> {
+        match open_core(&decode_path(core)) {
+            // SAFETY: the core is never unloaded, and Java passes the class of its methods.
+            Ok(register) => unsafe { natives.register_with(register) }.map(|()| None),
+            Err(reason) => Ok(Some(reason.into_bytes())),
+        }
+    }
+);
+
+fn open_core(path: &Path) -> std::result::Result<Register, String> {
+    // SAFETY: Java passes Jynx's own library, whose initialisers ask nothing of the caller.
+    let core = unsafe { Library::open(path) }?;
+    let symbol = core.symbol(c"jynx_core_register");
+    let symbol = symbol.ok_or("it has no symbol jynx_core_register")?;
+    // SAFETY: the core defines the symbol with this signature.
+    Ok(unsafe { mem::transmute::<NonNull<c_void>, Register>(symbol) })
 }

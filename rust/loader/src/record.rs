@@ -4,15 +4,14 @@
 //! JVMs. So the copy of this library that opened libpython holds the record and joins the global
 //! scope, where later copies find it by name.
 
-use std::ffi::{CStr, c_void};
-use std::mem::MaybeUninit;
-use std::sync::OnceLock;
+use std::ffi::c_void;
+use std::mem;
+use std::ptr::NonNull;
 
-use libloading::os::unix::Library;
+use jynx_os::libraries;
+use once_cell::sync::OnceCell;
 
-use crate::libraries;
-
-static RECORD: OnceLock<Vec<u8>> = OnceLock::new();
+static RECORD: OnceCell<Vec<u8>> = OnceCell::new();
 
 type Read = extern "C" fn(&mut usize) -> *const u8;
 
@@ -26,8 +25,9 @@ extern "C" fn jynx_loader_record(length: &mut usize) -> *const u8 {
 
 /// The record that any copy of this library has published.
 pub fn find() -> Option<&'static [u8]> {
+    let symbol = libraries::shared_symbol(c"jynx_loader_record")?;
     // SAFETY: the symbol is the function above, in a copy that `publish` keeps loaded.
-    let read = *unsafe { Library::this().get::<Read>(c"jynx_loader_record") }.ok()?;
+    let read = unsafe { mem::transmute::<NonNull<c_void>, Read>(symbol) };
     let mut length = 0;
     let start = read(&mut length);
     // SAFETY: these are the parts of a slice in a static that is written once and never freed.
@@ -38,17 +38,5 @@ pub fn find() -> Option<&'static [u8]> {
 /// Makes `record` what [`find`] returns from now on, in every copy of this library.
 pub fn publish(record: Vec<u8>) -> Result<(), String> {
     RECORD.get_or_init(|| record);
-    libraries::make_global(own_path()?.to_bytes())
-}
-
-fn own_path() -> Result<&'static CStr, String> {
-    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: `dladdr` accepts any address and fills `info` when it succeeds. The name lives as
-    // long as this library does.
-    unsafe {
-        if libc::dladdr((&raw const RECORD).cast::<c_void>(), info.as_mut_ptr()) == 0 {
-            return Err("the dynamic linker does not know Jynx's loader".into());
-        }
-        Ok(CStr::from_ptr(info.assume_init().dli_fname))
-    }
+    libraries::share_own_symbols()
 }

@@ -4,7 +4,7 @@
 mod restarts;
 
 use std::mem::offset_of;
-use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -85,15 +85,6 @@ pub fn look_up<'py>(
             false => Bound::from_borrowed_ptr_or_opt(class.py(), found),
         }
     }
-}
-
-/// Reads a `Py_ssize_t` field. The thread need not be attached.
-///
-/// # Safety
-/// `address` must be that of such a field, in an object that the caller keeps alive.
-pub unsafe fn read_size_field(address: usize) -> isize {
-    // SAFETY: the field is aligned and alive, and CPython writes it whole.
-    unsafe { AtomicIsize::from_ptr(address as *mut isize) }.load(Ordering::Acquire)
 }
 
 /// The size of the type's instances, whatever a metaclass says that `__basicsize__` is.

@@ -3,6 +3,9 @@
 //! A virtual thread runs each call on some carrier's thread state, and brings these along: its
 //! context variables and its attributes of `threading.local` objects.
 
+#[cfg(Py_3_13)]
+mod keys;
+
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{Bound, ffi};
@@ -13,7 +16,7 @@ pub struct Locals {
     /// The entries of the thread state's dict.
     entries: Option<Py<PyDict>>,
     #[cfg(Py_3_13)]
-    local_keys: local_keys::Pair,
+    local_keys: keys::Pair,
 }
 
 pub(crate) fn state_dict(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
@@ -48,7 +51,7 @@ impl Locals {
             }
         }
         #[cfg(Py_3_13)]
-        local_keys::swap(py, &mut self.local_keys)?;
+        keys::swap(py, &mut self.local_keys)?;
         Ok(())
     }
 
@@ -94,7 +97,7 @@ impl Locals {
             dict.clear();
         }
         #[cfg(Py_3_13)]
-        local_keys::swap(py, &mut self.local_keys)?;
+        keys::swap(py, &mut self.local_keys)?;
         Ok(())
     }
 }
@@ -107,63 +110,4 @@ fn belongs_to_dead_local(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     }
     // Only its `threading.local` refers to it weakly.
     Ok(!crate::heap::is_weakly_referenced(value))
-}
-
-/// From 3.13, `threading.local` finds a thread's attributes by two fields of the thread state.
-#[cfg(Py_3_13)]
-mod local_keys {
-    use pyo3::exceptions::PySystemError;
-    use pyo3::ffi;
-    use pyo3::prelude::*;
-    use pyo3::sync::PyOnceLock;
-
-    /// `threading_local_key` and `threading_local_sentinel`.
-    pub type Pair = [Option<Py<PyAny>>; 2];
-
-    /// No thread state of these versions is smaller than this.
-    const SEARCHED_WORDS: usize = 64;
-
-    static POSITION: PyOnceLock<usize> = PyOnceLock::new();
-
-    /// The struct differs by version, so the key is looked for where a new local has put it.
-    pub fn position(py: Python<'_>) -> PyResult<usize> {
-        let find = || {
-            let local = py.import("_thread")?.call_method0("_local")?;
-            let referents = py.import("gc")?.call_method1("get_referents", (&local,))?;
-            for referent in referents.try_iter()? {
-                let Ok(by_thread) = referent?.cast_into::<pyo3::types::PyDict>() else {
-                    continue;
-                };
-                for key in by_thread.keys() {
-                    // SAFETY: the thread is attached, and the words are inside its state.
-                    let holds_key = |word: &usize| unsafe {
-                        *ffi::PyThreadState_Get()
-                            .cast::<*mut ffi::PyObject>()
-                            .add(*word)
-                            == key.as_ptr()
-                    };
-                    if let Some(word) = (0..SEARCHED_WORDS).find(holds_key) {
-                        return Ok(word);
-                    }
-                }
-            }
-            Err(PySystemError::new_err(
-                "this Python's thread state is not one that Jynx knows",
-            ))
-        };
-        POSITION.get_or_try_init(py, find).copied()
-    }
-
-    pub fn swap(py: Python<'_>, pair: &mut Pair) -> PyResult<()> {
-        let word = position(py)?;
-        // SAFETY: the two fields are adjacent, each owns a reference or is null, as a `Pair`'s
-        // halves are, and only this thread uses them.
-        unsafe {
-            let fields = ffi::PyThreadState_Get()
-                .cast::<*mut ffi::PyObject>()
-                .add(word);
-            std::ptr::swap(fields.cast::<Pair>(), pair);
-        }
-        Ok(())
-    }
 }

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use jynx_os::text::{self, WideChar};
 use pyo3::{PyErr, Python, ffi};
 
 use crate::process;
@@ -41,9 +42,7 @@ pub unsafe fn start(
     main_thread: MainThread,
     prepare: fn(Python<'_>) -> Result<(), String>,
 ) -> Result<(), String> {
-    let executable: Vec<_> = (executable.chars().chain(['\0']))
-        .map(|character| character as libc::wchar_t)
-        .collect();
+    let executable = text::to_wide(executable);
     // SAFETY: the caller promises a first call. `initialise` leaves this thread attached.
     let start_here = move || unsafe {
         initialise(&executable)?;
@@ -80,8 +79,8 @@ fn run_pending_calls(py: Python<'_>) {
     }
 }
 
-unsafe fn initialise(executable: &[libc::wchar_t]) -> Result<(), String> {
-    process::reset_locale();
+unsafe fn initialise(executable: &[WideChar]) -> Result<(), String> {
+    text::reset_locale();
     // SAFETY: each configuration is initialised by CPython before it is used, and the executable
     // ends in NUL.
     unsafe {

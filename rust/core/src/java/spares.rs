@@ -20,8 +20,8 @@ impl Spares {
     pub(super) fn take(&self, py: Python<'_>, host: &'static Host) -> Result<&'static Context> {
         match self.0.with(py, Vec::pop) {
             Some(spare) => Ok(spare),
-            // SAFETY: Java never closes a spare context.
-            None => Ok(unsafe { Context::at(open_context(py, host, Opening::Spare)?) }),
+            // A spare context is never closed.
+            None => Ok(Box::leak(Box::new(open_context(py, host, Opening::Spare)?))),
         }
     }
 

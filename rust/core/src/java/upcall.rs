@@ -1,6 +1,7 @@
 //! Calls into Java, on the same frame and in the same format as calls from it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use jynx_jvm::UpcallError;
 use jynx_python::thread::{self, Answer, Callee, Question};
@@ -57,16 +58,21 @@ pub(super) fn on_frame<R>(
     )
 }
 
-/// Gives the context's address.
 #[cold]
-pub(super) fn open_context(py: Python<'_>, host: &'static Host, which: Opening) -> Result<i64> {
+pub(super) fn open_context(
+    py: Python<'_>,
+    host: &'static Host,
+    which: Opening,
+) -> Result<Arc<Context>> {
     let question = Question {
         word: which as u64,
         callee: host,
         may_return: false,
     };
     // SAFETY: the question is not returned.
-    unsafe { thread::ask(py, question, |_| ()) }?.map_err(explain)
+    let address = unsafe { thread::ask(py, question, |_| ()) }?.map_err(explain)?;
+    // SAFETY: Java answers with a context that it keeps open for as long as this thread runs.
+    Ok(unsafe { jynx_jvm::share(address) })
 }
 
 #[inline]

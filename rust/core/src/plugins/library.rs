@@ -1,14 +1,14 @@
 //! Opens a plugin's library, and makes the registry's entries of its table.
 
-use std::error::Error as _;
 use std::ffi::CString;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
+use jynx_os::libraries;
 use jynx_typemap::plugin::abi::{PluginTable, RawEntry, SYMBOL, Span, VERSION};
 use jynx_typemap::plugin::check_entry;
 use jynx_typemap::{Flags, SyncFunctions, TmeIndex};
-use libc::{RTLD_LOCAL, RTLD_NODELETE, RTLD_NOW};
+use once_cell::sync::OnceCell;
 
 use super::{CODEC, Plugins, lock, sync};
 use crate::java::{read_stub, write_stub};
@@ -25,7 +25,7 @@ pub struct Library {
     pub address: usize,
     pub entries: Vec<PluginEntry>,
     /// Unset until the entries are registered.
-    pub first_index: OnceLock<TmeIndex>,
+    pub first_index: OnceCell<TmeIndex>,
     /// The hosts that have loaded it.
     pub hosts: Mutex<Vec<u32>>,
 }
@@ -49,7 +49,7 @@ impl Library {
             address: table.addr(),
             // SAFETY: a library that exports the symbol keeps to the protocol.
             entries: unsafe { read_table(table) }?,
-            first_index: OnceLock::new(),
+            first_index: OnceCell::new(),
             hosts: Mutex::default(),
         }));
         libraries.push(library);
@@ -58,14 +58,11 @@ impl Library {
 }
 
 fn find_table(path: &Path) -> Result<*const PluginTable, String> {
-    let flags = RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE;
     // SAFETY: the application chose to run this library's code.
-    let library = unsafe { libloading::os::unix::Library::open(Some(path), flags) }
-        .map_err(|error| (error.source()).map_or_else(|| error.to_string(), ToString::to_string))?;
-    // SAFETY: the symbol is only taken as an address, which RTLD_NODELETE keeps mapped.
-    match unsafe { library.get::<*const PluginTable>(SYMBOL) } {
-        Ok(table) if !table.is_null() => Ok(*table),
-        _ => Err("it is not a Jynx plugin. Its crate must use export_types!".into()),
+    let library = unsafe { libraries::Library::open(path) }?;
+    match library.symbol(SYMBOL) {
+        Some(table) => Ok(table.cast().as_ptr()),
+        None => Err("it is not a Jynx plugin. Its crate must use export_types!".into()),
     }
 }
 

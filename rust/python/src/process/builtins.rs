@@ -3,13 +3,12 @@
 //! They go into the modules' C definitions, so they hold in `sitecustomize`, which runs before any
 //! Python of Jynx's, and in a module that is imported afresh.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int};
 use std::ptr;
-use std::sync::OnceLock;
 
+use jynx_os::{fork, signals};
+use once_cell::sync::OnceCell;
 use pyo3::ffi::{self, PyMethodDef, PyObject};
-
-use super::{fork, main_thread, signals};
 
 type Init = unsafe extern "C" fn() -> *mut PyObject;
 
@@ -17,10 +16,10 @@ type Init = unsafe extern "C" fn() -> *mut PyObject;
 struct Guard {
     module: &'static CStr,
     function: &'static CStr,
-    flags: libc::c_int,
+    flags: c_int,
     stand_in: *const (),
-    init: OnceLock<Init>,
-    original: OnceLock<usize>,
+    init: OnceCell<Init>,
+    original: OnceCell<usize>,
 }
 
 // SAFETY: the pointer is a function's.
@@ -36,8 +35,8 @@ static ENABLE: Guard = Guard {
             ffi::METH_VARARGS
         },
     stand_in: enable as _,
-    init: OnceLock::new(),
-    original: OnceLock::new(),
+    init: OnceCell::new(),
+    original: OnceCell::new(),
 };
 
 static SIGNAL: Guard = Guard {
@@ -45,8 +44,8 @@ static SIGNAL: Guard = Guard {
     function: c"signal",
     flags: ffi::METH_FASTCALL,
     stand_in: signal as _,
-    init: OnceLock::new(),
-    original: OnceLock::new(),
+    init: OnceCell::new(),
+    original: OnceCell::new(),
 };
 
 /// # Safety
@@ -139,7 +138,8 @@ unsafe extern "C" fn signal(
     arguments: *mut *mut PyObject,
     count: ffi::Py_ssize_t,
 ) -> *mut PyObject {
-    // SAFETY: CPython calls this attached, with the original's arguments.
+    // SAFETY: CPython calls this attached, with the original's arguments. What the original has
+    // installed is CPython's handler, or none.
     unsafe {
         let original = SIGNAL.original::<ffi::PyCFunctionFast>();
         if count != 2 || fork::is_child() {
@@ -151,14 +151,14 @@ unsafe extern "C" fn signal(
             return ptr::null_mut();
         }
         let number = number.try_into().unwrap_or(0);
-        if signals::FAULTS.contains(&number) {
+        if signals::is_fault(number) {
             let reason = c"the JVM needs SIGSEGV, SIGBUS, SIGFPE and SIGILL in normal running";
             ffi::PyErr_SetString(ffi::PyExc_ValueError, reason.as_ptr());
             return ptr::null_mut();
         }
         let previous = original(module, arguments, count);
         if !previous.is_null() {
-            main_thread::relay(number);
+            signals::relay(number);
         }
         previous
     }

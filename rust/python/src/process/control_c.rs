@@ -1,25 +1,29 @@
 //! Notices a Ctrl-C that Python's main thread cannot act on, because it is in a long call.
 
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::io;
 use std::ptr;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
+use once_cell::sync::OnceCell;
 use pyo3::ffi;
 use pyo3::prelude::*;
 
 /// A system call that the signal has ended is back in Python long before this.
 const GRACE: Duration = Duration::from_millis(50);
 
-static WATCHER: OnceLock<Thread> = OnceLock::new();
+static WATCHER: OnceCell<Thread> = OnceCell::new();
 /// Presses since the main thread last ran Python code.
 static UNANSWERED: AtomicU32 = AtomicU32::new(0);
 
-/// Has `listener` called with the number of presses that wait for the main thread.
-pub fn watch(listener: Py<PyAny>) -> io::Result<()> {
+/// Brings the process's signals to this thread, and has `listener` called with the number of presses
+/// that wait for it. False if it is not a host's thread that is Python's main one.
+pub fn receive_signals(listener: Py<PyAny>) -> io::Result<bool> {
+    if !crate::startup::is_hosts_main_thread() {
+        return Ok(false);
+    }
     let tell = move || {
         Python::attach(|py| {
             let presses = UNANSWERED.load(Ordering::Acquire);
@@ -42,12 +46,14 @@ pub fn watch(listener: Py<PyAny>) -> io::Result<()> {
     };
     let watcher = (thread::Builder::new().name("jynx-control-c".into())).spawn(watch)?;
     let _ = WATCHER.set(watcher.thread().clone());
-    Ok(())
+    // SAFETY: the main thread lasts as long as the process, and `pressed` takes no lock that it holds.
+    unsafe { jynx_os::signals::receive_here(pressed) };
+    Ok(true)
 }
 
 /// Called by the signal's handler, on the main thread.
-pub(super) fn pressed() {
-    extern "C" fn answered(_: *mut c_void) -> libc::c_int {
+fn pressed() {
+    extern "C" fn answered(_: *mut c_void) -> c_int {
         UNANSWERED.store(0, Ordering::Release);
         0
     }

@@ -1,52 +1,7 @@
-//! The signal handlers that the JVM had installed when CPython started.
+//! What Python's `signal` module shows of the JVM's handlers.
 
-use std::mem;
-use std::ptr;
-use std::sync::OnceLock;
-
-use libc::{SIG_DFL, SIG_IGN, c_int, sighandler_t, sigset_t};
+use jynx_os::{fork, signals};
 use pyo3::prelude::*;
-
-/// The JVM finds null pointers, full stacks and safepoints by these.
-pub(super) const FAULTS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL];
-
-static HOSTS: OnceLock<Vec<(c_int, libc::sigaction)>> = OnceLock::new();
-
-fn hosts() -> impl Iterator<Item = &'static (c_int, libc::sigaction)> {
-    HOSTS.get().into_iter().flatten()
-}
-
-pub(super) fn record_host() {
-    let all = (1..=libc::SIGRTMAX()).map(|signal| (signal, action(signal)));
-    HOSTS.get_or_init(|| all.filter(|(_, action)| has_handler(action)).collect());
-}
-
-/// An extension module that `sitecustomize` imported may have replaced them.
-pub(super) fn restore_fault_handlers() {
-    for (signal, action) in hosts().filter(|(signal, _)| FAULTS.contains(signal)) {
-        // SAFETY: the host installed this action for this signal.
-        unsafe { set_action(*signal, action) };
-    }
-}
-
-/// For a forked child, where the threads that those handlers wake do not exist.
-pub(super) fn drop_host_handlers() {
-    for signal in 1..=libc::SIGRTMAX() {
-        // The JVM has one handler for all the signals that Java code asks for, now or later.
-        let handler = action(signal).sa_sigaction;
-        if hosts().any(|(_, action)| action.sa_sigaction == handler) {
-            // SAFETY: this installs no function.
-            unsafe { libc::signal(signal, pythons_default(signal)) };
-        }
-    }
-}
-
-fn pythons_default(signal: c_int) -> sighandler_t {
-    match signal {
-        libc::SIGPIPE | libc::SIGXFSZ => SIG_IGN,
-        _ => SIG_DFL,
-    }
-}
 
 /// Gives `SIGINT` to Python, and has `signal.getsignal` report `python`'s defaults for the JVM's
 /// other signals. It would report None, which a library could not put back after its own handler.
@@ -54,63 +9,22 @@ fn pythons_default(signal: c_int) -> sighandler_t {
 /// Only Python's main thread can do this.
 pub fn show_pythons_defaults(py: Python<'_>) -> PyResult<()> {
     let module = py.import("_signal")?;
-    let is_free = |signal: &c_int| super::fork::is_child() || !FAULTS.contains(signal);
-    for signal in hosts().map(|(signal, _)| *signal).filter(is_free) {
+    let install =
+        |signal, handler| module.call_method1("signal", (signal, module.getattr(handler)?));
+    for signal in signals::of_host().filter(|&it| fork::is_child() || !signals::is_fault(it)) {
         if !module.call_method1("getsignal", (signal,))?.is_none() {
             continue;
         }
-        if signal == libc::SIGINT {
-            module.call_method1("signal", (signal, module.getattr("default_int_handler")?))?;
+        if signal == signals::INTERRUPT {
+            install(signal, "default_int_handler")?;
         } else {
-            let actual = action(signal);
-            module.call_method1("signal", (signal, pythons_default(signal)))?;
-            // SAFETY: this action was installed a moment ago.
-            unsafe { set_action(signal, &actual) };
+            let default = if signals::python_ignores(signal) {
+                "SIG_IGN"
+            } else {
+                "SIG_DFL"
+            };
+            signals::keeping_handler(signal, || install(signal, default))?;
         }
     }
     Ok(())
-}
-
-pub(super) fn has_handler(action: &libc::sigaction) -> bool {
-    ![SIG_DFL, SIG_IGN].contains(&action.sa_sigaction)
-}
-
-pub(super) fn action(signal: c_int) -> libc::sigaction {
-    // SAFETY: zeros are the default action, which stays if the number is no signal's.
-    unsafe {
-        let mut action = mem::zeroed();
-        libc::sigaction(signal, ptr::null(), &mut action);
-        action
-    }
-}
-
-/// # Safety
-/// The handler must be safe to run on any thread at any time.
-pub(super) unsafe fn set_action(signal: c_int, action: &libc::sigaction) {
-    // SAFETY: the caller's promise.
-    unsafe { libc::sigaction(signal, action, ptr::null_mut()) };
-}
-
-pub(super) fn set_of(signals: impl IntoIterator<Item = c_int>) -> sigset_t {
-    // SAFETY: zeros are the empty set, and a number that the C library keeps is refused.
-    unsafe {
-        let mut set = mem::zeroed();
-        for signal in signals {
-            libc::sigaddset(&mut set, signal);
-        }
-        set
-    }
-}
-
-/// Changes this thread's mask, and returns the old one.
-pub(super) fn mask(how: c_int, signals: &sigset_t) -> sigset_t {
-    let mut before = set_of([]);
-    // SAFETY: both sets are initialised.
-    unsafe { libc::pthread_sigmask(how, signals, &mut before) };
-    before
-}
-
-/// The JVM blocks it on Java's threads, and `python` does not.
-pub(super) fn unblock_quit() {
-    mask(libc::SIG_UNBLOCK, &set_of([libc::SIGQUIT]));
 }

@@ -1,11 +1,14 @@
 //! What the host calls to have Python run. All of it stays on the host's stack.
 
-use std::io;
+use std::{io, ptr};
 
 use pyo3::{Python, ffi};
 
 use super::leave::CALL_HOST;
-use super::{Answer, Message, Request, Thread, current, current_or_adopted, installed};
+use super::{
+    Answer, INSTALLED, Message, Server, Thread, Words, current, current_or_adopted, installed,
+    without_unwinding,
+};
 
 impl Thread {
     /// Sends the message, and makes Python's calls into the host until Python has another word.
@@ -64,9 +67,12 @@ impl Thread {
 /// Has the server run a request. Returns its word, or that of a [`super::Question`].
 ///
 /// # Safety
-/// The interpreter must be running, and the request must be what the server expects.
+/// The interpreter must be running with this server, and a question must be answered. If the
+/// call can be abandoned, its context must last for good.
 #[inline(always)]
-pub unsafe fn call(request: Request) -> io::Result<u64> {
+pub unsafe fn call<S: Server>(context: &S::Context, words: Words) -> io::Result<u64> {
+    let context = ptr::from_ref(context).expose_provenance() as u64;
+    let request = [context, words[0], words[1], words[2]];
     // SAFETY: the reference is not kept past this call, and the host is running, so Python waits.
     unsafe {
         match current() {
@@ -102,10 +108,13 @@ pub unsafe fn answer(answer: Answer) -> u64 {
 }
 
 /// Runs `action` attached to the interpreter, on the stack that this thread keeps for Python.
-///
-/// # Safety
-/// The interpreter must be running, and `action` must not unwind.
-pub unsafe fn enter(mut action: impl FnMut(Python<'_>)) -> io::Result<()> {
+/// A panic ends the process.
+pub fn enter(mut action: impl FnMut(Python<'_>)) -> io::Result<()> {
+    // SAFETY: the function has no preconditions. The interpreter is never finalised.
+    if INSTALLED.get().is_none() || unsafe { ffi::Py_IsInitialized() } == 0 {
+        return Err(io::Error::other("Python has not started"));
+    }
+    let mut action = |py: Python<'_>| without_unwinding(|| action(py));
     // SAFETY: the reference is not kept past this call. The action outlives its use, because an
     // outermost call always runs to its end.
     unsafe {

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use jynx_os::stack;
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::{PyErr, PyResult, Python};
 
-use super::stack::{announce, stack_pointer};
+use super::stack::announce;
 use super::{Message, Thread, current, current_or_adopted, greenlets_are_expected};
 
 /// What a nested call into the host needs of the thread's own stack. The JVM keeps about 100 KB
@@ -17,7 +18,7 @@ const HOST_STACK_BYTES: usize = 160 << 10;
 pub(super) const CALL_HOST: u64 = u64::MAX - 2;
 
 /// Set in a forked child and after the JVM has halted, where a call into it would never return.
-static HOST_IS_GONE: AtomicBool = AtomicBool::new(false);
+pub(crate) static HOST_IS_GONE: AtomicBool = AtomicBool::new(false);
 
 /// The host's word, or its number for why it has none.
 pub type Answer = Result<i64, u64>;
@@ -168,7 +169,7 @@ impl Thread {
                 return self.ask_across(py, question, &on_answer);
             }
             let outer_calls = self.calls_in_place.get();
-            if outer_calls > 0 && !self.has_room_at(stack_pointer()) {
+            if outer_calls > 0 && !self.has_room_at(stack::pointer()) {
                 return Err(stack_is_full());
             }
             self.calls_in_place.set(outer_calls + 1);
@@ -187,7 +188,7 @@ impl Thread {
     fn annex(&self) -> Option<Range<usize>> {
         let bytes = (self.own_stack.len() / 4).clamp(2 * HOST_STACK_BYTES, 2 << 20);
         let end = (self.own_stack.start + bytes) & !15;
-        let is_clear = (end + HOST_STACK_BYTES..self.own_stack.end).contains(&stack_pointer());
+        let is_clear = (end + HOST_STACK_BYTES..self.own_stack.end).contains(&stack::pointer());
         is_clear.then_some(self.own_stack.start..end)
     }
 }
@@ -223,6 +224,6 @@ pub unsafe fn ask(py: Python<'_>, question: Question, on_answer: impl Fn(i64)) -
 }
 
 /// From now on, [`ask`] fails.
-pub extern "C" fn mark_host_gone() {
+pub fn mark_host_gone() {
     HOST_IS_GONE.store(true, Ordering::Relaxed);
 }

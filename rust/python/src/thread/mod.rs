@@ -12,41 +12,77 @@ mod resident;
 mod stack;
 mod switch;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use jynx_os::fork;
+use jynx_os::stack::Stack;
+pub use jynx_os::thread::ident;
+use once_cell::sync::OnceCell;
 use pyo3::{Python, ffi};
 
 pub use self::host_side::{answer, call, enter};
-pub(crate) use self::leave::staying_attached;
 pub use self::leave::{Answer, Callee, Question, ask, mark_host_gone};
+pub(crate) use self::leave::{HOST_IS_GONE, staying_attached};
 use self::nested::Nested;
 pub use self::nested::{Turn, expect_greenlets, greenlets_are_expected};
-use self::stack::SecondStack;
 pub use self::stack::{set_stack_bytes, stack_bytes};
 use self::switch::Switch;
 
 /// What the host asks for. Only the [`Server`] knows what the words mean.
-pub type Request = [u64; 4];
+pub type Words = [u64; 3];
+
+/// The address of the server's context, and the words.
+type Request = [u64; 4];
 
 /// Runs the host's requests. Each method returns the word that the host gets, which must not be
-/// `u64::MAX - 2`.
+/// `u64::MAX - 2`. A panic ends the process.
 pub trait Server {
+    /// What the host lends with each request.
+    type Context;
+
     /// The word for a call that was ended early, so that an older one could return.
     const ABANDONED: u64;
 
-    /// # Safety
-    /// The request must be what the implementation expects. It must not unwind.
-    unsafe fn serve(py: Python<'_>, request: Request) -> u64;
+    fn serve(py: Python<'_>, context: &Self::Context, words: Words) -> u64;
 
     /// Serves a request that the host makes while it works on a question.
-    ///
-    /// # Safety
-    /// As for [`Server::serve`].
-    unsafe fn serve_nested(py: Python<'_>, request: Request, turn: &Turn) -> u64;
+    fn serve_nested(py: Python<'_>, context: &Self::Context, words: Words, turn: &Turn) -> u64;
+}
+
+/// Python's frames cannot be unwound, so a panic in `action` ends the process.
+#[inline(always)]
+fn without_unwinding<R>(action: impl FnOnce() -> R) -> R {
+    catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|_| std::process::abort())
+}
+
+/// # Safety
+/// The request must come from a running [`call`] for this server.
+#[inline(always)]
+unsafe fn serve<S: Server>(py: Python<'_>, [context, words @ ..]: Request) -> u64 {
+    // SAFETY: the caller's promise.
+    let context = unsafe { &*ptr::with_exposed_provenance(context as usize) };
+    without_unwinding(
+        #[inline(always)]
+        || S::serve(py, context, words),
+    )
+}
+
+/// # Safety
+/// As for [`serve`], unless the call has been abandoned.
+unsafe fn serve_nested<S: Server>(py: Python<'_>, request: Request, turn: &Turn) -> u64 {
+    // A finaliser has switched greenlets, and the host has taken the request back.
+    if turn.is_abandoned() {
+        return S::ABANDONED;
+    }
+    let [context, words @ ..] = request;
+    // SAFETY: the caller's promise.
+    let context = unsafe { &*ptr::with_exposed_provenance(context as usize) };
+    without_unwinding(|| S::serve_nested(py, context, words, turn))
 }
 
 /// What the host says to Python.
@@ -67,14 +103,14 @@ struct Installed {
     before_end: fn(Python<'_>),
 }
 
-static INSTALLED: OnceLock<Installed> = OnceLock::new();
+static INSTALLED: OnceCell<Installed> = OnceCell::new();
 
 /// Sets the process's server, and what runs, attached, as a host thread ends. That must not unwind.
 pub fn install<S: Server>(before_end: fn(Python<'_>)) {
     INSTALLED.get_or_init(|| Installed {
         reside: resident::reside::<S>,
-        serve: S::serve,
-        serve_nested: S::serve_nested,
+        serve: serve::<S>,
+        serve_nested: serve_nested::<S>,
         abandoned: S::ABANDONED,
         before_end,
     });
@@ -88,16 +124,15 @@ fn installed() -> &'static Installed {
 static EXITING: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    static OWNER: OnceCell<Thread> = const { OnceCell::new() };
-    /// What `OWNER` holds. It has no destructor, which makes it faster to read.
-    static CURRENT: Cell<*const Thread> = const { Cell::new(std::ptr::null()) };
+    /// It has no destructor, which makes it faster to read.
+    static CURRENT: Cell<*const Thread> = const { Cell::new(ptr::null()) };
 }
 
 struct Thread {
     /// The state that this layer made. A thread that Python started has its own.
     state: Option<*mut ffi::PyThreadState>,
     /// Without one, Python runs on the thread's own stack.
-    stack: Option<SecondStack>,
+    stack: Option<Stack>,
     own_stack: Range<usize>,
     switch: Switch,
     nested: Nested,
@@ -119,9 +154,9 @@ impl Thread {
             if ffi::PyGILState_GetThisThreadState().is_null()
                 || crate::startup::is_hosts_main_thread()
             {
-                stack = SecondStack::new()?;
+                stack = stack::allocate()?;
                 ffi::PyGILState_Ensure();
-                stack = stack.filter(|stack| stack::announce(stack.pythons_share()));
+                stack = stack.filter(|stack| stack::announce(stack::pythons_share(stack)));
                 state = Some(ffi::PyEval_SaveThread());
             }
         }
@@ -129,7 +164,7 @@ impl Thread {
             state,
             switch: Switch::new(stack.is_some()),
             stack,
-            own_stack: stack::own_bounds(),
+            own_stack: jynx_os::stack::own_bounds().unwrap_or_default(),
             nested: Nested::default(),
             is_busy: Cell::new(false),
             calls_in_place: Cell::new(0),
@@ -154,11 +189,11 @@ impl Thread {
 
 impl Drop for Thread {
     fn drop(&mut self) {
-        CURRENT.set(std::ptr::null());
+        CURRENT.set(ptr::null());
         if self.is_busy.get() {
             // C's `exit` runs this destructor, perhaps on that very stack.
             std::mem::forget(self.stack.take());
-        } else if !EXITING.load(Ordering::Acquire) {
+        } else if !EXITING.load(Ordering::Acquire) && !fork::is_child() {
             // SAFETY: no call is running, and none can start.
             unsafe {
                 match self.stack {
@@ -174,7 +209,7 @@ impl Drop for Thread {
 /// The reference must not be used once this thread begins to end.
 #[inline(always)]
 unsafe fn current<'a>() -> Option<&'a Thread> {
-    // SAFETY: the pointer is null unless this thread's `OWNER` holds what it points to.
+    // SAFETY: the pointer is null unless `adopt` has set it and the thread has not ended.
     unsafe { CURRENT.get().as_ref() }
 }
 
@@ -188,24 +223,17 @@ unsafe fn current_or_adopted<'a>() -> io::Result<&'a Thread> {
 
 #[cold]
 unsafe fn adopt<'a>() -> io::Result<&'a Thread> {
-    let adopted = OWNER.try_with(|slot| {
-        let thread = Thread::new()?;
-        let thread: *const Thread = slot.get_or_init(|| thread);
-        CURRENT.set(thread);
-        // SAFETY: the thread stays in its slot until it ends, and so outlives its resident.
-        unsafe {
-            resident::start(&*thread);
-            Ok(&*thread)
-        }
-    });
-    adopted.map_err(io::Error::other)?
-}
-
-/// This thread's identifier, as `threading.get_ident` gives it.
-#[inline]
-pub fn ident() -> u64 {
-    // SAFETY: the function has no preconditions.
-    unsafe { libc::pthread_self() }
+    if jynx_os::thread::is_ending() {
+        return Err(io::Error::other("it is ending"));
+    }
+    let thread = Box::into_raw(Box::new(Thread::new()?));
+    CURRENT.set(thread);
+    // SAFETY: the box stays in place until the thread ends, and so outlives its resident.
+    unsafe {
+        jynx_os::thread::at_end(move || drop(Box::from_raw(thread)));
+        resident::start(&*thread);
+        Ok(&*thread)
+    }
 }
 
 /// Has that thread raise an exception of this class when it next runs Python code.

@@ -5,7 +5,7 @@
 use pyo3::Python;
 
 use super::switch::Switch;
-use super::{Message, Server, Thread, installed};
+use super::{Message, Server, Thread, installed, serve};
 
 /// # Safety
 /// The thread must stay where it is until it ends.
@@ -31,7 +31,7 @@ pub(super) unsafe fn reside<S: Server>(thread: &Thread, mut message: Message) {
             loop {
                 let mut word = 0;
                 match message {
-                    Message::Request(request) => word = S::serve(py, request),
+                    Message::Request(request) => word = serve::<S>(py, request),
                     Message::Run(action) => (*action)(py),
                     Message::Answer(_) | Message::End => break,
                 }

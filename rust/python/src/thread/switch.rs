@@ -5,33 +5,18 @@
 
 use std::cell::{Cell, UnsafeCell};
 use std::mem::{self, MaybeUninit};
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::{array, ptr};
 
-use corosensei::stack::{Stack, StackPointer};
 use corosensei::{Coroutine, Yielder};
+use jynx_os::stack::{self, Region};
 
 use super::Message;
-use super::stack::stack_pointer;
-
-struct Bounds(Range<usize>);
-
-// SAFETY: whoever opens a switch gives aligned bounds that have a guard below them.
-unsafe impl Stack for Bounds {
-    fn base(&self) -> StackPointer {
-        NonZeroUsize::new(self.0.end).unwrap_or(NonZeroUsize::MAX)
-    }
-
-    fn limit(&self) -> StackPointer {
-        NonZeroUsize::new(self.0.start).unwrap_or(NonZeroUsize::MAX)
-    }
-}
 
 pub struct Switch {
     python_is_coroutine: bool,
     /// Only the side that is not the coroutine uses it.
-    coroutine: UnsafeCell<Option<Coroutine<u64, u64, (), Bounds>>>,
+    coroutine: UnsafeCell<Option<Coroutine<u64, u64, (), Region>>>,
     yielder: Cell<*const Yielder<u64, u64>>,
     is_open: Cell<bool>,
     host_top: Cell<usize>,
@@ -73,7 +58,7 @@ impl Switch {
         self.host_top.set(stack.end);
         // SAFETY: the caller's promises.
         unsafe {
-            *self.coroutine.get() = Some(Coroutine::with_stack_unchecked(Bounds(stack), run))
+            *self.coroutine.get() = Some(Coroutine::with_stack_unchecked(Region::new(stack), run))
         };
         self.is_open.set(true);
     }
@@ -96,7 +81,7 @@ impl Switch {
     /// The switch must be open, and the caller must be on the host's side.
     #[inline(always)]
     pub unsafe fn to_python(&self, message: &Message) -> u64 {
-        self.host_top.set(stack_pointer());
+        self.host_top.set(stack::pointer());
         let address = ptr::from_ref(message).expose_provenance() as u64;
         // SAFETY: the caller's promises.
         unsafe { self.pass(self.python_is_coroutine, address) }

@@ -155,7 +155,9 @@ class OutputTest {
       LOGGER.setFilter(
           event -> {
             System.out.println(event.getLevel().getName() + " " + event.getMessage());
-            logged.countDown();
+            if (event.getMessage().contains("started CPython")) {
+              logged.countDown();
+            }
             return false;
           });
       Python.start().close();

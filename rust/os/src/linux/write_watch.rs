@@ -1,17 +1,17 @@
-//! Learns from the kernel which parts of a block of memory were written, without reading the block.
-//!
 //! The block is write-protected through `userfaultfd`. A thread that writes to it waits while a
 //! thread of ours notes the part and lifts that part's protection. No signal is involved, so the
 //! JVM's handlers stay as they are.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{io, thread};
 
 use libc::c_int;
+use once_cell::sync::OnceCell;
 
-use super::fork::is_child;
+use super::memory::page_bytes;
+use crate::fork::is_child;
 
 // From <linux/userfaultfd.h>.
 const USER_MODE_ONLY: c_int = 1;
@@ -36,11 +36,6 @@ fn blocks() -> MutexGuard<'static, Vec<Arc<Block>>> {
     BLOCKS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn page_bytes() -> usize {
-    // SAFETY: the function has no preconditions.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
-
 #[derive(Clone, Copy)]
 struct Kernel {
     descriptor: c_int,
@@ -51,8 +46,20 @@ struct Kernel {
 impl Kernel {
     /// None if the kernel is too old, or a container forbids it.
     fn get() -> Option<Self> {
-        static KERNEL: OnceLock<Option<Kernel>> = OnceLock::new();
-        *KERNEL.get_or_init(|| Self::open(0).or_else(|| Self::open(USER_MODE_ONLY)))
+        static KERNEL: OnceCell<Option<Kernel>> = OnceCell::new();
+        *KERNEL.get_or_init(|| {
+            let kernel = Self::open(0).or_else(|| Self::open(USER_MODE_ONLY));
+            match kernel.map(|it| it.sees_system_calls) {
+                Some(true) => {}
+                Some(false) => tracing::debug!(
+                    "userfaultfd is unprivileged, so kept views of byte arrays are compared whole"
+                ),
+                None => tracing::debug!(
+                    "userfaultfd is not available, so kept views of arrays are compared whole"
+                ),
+            }
+            kernel
+        })
     }
 
     fn open(flags: c_int) -> Option<Self> {
@@ -137,16 +144,7 @@ pub struct WriteWatch {
 }
 
 impl WriteWatch {
-    /// All of the memory counts as written at first. None if it cannot be watched, or if it is
-    /// `for_input` and `read` could then not fill it.
-    ///
-    /// # Safety
-    /// The memory must be whole pages that hold nothing else, have all been written, and outlive
-    /// the watch.
     pub unsafe fn new(memory: Range<usize>, for_input: bool) -> Option<Self> {
-        if is_child() || memory.is_empty() {
-            return None;
-        }
         let kernel = Kernel::get().filter(|it| it.sees_system_calls || !for_input)?;
         let part_bytes = memory.len().div_ceil(u64::BITS as usize);
         let block = Arc::new(Block {
@@ -158,6 +156,12 @@ impl WriteWatch {
         let mut blocks = blocks();
         let is_registered = blocks.len() < MAX_BLOCKS
             && kernel.ask_about(REGISTER, &block.memory, REGISTER_MODE_WRITE_PROTECT);
+        if !is_registered {
+            tracing::debug!(
+                watched = blocks.len(),
+                "a kept view of an array cannot be watched, so it is compared whole"
+            );
+        }
         is_registered.then(|| {
             blocks.push(block.clone());
             Self { kernel, block }
@@ -168,7 +172,6 @@ impl WriteWatch {
         self.block.written.load(Ordering::SeqCst) == 0
     }
 
-    /// The offsets of the parts that may have been written since this was last called.
     pub fn take_written(&self) -> Vec<Range<usize>> {
         let (_in_step, block) = (blocks(), &self.block);
         let written = block.written.load(Ordering::SeqCst);

@@ -6,36 +6,43 @@
 //! and a later thread that gets one passes it on.
 
 use std::ffi::c_void;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 use libc::{c_int, pid_t};
+use once_cell::sync::OnceCell;
 
-use super::{control_c, fork, signals};
+use super::signals;
+use crate::fork;
 
 /// Nothing else uses it, and a late one is ignored.
 const MESSENGER: c_int = libc::SIGURG;
 /// For threads that block the messenger, and so never answer.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-static MAIN: OnceLock<libc::pthread_t> = OnceLock::new();
+struct Main {
+    thread: libc::pthread_t,
+    on_interrupt: fn(),
+}
+
+static MAIN: OnceCell<Main> = OnceCell::new();
 /// CPython has one C handler for every signal.
 static PYTHONS_HANDLER: AtomicUsize = AtomicUsize::new(0);
 static LAST_TO_ANSWER: AtomicI32 = AtomicI32::new(0);
 
-/// From now on, the calling thread gets the signals.
-pub fn receive_signals() {
-    // SAFETY: the function has no preconditions.
-    if MAIN.set(unsafe { libc::pthread_self() }).is_ok() {
+pub unsafe fn receive_here(on_interrupt: fn()) {
+    let main = Main {
+        thread: super::thread::ident(),
+        on_interrupt,
+    };
+    if MAIN.set(main).is_ok() {
         signals::unblock_quit();
         block_on_other_threads();
     }
 }
 
-/// Wraps the handler that `signal.signal` has just installed.
-pub(super) fn relay(signal: c_int) {
+pub unsafe fn relay(signal: c_int) {
     let mut action = signals::action(signal);
     if MAIN.get().is_some() && signals::has_handler(&action) {
         PYTHONS_HANDLER.store(action.sa_sigaction, Ordering::Release);
@@ -51,12 +58,14 @@ extern "C" fn handle_on_main(signal: c_int) {
     unsafe {
         let errno = *libc::__errno_location();
         match MAIN.get().filter(|_| !fork::is_child()) {
-            Some(&main) if main != libc::pthread_self() => _ = libc::pthread_kill(main, signal),
+            Some(main) if main.thread != libc::pthread_self() => {
+                libc::pthread_kill(main.thread, signal);
+            }
             main => {
                 let handler = PYTHONS_HANDLER.load(Ordering::Acquire);
                 mem::transmute::<usize, extern "C" fn(c_int)>(handler)(signal);
-                if main.is_some() && signal == libc::SIGINT {
-                    control_c::pressed();
+                if let Some(main) = main.filter(|_| signal == libc::SIGINT) {
+                    (main.on_interrupt)();
                 }
             }
         }
@@ -85,6 +94,9 @@ fn block_on_other_threads() {
             thread::sleep(Duration::from_micros(10));
             is_alive = send(task, 0);
         }
+    }
+    if Instant::now() >= deadline {
+        tracing::debug!("a thread did not block signals in time, so it passes them on instead");
     }
     // SAFETY: this action was installed a moment ago.
     unsafe { signals::set_action(MESSENGER, &before) };

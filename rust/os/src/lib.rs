@@ -1,0 +1,20 @@
+//! All that Jynx needs of the operating system. No other crate names a platform.
+//!
+//! The public modules say what each function promises, and hold the logic that is the same
+//! everywhere. They call the module of the same name in `system`, which is one folder for each
+//! platform. A port adds such a folder and selects it below.
+
+pub mod exit;
+pub mod fork;
+pub mod libraries;
+pub mod memory;
+pub mod scratch;
+pub mod signals;
+pub mod stack;
+pub mod text;
+pub mod thread;
+pub mod write_watch;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod system;
