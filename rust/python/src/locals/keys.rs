@@ -103,7 +103,7 @@ fn is_declared_right(py: Python<'_>) -> PyResult<bool> {
 /// Exchanges the pair with this thread's.
 pub fn swap(py: Python<'_>, pair: &mut Pair) -> PyResult<()> {
     static IS_DECLARED_RIGHT: PyOnceLock<bool> = PyOnceLock::new();
-    if !IS_DECLARED_RIGHT.get_or_try_init(py, || is_declared_right(py))? {
+    if !*IS_DECLARED_RIGHT.get_or_try_init(py, || is_declared_right(py))? {
         return Err(PySystemError::new_err(
             "this Python's thread state is not one that Jynx knows",
         ));
