@@ -105,9 +105,10 @@ public final class Subprocess {
             .redirectError(err.toFile())
             .start();
     try {
-      boolean ended = process.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS);
+      Duration limit = HangLimit.of(timeLimit);
+      boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
       var result = new ChildJvm.Result(ended ? process.exitValue() : -1, read(out), read(err));
-      assertTrue(ended, () -> "Still running after " + timeLimit + "\n" + result);
+      assertTrue(ended, () -> "Still running after " + limit + "\n" + result);
       return result;
     } finally {
       if (process.isAlive()) {

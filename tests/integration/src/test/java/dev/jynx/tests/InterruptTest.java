@@ -8,6 +8,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -84,7 +85,7 @@ class InterruptTest extends PythonTestBase {
     Future<String> outcome =
         pool.submit(() -> py.eval("stubborn()").asString() + " " + Thread.interrupted());
     for (int round = 0; round < 3; round++) {
-      assertPython("caught.acquire(timeout=30)");
+      assertPython("caught.acquire(timeout=" + HangLimit.SECONDS + ")");
       worker.interrupt();
     }
 

@@ -11,6 +11,7 @@ import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.ref.WeakReference;
@@ -199,7 +200,7 @@ class KeptMirrorTest extends PythonTestBase {
         """);
     PyObject add = py.get("adder").call(numbers, totals, members);
     assertTimeout(
-        Duration.ofSeconds(60),
+        HangLimit.of(Duration.ofSeconds(60)),
         () -> {
           for (int n = 1; n < count; n++) {
             add.call(n);

@@ -11,6 +11,7 @@ import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.PySet;
 import dev.jynx.Python;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.io.StringWriter;
@@ -360,7 +361,9 @@ class LinkedGlobalTest extends PythonTestBase {
     }
     py.set("x", rows);
     rows.forEach(row -> row.add(1));
-    assertTimeout(Duration.ofSeconds(30), () -> py.exec("for row in x: row.append(2)\ndel x[::2]"));
+    assertTimeout(
+        Duration.ofSeconds(HangLimit.SECONDS),
+        () -> py.exec("for row in x: row.append(2)\ndel x[::2]"));
     assertEquals(Collections.nCopies(25_000, List.of(1, 2)), rows);
   }
 }

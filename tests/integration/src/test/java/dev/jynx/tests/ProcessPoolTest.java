@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -180,7 +181,7 @@ class ProcessPoolTest extends PythonTestBase {
             model = 10
         def score(x): return model + table.rows + x
         with ProcessPoolExecutor(1, spawn, prepare) as pool:
-            scores = list(pool.map(score, range(3), timeout=60))
+            scores = list(pool.map(score, range(3)))
         """);
     assertPython("scores == [15, 16, 17] and Table.sent == 1");
   }
@@ -201,7 +202,8 @@ class ProcessPoolTest extends PythonTestBase {
       py.set("answers", other.get("answers"));
       py.set("child", other.get("child"));
     }
-    assertPython("answers.get(timeout=30) == ['early'] and child.join() is None");
+    assertPython(
+        "answers.get(timeout=" + HangLimit.SECONDS + ") == ['early'] and child.join() is None");
   }
 
   @Test

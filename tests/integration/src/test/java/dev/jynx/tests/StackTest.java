@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.Threads;
@@ -186,7 +187,7 @@ class StackTest extends PythonTestBase {
               200,
               index -> {
                 long result = py.eval("1 + 1").asLong();
-                all.await(30, TimeUnit.SECONDS);
+                all.await(HangLimit.SECONDS, TimeUnit.SECONDS);
                 return result;
               });
       System.out.println(Collections.frequency(results, 2L));

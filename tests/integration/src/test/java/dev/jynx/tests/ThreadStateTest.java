@@ -10,6 +10,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.management.ManagementFactory;
@@ -132,7 +133,7 @@ class ThreadStateTest extends PythonTestBase {
     py.exec("running.wait()");
     endless.cancel(true);
 
-    assertPython("stopped.wait(30)");
+    assertPython("stopped.wait(" + HangLimit.SECONDS + ")");
   }
 
   @Test

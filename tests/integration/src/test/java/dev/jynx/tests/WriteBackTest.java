@@ -16,6 +16,7 @@ import dev.jynx.Py;
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -453,7 +454,7 @@ class WriteBackTest extends PythonTestBase {
       rows.add(i % 2 == 0 ? listOf(i) : listOf());
     }
     assertTimeout(
-        Duration.ofSeconds(40),
+        HangLimit.of(Duration.ofSeconds(40)),
         () -> {
           edit(linked, "x[:] = [n for i in range(len(x)) for n in (i, 7)]");
           edit(map, "items = list(x.items()); x.clear(); x.update(reversed(items))");

@@ -15,6 +15,7 @@ import dev.jynx.Python;
 import dev.jynx.TypeRef;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.HangLimit;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
@@ -80,7 +81,8 @@ class AsyncTest extends TypedTestBase {
   }
 
   private static Throwable failureOf(CompletableFuture<?> future) {
-    return assertThrows(ExecutionException.class, () -> future.get(30, TimeUnit.SECONDS))
+    return assertThrows(
+            ExecutionException.class, () -> future.get(HangLimit.SECONDS, TimeUnit.SECONDS))
         .getCause();
   }
 
@@ -269,8 +271,8 @@ class AsyncTest extends TypedTestBase {
     }
     gate.complete(1L);
     try {
-      assertTrue(blocked.await(30, TimeUnit.SECONDS));
-      assertEquals(2, start("echo", 2).get(30, TimeUnit.SECONDS).asLong());
+      assertTrue(blocked.await(HangLimit.SECONDS, TimeUnit.SECONDS));
+      assertEquals(2, start("echo", 2).get(HangLimit.SECONDS, TimeUnit.SECONDS).asLong());
     } finally {
       release.complete(1L);
     }

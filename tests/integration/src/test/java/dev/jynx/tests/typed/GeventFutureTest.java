@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -42,7 +43,7 @@ class GeventFutureTest extends PythonTestBase {
               CompletableFuture<Integer> number = new CompletableFuture<>();
               Future<?> doubled = py.get("doubled").call(number).toFuture();
               number.completeOnTimeout(21, 100, TimeUnit.MILLISECONDS).join();
-              System.out.println(doubled.get(15, TimeUnit.SECONDS));
+              System.out.println(doubled.get(HangLimit.SECONDS, TimeUnit.SECONDS));
             }
           }
         }

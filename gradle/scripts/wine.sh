@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# Sets up Wine, with a Windows JDK and CPython, in the per-user cache. For other scripts to source.
+# What Wine 8 lacks is made up for here, and never in the product.
+
+source gradle/scripts/toolchains.sh
+
+wine_files=$tool_cache/wine
+wine_programs=$wine_files/usr/lib/wine
+wine_prefix=$tool_cache/wine-prefix
+wine_tools=$tool_cache/wine-tools
+
+# The environment that Wine runs in. The locale is what it decodes Linux's file names with.
+wine_environment=(
+  env -u DISPLAY -u XDG_CACHE_HOME LC_ALL=C.UTF-8 WINEDEBUG="${WINEDEBUG:--all}"
+  WINEPREFIX="$wine_prefix" WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
+  LD_LIBRARY_PATH="$wine_files/usr/lib/x86_64-linux-gnu"
+)
+wine=("${wine_environment[@]}" "$wine_programs/wine64")
+
+# Prints the name that Windows programs have for a file.
+windows_path() {
+  local path
+  path=$(realpath --no-symlinks --canonicalize-missing "$1")
+  echo "Z:${path//\//\\}"
+}
+
+# fill_once DIRECTORY STAMP COMMAND...: runs the command in an empty directory, unless it has run
+# to its end with that stamp.
+fill_once() {
+  mkdir -p "$tool_cache"
+  (
+    flock 9 # Another checkout may be doing the same.
+    [[ -e $1/.complete && $(<"$1/.complete") == "$2" ]] && exit
+    echo "Setting up $1" >&2
+    rm -rf "$1" && mkdir -p "$1" && "${@:3}" >&2 9>&- && echo "$2" >"$1/.complete"
+  ) 9>"$1.lock"
+}
+
+# Unpacks Debian's Wine and the libraries that this machine lacks for it, which needs no root.
+unpack_wine() {
+  local archive missing
+  missing=$(apt-get install --simulate --no-install-recommends wine64 | awk '/^Inst/ {print $2}')
+  # shellcheck disable=SC2086
+  (cd "$wine_files" && apt-get download wine64 libwine libz-mingw-w64 $missing) || {
+    echo "The Windows rig needs Debian's package lists: run apt-get update."
+    return 1
+  }
+  for archive in "$wine_files"/*.deb; do
+    dpkg-deb --extract "$archive" "$wine_files" && rm "$archive" || return
+  done
+  # It is a script that looks in /usr.
+  ln -sf wineserver64 "$wine_programs/wineserver"
+}
+
+install_wine_tools() {
+  python3 -m venv "$wine_tools" &&
+    "$wine_tools/bin/pip" install --quiet --disable-pip-version-check "$@"
+}
+
+# Compiles C into a DLL.
+compile_dll() {
+  "$wine_tools/bin/python" -m ziglang cc -target x86_64-windows-gnu -shared -O1 -Wall -Werror "$@"
+}
+
+# create_wine_prefix UCRTBASE: Wine's own C runtime lacks crealf, which NumPy needs.
+create_wine_prefix() {
+  local system=$wine_prefix/drive_c/windows/system32
+  mkdir -p "$system" "$wine_prefix/dosdevices" &&
+    ln -s ../drive_c "$wine_prefix/dosdevices/c:" && ln -s / "$wine_prefix/dosdevices/z:" &&
+    cp "$wine_files/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$system" &&
+    "${wine[@]}" wineboot --init && "${wine[@]}" winecfg -v win10 &&
+    "${wine_environment[@]}" "$wine_programs/wineserver" --wait &&
+    cp --remove-destination "$1" "$system" &&
+    compile_dll tests/rigs/bcryptprimitives.c -ladvapi32 -o "$system/bcryptprimitives.dll"
+}
+
+# create_windows_venv BASE VERSION DIRECTORY: uv, unlike pip, reads markers as Windows would.
+create_windows_venv() {
+  "${wine[@]}" "$1/python.exe" -m venv --without-pip "$(windows_path "$3")" </dev/null 2>&1 | cat &&
+    "$wine_tools/bin/uv" pip install --quiet --python "$(find_python "$2")" \
+      --python-platform x86_64-pc-windows-msvc --only-binary :all: --compile-bytecode \
+      --target "$3/Lib/site-packages" --requirements gradle/requirements.txt
+}
+
+# set_up_wine PYTHON JDK: takes versions, and sets windows_base, windows_venv and windows_jdk.
+set_up_wine() {
+  local tools=("$(grep '^uv==' gradle/requirements.txt)" ziglang==0.17.1)
+  local -x CONDA_OVERRIDE_WIN=10
+  windows_base=$tool_cache/windows-python-$1
+  windows_venv=$tool_cache/windows-venv-$1
+  windows_jdk=$tool_cache/windows-jdk-$2/Library/lib/jvm
+  conda_forge_install "windows-python-$1" --platform win-64 "$(python_package "$1")" &&
+    conda_forge_install "windows-jdk-$2" --platform win-64 "openjdk=$2" &&
+    # _wmi calls a function that Wine lacks. The others are pip's, laid out for Linux.
+    rm -rf "$windows_base"/DLLs/_wmi*.pyd "${windows_base:?}"/{lib,bin} &&
+    fill_once "$wine_files" "" unpack_wine &&
+    fill_once "$wine_tools" "${tools[*]}" install_wine_tools "${tools[@]}" &&
+    fill_once "$wine_prefix" "" create_wine_prefix "$windows_base/ucrtbase.dll" &&
+    fill_once "$windows_venv" "$(grep '^[a-z]' gradle/requirements.txt)" \
+      create_windows_venv "$windows_base" "$1" "$windows_venv"
+}
+
+python_package() {
+  local version=${1%t}
+  case $1 in
+    *t) echo "python=$version.*=*_cp${version/./}t" ;;
+    3.1[0-2]) echo "python=$version" ;;
+    *) echo "python=$version.*=*_cp${version/./}" ;;
+  esac
+}
