@@ -34,13 +34,36 @@ fn py_init<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object
     crossing.py_type()?.call(&parts)
 }
 
-// Partly mirrored, and Python's: Java reads the length, which is `Py_SIZE`, in place.
+// Python's own deque is partly mirrored: Java reads its length, which is `Py_SIZE`, in place.
+// Java's is a mirrored collection: Python gets a real deque, and its changes are written back.
 type_map_entry!(DEQUE for Plugin {
     type_name: "collections.deque",
     py_type: ("collections", "deque"),
     jy_class: "com.example.types.PyDeque",
     truncate_trailing: size_of::<isize>(),
-});
+    jy_sources: &["java.util.Deque"],
+    jy_codec: Some("com.example.types.DequeCodec"),
+    flags: Flags::SYNC_ON_INIT.union(Flags::SYNC_ON_CHANGE),
+} sync { py_init: new_deque, jy2py: fill_deque, py_check, py2jy });
+
+fn new_deque<'py>(crossing: &mut Crossing<'py>, _: Incoming<'py>) -> Result<Object<'py>> {
+    crossing.py_type()?.call(&[])
+}
+
+fn fill_deque(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
+    let (deque, items) = (mirror.collection(crossing), crossing.read()?);
+    deque.call_method("clear", &[])?;
+    deque.call_method("extend", &[items]).map(drop)
+}
+
+fn py_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
+    let (deque, before) = (mirror.collection(crossing), mirror.snapshot(crossing));
+    Ok(!deque.has_same_items(before)?)
+}
+
+fn py2jy(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
+    crossing.write(mirror.collection(crossing))
+}
 
 // Partly mirrored, and Java's: C reads `struct { PyObject_HEAD int64_t count; double total; }`.
 type_map_entry!(GAUGE for Plugin {

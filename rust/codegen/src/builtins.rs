@@ -52,6 +52,12 @@ pub fn facts(builtins: &[Builtin]) -> String {
         format!("  public static final int COUNT = {};\n", builtins.len()),
         switch(
             builtins,
+            "public static int flags(int index)",
+            "0",
+            |entry| (!entry.flags.is_empty()).then(|| entry.flags.bits().to_string()),
+        ),
+        switch(
+            builtins,
             "public static int truncateTrailing(int index)",
             "0",
             |entry| (entry.truncate_trailing > 0).then(|| entry.truncate_trailing.to_string()),

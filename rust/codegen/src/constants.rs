@@ -11,7 +11,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use heck::ToShoutySnakeCase;
-use jynx_typemap::{Form, MAX_ENTRIES, Want};
+use jynx_typemap::{Flags, Form, MAX_ENTRIES, Want};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Ident, Item, ItemConst, MetaNameValue, Token, Type, Variant, braced};
 
@@ -32,6 +32,9 @@ pub fn read(sources: &[Source]) -> Result<Constants> {
     }
     for want in Want::ALL {
         constants.add_member("Want", &format!("{want:?}"), want as i128);
+    }
+    for (name, flag) in Flags::all().iter_names() {
+        constants.add_member("Flags", name, flag.bits().into());
     }
     constants.add("Protocol", format!("int MAX_ENTRIES = {MAX_ENTRIES}"));
     Ok(constants)

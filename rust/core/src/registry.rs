@@ -1,10 +1,11 @@
 //! Finds the entry for an index, and for a Python object by its type.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jynx_python::layout;
 use jynx_typemap::{Bridge, MAX_ENTRIES, TmeIndex, TypeMapEntry};
+use once_cell::sync::OnceCell;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::types::{PyDict, PyType};
@@ -45,13 +46,13 @@ impl Found {
 struct Row {
     entry: &'static Entry,
     /// Unset until the type's module has been imported.
-    py_type: OnceLock<Py<PyType>>,
+    py_type: OnceCell<Py<PyType>>,
 }
 
 const CACHE_LINES: usize = 1024;
 
 pub struct Registry {
-    rows: [OnceLock<Row>; MAX_ENTRIES],
+    rows: [OnceCell<Row>; MAX_ENTRIES],
     /// A type's version and its `Found`. A line needs no reference to its type, and matches nothing
     /// once that type is changed or gone. The cache is cleared before a version can be reused.
     cache: [AtomicU64; CACHE_LINES],
@@ -63,7 +64,7 @@ pub struct Registry {
 impl Registry {
     pub const fn new() -> Self {
         Self {
-            rows: [const { OnceLock::new() }; MAX_ENTRIES],
+            rows: [const { OnceCell::new() }; MAX_ENTRIES],
             cache: [const { AtomicU64::new(0) }; CACHE_LINES],
             changes: Mutex::new(0),
         }
@@ -103,7 +104,7 @@ impl Registry {
             }
         }
         for (row, &(entry, class)) in self.rows[first..].iter().zip(entries) {
-            let py_type = class.map_or_else(OnceLock::new, |class| class.clone().unbind().into());
+            let py_type = class.map_or_else(OnceCell::new, |class| class.clone().unbind().into());
             row.get_or_init(|| Row { entry, py_type });
         }
         self.clear_cache(&mut changes);
@@ -188,7 +189,7 @@ impl Registry {
     }
 
     fn registered(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().map_while(OnceLock::get)
+        self.rows.iter().map_while(OnceCell::get)
     }
 
     /// Finds the types of modules that have been imported by now, and imports none.

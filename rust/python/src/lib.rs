@@ -2,6 +2,7 @@
 //!
 //! It knows nothing of JNI. Everything that PyO3 offers safely is used from PyO3 instead.
 
+pub mod alone;
 pub mod buffer;
 pub mod call;
 pub mod exception;

@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const TRUNCATED = 1 << 3;
         /// `jy_init` also takes instances of subclasses, which otherwise stay wrapped.
         const INIT_SUBCLASSES = 1 << 4;
+        /// The objects are Java's, and Python holds stubs of them.
+        const STUB = 1 << 5;
     }
 }
 
@@ -114,12 +116,13 @@ pub struct TypeMapEntry<B: Bridge> {
     pub py_type: (&'static str, &'static str),
     /// The class of what `toJava()` gives.
     pub jy_class: &'static str,
-    /// The class of the peer for an instance of a subclass.
+    /// The class of the peer for an instance of a subclass. The peer of any other instance is then
+    /// a `jy_class`.
     pub jy_subclass: Option<&'static str>,
     /// The JVM classes and interfaces whose instances arrive in Python as this type.
     pub jy_sources: &'static [&'static str],
-    /// The class that is Java's half of the sync functions. Without one, the peer
-    /// is a `jy_class`.
+    /// The class that is Java's half of the sync functions. Without one, and for a collection, the
+    /// peer is a `jy_class`.
     pub jy_codec: Option<&'static str>,
     pub sync: SyncFunctions<B>,
     /// How many bytes after the object header are mirrored, for a partly mirrored type.

@@ -45,3 +45,10 @@ fn the_constants_of_version_1_keep_their_values() {
     ];
     assert_eq!(flags.map(|flag| flag.bits()), [1, 2, 4, 8, 16]);
 }
+
+#[test]
+fn what_version_2_added_stays_where_c_has_it() {
+    assert_offsets!(RawEntry: py_check 152 py2jy 160 jy_source 168);
+    assert_offsets!(Invocation: snapshot 56);
+    assert_offsets!(CoreTable: same_items 160);
+}

@@ -8,6 +8,7 @@ const NAMED: &str = r#"type_name: "a", py_type: ("m", "A"),"#;
 const CODEC: &str = r#"jy_codec: Some("Codec"),"#;
 const STUB: &str = "flags: Flags::TRUNCATED.union(Flags::SYNC_ON_CROSSING),";
 const VALUE: &str = "flags: Flags::SYNC_ON_INIT,";
+const COLLECTION: &str = "flags: Flags::SYNC_ON_INIT.union(Flags::SYNC_ON_CHANGE),";
 
 const PRELUDE: &str = "
 #![allow(dead_code)]
@@ -39,6 +40,7 @@ fn cases() -> Vec<(&'static str, String)> {
     let (both_ways, follows) = ("jy_init, py_init", "jy_check: check, jy2py: update");
     let (eight, sources) = ("truncate_trailing: 8,", r#"jy_sources: &["B"],"#);
     let changes = "flags: Flags::SYNC_ON_CHANGE,";
+    let writes_back = "py_init, jy2py: update, py_check: check, py2jy: update";
     vec![
         ("an entry needs type_name and py_type", entry(&[r#"type_name: "a","#], "")),
         ("jy_sources needs jy_codec", entry(&[NAMED, sources], "")),
@@ -50,8 +52,15 @@ fn cases() -> Vec<(&'static str, String)> {
         ("py_check and py2jy go together", entry(&[NAMED, changes], "jy2py: update")),
         ("TRUNCATED needs truncate_trailing", entry(&[NAMED, STUB], follows)),
         ("py_type needs a module", plugin(&[r#"type_name: "a", py_type: ("", "A"),"#], "")),
-        ("a plugin has no jy_sources", plugin(&[NAMED, CODEC, sources], "")),
-        ("a plugin has no SYNC_ON_CHANGE", plugin(&[NAMED], "py_check: check")),
+        ("jy_sources needs SYNC_ON_CHANGE", plugin(&[NAMED, CODEC, sources], "")),
+        ("py_check and py2jy go together", plugin(&[NAMED], "py_check: check")),
+        ("a plugin has no STUB", plugin(&[NAMED, "flags: Flags::STUB,"], "")),
+        ("goes with SYNC_ON_INIT", plugin(&[NAMED, CODEC, sources, changes], writes_back)),
+        ("needs jy_sources", plugin(&[NAMED, CODEC, COLLECTION], writes_back)),
+        (
+            "SYNC_ON_CHANGE rules out jy_init",
+            plugin(&[NAMED, CODEC, sources, COLLECTION], &format!("jy_init, {writes_back}")),
+        ),
         ("jy_init and py_init go together", plugin(&[NAMED, CODEC, VALUE], "py_init")),
         ("rules out truncate_trailing", plugin(&[NAMED, CODEC, VALUE, eight], both_ways)),
         ("TRUNCATED goes together with", plugin(&[NAMED, eight, "flags: Flags::TRUNCATED,"], "")),

@@ -72,8 +72,3 @@ def format_exception(error: BaseException) -> str:
         link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith("<jynx")]
         pending += [cause for cause in (link.__cause__, link.__context__) if cause is not None]
     return text("".join(report.format()))
-
-
-def fields_address(value: object) -> int:
-    """Where the header that every object has ends."""
-    return id(value) + object.__basicsize__

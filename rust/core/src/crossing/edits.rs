@@ -108,7 +108,7 @@ impl<'py> Crossing<'py> {
         if flags.contains(Flags::SYNC_ON_CHANGE) {
             if let Some(stub) = self.runtime.links.stub_of(item, self.host) {
                 return self.write(&stub, Want::Value);
-            } else if found.exact {
+            } else if found.exact && !self.runtime.plugins.is_unknown_to(found.index, self.host) {
                 let next = self.mirrors.len() as u32;
                 let number = *self.numbers().entry(item.as_ptr().addr()).or_insert(next);
                 if number == next {

@@ -1,4 +1,4 @@
-//! Java collections that Python has as its own `list`, `dict` or `set`.
+//! Java collections that Python has as its own `list`, `dict` or `set`, or as a plugin's type.
 //!
 //! Both sides number mirrors in the order in which they are first mentioned. A mention makes an
 //! empty collection, and the contents follow the message's values in that order. So shared and
@@ -14,6 +14,7 @@ use pyo3::types::{PyList, PyTuple};
 use super::edits::Index;
 use crate::prelude::*;
 use crate::registry::Entry;
+use crate::types::{TME_INDEX_DICT, TME_INDEX_LIST, TME_INDEX_SET};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -59,6 +60,14 @@ impl Mirror {
             snapshot: PyTuple::empty(object.py()).unbind(),
             index,
             role,
+        }
+    }
+
+    /// Runs no Python code. For a plugin's collection, it is the length at the last sync.
+    fn length(&self, py: Python<'_>) -> usize {
+        match self.index {
+            TME_INDEX_LIST | TME_INDEX_DICT | TME_INDEX_SET => length_of(self.object.bind(py)),
+            _ => self.snapshot.bind(py).len(),
         }
     }
 
@@ -133,7 +142,7 @@ impl Mirrors {
 
     /// Their items, with a few for each mirror itself. It stops counting past the limit.
     pub fn size_up_to(&self, py: Python<'_>, limit: usize) -> usize {
-        let mut sizes = self.all.iter().map(|it| 8 + length_of(it.object.bind(py)));
+        let mut sizes = self.all.iter().map(|it| 8 + it.length(py));
         (sizes.try_fold(0, |sum, size| Some(sum + size).filter(|sum| *sum <= limit)))
             .unwrap_or(usize::MAX)
     }
@@ -189,6 +198,15 @@ impl<'py> Crossing<'py> {
         };
         self.jy2py(&mut staged)?;
         self.fill_mirrors()?;
+        if self.runtime.plugins.has(mirror.index) {
+            let collection = self.runtime.plugin_collection(mirror.index, object)?;
+            let is_taken =
+                collection.replace(mirror.snapshot.bind(py), staged.snapshot.bind(py))?;
+            if is_taken {
+                self.mirrors.all[number].snapshot = staged.snapshot;
+            }
+            return Ok(is_taken);
+        }
         marking::in_one_step(object, || {
             if is_being_sorted(object) || self.py_check(&mirror)? {
                 return Ok(false);

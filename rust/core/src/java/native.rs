@@ -96,7 +96,7 @@ fn register_layout(py: Python<'_>, name: String, trailing: usize) -> Result<TmeI
         jy_class: name,
         jy_codec: Some("JavaObjectCodec"),
         truncate_trailing: trailing,
-        flags: Flags::INIT_SUBCLASSES | Flags::TRUNCATED | Flags::SYNC_ON_CROSSING,
+        flags: Flags::STUB | Flags::INIT_SUBCLASSES | Flags::TRUNCATED | Flags::SYNC_ON_CROSSING,
         sync: SyncFunctions {
             jy_init: Some(write_stub),
             py_init: Some(read_stub),

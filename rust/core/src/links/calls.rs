@@ -6,7 +6,6 @@
 use std::cell::{Cell, RefCell};
 use std::mem;
 
-use jynx_python::seen::length_of;
 use jynx_python::thread;
 use pyo3::types::PyTuple;
 
@@ -143,7 +142,8 @@ pub fn around_call<'py>(
         )
     });
     let has_changes = suspects.is_some_and(|suspects| {
-        !suspects.is_empty() && is_due(calls, suspects.iter().map(length_of).sum())
+        let lengths = suspects.iter().map(|it| host.runtime.links.length_of(it));
+        !suspects.is_empty() && is_due(calls, lengths.sum())
     });
 
     let step = |step: Synchronise, depth: u32| {

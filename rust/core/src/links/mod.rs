@@ -4,6 +4,8 @@
 //! ends with a look at it. Each namespace has a scope for its globals, which only its own operations
 //! look at.
 //!
+//! A plugin's collection has no quick probe and cannot mark itself, so each look runs its `py_check`.
+//!
 //! A change is only a proposal: the link keeps its snapshot until Java has taken the change and
 //! settled the link. Versions tell which of two threads' proposals is out of date. So no lock is held
 //! between the steps, and a step that fails is made again by the next operation.

@@ -70,6 +70,10 @@ enum Watch {
 }
 
 fn choose(watched: &mut Watched, object: &Object<'_>, state: &State) -> (Watch, usize) {
+    if state.is_plugins() {
+        let length = state.host.runtime.links.length_of(object);
+        return (Watch::Compare, PROBE_WORDS + length);
+    }
     let cost = PROBE_WORDS + Seen::words_in(object);
     if state.scope != KEPT || !marking::can_mark(object) {
         return (Watch::Compare, cost);
@@ -142,7 +146,9 @@ fn review_with(
     // The watch begins before the comparison, so that no change falls between the two.
     let seen = scopes.with(py, |_| {
         table.with_link(object, |link| link.journal = None);
-        if watch == Watch::Compare {
+        if state.is_plugins() {
+            return Seen::Nothing;
+        } else if watch == Watch::Compare {
             marking::stop(object);
             return Seen::of(object);
         }
@@ -153,6 +159,10 @@ fn review_with(
         return Ok(Finding::Unchanged);
     };
     let is_changed = crossing.py_check(&mirror);
+    if is_dropped && is_changed.is_err() {
+        // Nothing could mend it now, and every later operation would fail.
+        unlink(state.host, object);
+    }
     if !matches!(is_changed, Ok(false)) || is_being_sorted(object) {
         suspect(table, object);
         return Ok(match is_changed? && !is_being_sorted(object) {
@@ -200,9 +210,9 @@ fn rest(
 /// Finds what C code has changed in marking mirrors, for the next operation to write back. It takes
 /// a hundredth of the time at most.
 pub fn audit(crossing: &mut Crossing<'_>) -> Result<()> {
-    static NEXT: jynx_python::Locked<Option<Instant>> = jynx_python::Locked::new(None);
     let (py, host, start) = (crossing.py, crossing.host, Instant::now());
-    let is_due = NEXT.with(py, |next| next.is_none_or(|next| next <= start));
+    let next = host.links.with(py, |watched| watched.next_audit);
+    let is_due = next.is_none_or(|next| next <= start);
     if !is_due || !host.links.are_in_use() {
         return Ok(());
     }
@@ -216,7 +226,8 @@ pub fn audit(crossing: &mut Crossing<'_>) -> Result<()> {
             suspect(table, &object);
         }
     }
-    NEXT.with(py, |next| *next = Some(start + 100 * start.elapsed()));
+    let next = Some(start + 100 * start.elapsed());
+    host.links.with(py, |watched| watched.next_audit = next);
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! What an operation looks at as it ends: a probe for each mirror that cannot report its own changes.
 
 use std::sync::atomic::{AtomicIsize, Ordering};
+use std::time::Instant;
 
 use jynx_python::seen::Seen;
 use jynx_python::{Locked, heap};
@@ -101,6 +102,7 @@ pub struct Watched {
     named: FxHashMap<u32, Scope>,
     /// How many threads are in an operation.
     pub visitors: usize,
+    pub next_audit: Option<Instant>,
 }
 
 impl Watched {

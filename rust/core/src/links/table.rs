@@ -6,6 +6,7 @@
 use std::time::Instant;
 
 use jynx_python::Locked;
+use jynx_python::seen::length_of;
 use jynx_python::stub::{self, Address};
 use jynx_typemap::TmeIndex;
 use pyo3::ffi;
@@ -30,6 +31,13 @@ pub struct State {
     pub is_in_crowd: bool,
     /// Since when its change has been left to the operation that is making it.
     pub left_since: Option<Instant>,
+}
+
+impl State {
+    /// Whether only a plugin's `py_check` can tell that the mirror has changed.
+    pub fn is_plugins(&self) -> bool {
+        self.host.runtime.plugins.has(self.index)
+    }
 }
 
 pub struct Link {
@@ -87,6 +95,15 @@ impl Table {
             role: Role::Linked,
         };
         Some((mirror, state))
+    }
+
+    /// Runs no Python code. For a plugin's collection, it is the length at the last sync.
+    pub fn length_of(&self, object: &Object<'_>) -> usize {
+        let known = |link: &mut Link| {
+            let snapshot = link.snapshot.bind(object.py());
+            link.state.is_plugins().then(|| snapshot.len().ok())?
+        };
+        (self.with_link(object, known).flatten()).unwrap_or_else(|| length_of(object))
     }
 
     /// The stub that tells Java which of its collections this is, if it is one of that host's.

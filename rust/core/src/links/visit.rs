@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use jynx_python::seen::Seen;
 use jynx_python::{heap, marking};
 use pyo3::intern;
+use pyo3::types::PyTuple;
 
 use super::review::{Finding, review};
 use super::table::State;
@@ -19,8 +20,40 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// A change that was there before an operation began, while others were running.
 struct Earlier<'py> {
     object: Object<'py>,
-    seen: Seen,
-    _items: Object<'py>,
+    was: Was<'py>,
+}
+
+enum Was<'py> {
+    /// With a copy that keeps the items alive.
+    Probed { seen: Seen, _items: Object<'py> },
+    /// The items of a plugin's collection.
+    Listed(Bound<'py, PyTuple>),
+}
+
+impl<'py> Earlier<'py> {
+    fn of(host: &Host, object: Object<'py>) -> Option<Self> {
+        let state = host.runtime.links.with_link(&object, |link| link.state)?;
+        let was = if state.is_plugins() {
+            let collection = host.runtime.plugin_collection(state.index, &object);
+            Was::Listed(collection.ok()?.items().ok()?)
+        } else {
+            Was::Probed {
+                seen: Seen::of(&object),
+                _items: object.call_method0(intern!(object.py(), "copy")).ok()?,
+            }
+        };
+        Some(Self { object, was })
+    }
+
+    fn is_current(&self, state: &State) -> bool {
+        match &self.was {
+            Was::Probed { seen, .. } => seen.is_current(&self.object),
+            Was::Listed(items) => (state.host.runtime)
+                .plugin_collection(state.index, &self.object)
+                .and_then(|collection| collection.differs_from(items))
+                .is_ok_and(|differs| !differs),
+        }
+    }
 }
 
 /// One operation's look at the links.
@@ -64,15 +97,8 @@ impl<'py> Visit<'py> {
         // An edit in a journal is whole.
         let may_be_half_done =
             |object: &Object<'_>| heap::reference_count(object) > 2 && !marking::is_marking(object);
-        let note = |object: Object<'py>| {
-            Some(Earlier {
-                seen: Seen::of(&object),
-                _items: object.call_method0(intern!(py, "copy")).ok()?,
-                object,
-            })
-        };
         (suspects.into_iter().filter(may_be_half_done))
-            .filter_map(note)
+            .filter_map(|object| Earlier::of(host, object))
             .collect()
     }
 
@@ -130,7 +156,7 @@ impl<'py> Visit<'py> {
     /// operation will take as it ends.
     fn leaves(&self, object: &Object<'_>, state: &State) -> bool {
         let is_earlier =
-            |earlier: &Earlier<'_>| earlier.object.is(object) && earlier.seen.is_current(object);
+            |earlier: &Earlier<'_>| earlier.object.is(object) && earlier.is_current(state);
         // No operation ends when one of Python's own threads has finished with a kept mirror.
         self.earlier.iter().flatten().any(is_earlier)
             && self

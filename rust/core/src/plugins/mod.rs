@@ -3,40 +3,66 @@
 //! Java loads one in steps, so that a refusal at any of them leaves nothing registered: it opens
 //! the library, finds the classes that the entries name, registers the entries, and enables them.
 
-mod core_table;
+mod collection;
+mod entry;
 mod library;
 mod native;
 mod py_types;
+mod services;
 mod sync;
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jynx_typemap::{MAX_ENTRIES, TmeIndex};
+use once_cell::sync::OnceCell;
 use pyo3::exceptions::PyImportError;
 
-use self::library::{Library, PluginEntry};
+use self::collection::Collection;
+use self::entry::PluginEntry;
+use self::library::Library;
 pub use self::native::install;
+use crate::java::Host;
 use crate::prelude::*;
-
-/// Stands in the registry for the codec of each plugin's entry whose objects Python owns.
-const CODEC: &str = "PluginCodec";
+use crate::runtime::Runtime;
 
 pub struct Plugins {
     /// Whoever holds this lock runs no Python code.
     libraries: Mutex<Vec<&'static Library>>,
-    by_index: [OnceLock<(&'static Library, &'static PluginEntry)>; MAX_ENTRIES],
+    by_index: [OnceCell<(&'static Library, &'static PluginEntry)>; MAX_ENTRIES],
 }
 
 impl Plugins {
     pub const fn new() -> Self {
         Self {
             libraries: Mutex::new(Vec::new()),
-            by_index: [const { OnceLock::new() }; MAX_ENTRIES],
+            by_index: [const { OnceCell::new() }; MAX_ENTRIES],
         }
     }
 
     fn at(&self, index: TmeIndex) -> Option<(&'static Library, &'static PluginEntry)> {
         self.by_index[usize::from(index)].get().copied()
+    }
+
+    /// Whether the entry is a plugin's.
+    #[inline]
+    pub fn has(&self, index: TmeIndex) -> bool {
+        self.at(index).is_some()
+    }
+
+    /// Whether the entry is a plugin's that this host has no Java half of.
+    pub fn is_unknown_to(&self, index: TmeIndex, host: &Host) -> bool {
+        (self.at(index)).is_some_and(|(library, _)| !lock(&library.hosts).contains(&host.id))
+    }
+}
+
+impl Runtime {
+    /// A mirror whose entry is a plugin's.
+    pub fn plugin_collection<'a, 'py>(
+        &'static self,
+        index: TmeIndex,
+        object: &'a Object<'py>,
+    ) -> Result<Collection<'a, 'py>> {
+        Collection::new(self, index, object)
     }
 }
 

@@ -6,20 +6,27 @@ use jynx_typemap::TmeIndex;
 use pyo3::types::{PyTuple, PyType};
 
 use super::library::Library;
-use super::{CODEC, lock, py_types, refusal};
+use super::{collection, lock, py_types, refusal};
 use crate::global::RUNTIME;
 use crate::prelude::*;
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(open_plugin, native)?)?;
-    native.add_function(wrap_pyfunction!(plugin_peer_bytes, native)?)
+    native.add_function(wrap_pyfunction!(describe_entry, native)?)?;
+    native.add_function(wrap_pyfunction!(report_refusal, native)?)
 }
 
-/// How many bytes the peers of a plugin's entry read in place. Nothing for any other entry.
+/// An entry's flags and its `truncate_trailing`, whichever class loader added it.
 #[pyfunction]
-fn plugin_peer_bytes(index: TmeIndex) -> Result<Option<usize>> {
+fn describe_entry(index: TmeIndex) -> Result<(u32, usize)> {
     let entry = RUNTIME.registry.entry(index)?;
-    Ok((entry.jy_codec == Some(CODEC)).then_some(entry.truncate_trailing))
+    Ok((entry.flags.bits(), entry.truncate_trailing))
+}
+
+/// Java tells of every refusal, since some are its own.
+#[pyfunction]
+fn report_refusal(message: &str) {
+    tracing::debug!("{message}");
 }
 
 /// Reads a library's table, and finds or makes its Python types.
@@ -29,13 +36,18 @@ fn open_plugin(py: Python<'_>, path: PathBuf) -> Result<OpenPlugin> {
     let types = (library.entries.iter())
         .map(|plugin| py_types::find(py, &RUNTIME, library, plugin).map(Bound::unbind))
         .collect::<Result<_>>()?;
-    Ok(OpenPlugin { library, types })
+    Ok(OpenPlugin {
+        library,
+        types,
+        path,
+    })
 }
 
 #[pyclass(frozen, immutable_type, module = "jynx")]
 struct OpenPlugin {
     library: &'static Library,
     types: Vec<Py<PyType>>,
+    path: PathBuf,
 }
 
 #[pymethods]
@@ -53,9 +65,10 @@ impl OpenPlugin {
                 entry.type_name,
                 entry.jy_class,
                 entry.jy_subclass,
-                plugin.jy_codec,
+                entry.jy_codec,
                 entry.truncate_trailing,
-                plugin.is_stub(),
+                entry.flags.bits(),
+                entry.jy_sources.first(),
             )
         });
         PyTuple::new(py, rows)
@@ -69,6 +82,10 @@ impl OpenPlugin {
         let entries: Vec<_> = (library.entries.iter().zip(&self.types))
             .map(|(plugin, class)| (&plugin.entry, Some(class.bind(py))))
             .collect();
+        for (plugin, class) in library.entries.iter().zip(&self.types) {
+            let in_one_step = collection::can_change_in_one_step(class.bind(py))?;
+            plugin.changes_in_one_step.get_or_init(|| in_one_step);
+        }
         let _one_at_a_time = lock(&plugins.libraries);
         if let Some(&first) = library.first_index.get() {
             return Ok(first);
@@ -93,6 +110,9 @@ impl OpenPlugin {
         let mut hosts = lock(&self.library.hosts);
         if !hosts.contains(&host) {
             hosts.push(host);
+            let names = self.library.entries.iter().map(|it| it.entry.type_name);
+            let (path, names) = (self.path.display(), Vec::from_iter(names).join(", "));
+            tracing::debug!("Loaded the plugin {path}, with entries from index {first}: {names}.");
         }
         drop(hosts);
         (self.library.entries.iter().zip(first..=TmeIndex::MAX))

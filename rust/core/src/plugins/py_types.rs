@@ -5,7 +5,8 @@ use jynx_typemap::TmeIndex;
 use pyo3::exceptions::{PyBaseException, PyException, PyModuleNotFoundError};
 use pyo3::types::PyType;
 
-use super::library::{Library, PluginEntry};
+use super::entry::PluginEntry;
+use super::library::Library;
 use super::refusal;
 use crate::java::define_layout;
 use crate::prelude::*;

@@ -1,13 +1,11 @@
-//! The sync functions that the registry has for a plugin's entry. They run the plugin's own.
+//! The sync functions that the registry has for a plugin's value or stub. They run the plugin's own.
 //!
 //! The content of such an entry is a count and that many values, its parts. The core reads and
 //! writes them, so two halves of a plugin that disagree cannot garble the rest of a message.
 
-use jynx_typemap::plugin::abi::{Invocation, Outcome, SyncFunction};
 use jynx_typemap::{Reader, TmeIndex};
 
-use super::core_table::{CORE_TABLE, Call};
-use super::lock;
+use super::services::Services;
 use crate::java::with_mirrored;
 use crate::prelude::*;
 
@@ -17,17 +15,17 @@ pub fn jy_init<'py>(
     want: Want,
 ) -> Result<bool> {
     let index = index_in_tag(crossing)?;
-    let loaded = crossing.runtime.plugins.at(index);
-    if !loaded.is_some_and(|(library, _)| lock(&library.hosts).contains(&crossing.host.id)) {
+    if crossing.runtime.plugins.is_unknown_to(index, crossing.host) {
         return Ok(false);
     }
-    let call = Call::new(crossing, index, None)?;
-    let given = (call.keep(object.clone()), want);
-    let taken = invoke(&call, call.plugin.raw.jy_init, given, &mut [])? != 0;
-    if taken {
-        crossing.write_items(&call.into_written(), Want::Object)?;
+    // Its library is being registered if there are none.
+    let Ok(services) = Services::new(crossing.py, crossing.runtime, index) else {
+        return Ok(false);
+    };
+    match services.run(&[]).jy_init(object, want)? {
+        Some(parts) => crossing.write_items(&parts, Want::Object).map(|()| true),
+        None => Ok(false),
     }
-    Ok(taken)
 }
 
 /// The entry that `jy_init` runs for. Looking it up again could find one that was added since.
@@ -37,30 +35,24 @@ fn index_in_tag(crossing: &Crossing<'_>) -> Result<TmeIndex> {
     Ok(Reader::new(&tag).tag()?.index)
 }
 
-const NO_OBJECT: (Outcome, Want) = (-1, Want::Value);
-
 pub fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let parts = crossing.read_items()?;
-    let call = Call::new(crossing, incoming.index, Some(parts))?;
-    let made = invoke(&call, call.plugin.raw.py_init, NO_OBJECT, &mut [])?;
-    call.require_all_read()?;
-    call.object(made)
+    let services = Services::new(crossing.py, crossing.runtime, incoming.index)?;
+    services.run(parts.as_slice()).py_init()
 }
 
 /// Whether the stub is out of date. It reads past the parts if it is not.
 pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
-    let (py, index) = (crossing.py, mirror.index());
-    let mut bytes = with_mirrored(crossing.runtime, mirror.object.bind(py), index, |held| {
-        held.to_vec()
-    })?;
+    let (runtime, stub) = (crossing.runtime, mirror.object.bind(crossing.py));
+    let mut bytes = with_mirrored(runtime, stub, mirror.index, |held| held.to_vec())?;
     // A new stub is all zeros, and must be filled even if the check only compares a counter.
     if bytes.iter().all(|byte| *byte == 0) {
         return Ok(true);
     }
     let before = crossing.input.clone();
     let parts = crossing.read_items()?;
-    let call = Call::new(crossing, index, Some(parts))?;
-    let changed = invoke(&call, call.plugin.raw.jy_check, NO_OBJECT, &mut bytes)? != 0;
+    let services = Services::new(crossing.py, runtime, mirror.index)?;
+    let changed = services.run(parts.as_slice()).jy_check(&mut bytes)?;
     if changed {
         // Parts hand over no references, so they can be read twice.
         crossing.input = before;
@@ -69,37 +61,12 @@ pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
 }
 
 pub fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
-    let (stub, index) = (mirror.object.bind(crossing.py), mirror.index());
+    let (runtime, stub) = (crossing.runtime, mirror.object.bind(crossing.py));
     let parts = crossing.read_items()?;
-    let call = Call::new(crossing, index, Some(parts))?;
-    let mut bytes = with_mirrored(crossing.runtime, stub, index, |held| held.to_vec())?;
-    invoke(&call, call.plugin.raw.jy2py, NO_OBJECT, &mut bytes)?;
-    call.require_all_read()?;
-    with_mirrored(crossing.runtime, stub, index, |held| {
+    let services = Services::new(crossing.py, runtime, mirror.index)?;
+    let mut bytes = with_mirrored(runtime, stub, mirror.index, |held| held.to_vec())?;
+    services.run(parts.as_slice()).jy2py(stub, &mut bytes)?;
+    with_mirrored(runtime, stub, mirror.index, |held| {
         held.copy_from_slice(&bytes)
     })
-}
-
-fn invoke(
-    call: &Call<'_>,
-    function: Option<SyncFunction>,
-    (object, want): (Outcome, Want),
-    mirrored: &mut [u8],
-) -> Result<Outcome> {
-    let function = function.ok_or_else(Error::malformed)?;
-    let invocation = Invocation {
-        core: &CORE_TABLE,
-        call: std::ptr::from_ref(call).cast(),
-        data: call.plugin.raw.data,
-        object,
-        mirrored: mirrored.as_mut_ptr(),
-        mirrored_length: mirrored.len(),
-        want: want as u8,
-        index: call.index,
-    };
-    // SAFETY: the library is never unloaded, and all that the invocation lends outlasts the call.
-    match unsafe { function(&invocation) } {
-        raised @ ..0 => Err(call.take_error(raised)),
-        outcome => Ok(outcome),
-    }
 }

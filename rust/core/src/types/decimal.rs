@@ -56,6 +56,9 @@ fn scale(digits: &str, exponent: &str) -> Option<i32> {
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let text = from_utf16(crossing.py, crossing.input.utf16()?)?;
-    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing
+        .runtime
+        .registry
+        .py_type(crossing.py, incoming.index)?;
     Ok(class.call1((text,))?)
 }

@@ -17,7 +17,7 @@ type_map_entry!(JAVA_OBJECT for Core {
         "java.util.concurrent.CopyOnWriteArraySet",
     ],
     jy_codec: Some("JavaObjectCodec"),
-    flags: Flags::INIT_SUBCLASSES,
+    flags: Flags::STUB.union(Flags::INIT_SUBCLASSES),
 } sync { jy_init: write_stub, py_init: read_stub });
 
 type_map_entry!(JAVA_THROWABLE for Core {
@@ -26,7 +26,7 @@ type_map_entry!(JAVA_THROWABLE for Core {
     jy_class: "java.lang.Throwable",
     jy_sources: &["java.lang.Throwable"],
     jy_codec: Some("JavaObjectCodec"),
-    flags: Flags::INIT_SUBCLASSES,
+    flags: Flags::STUB.union(Flags::INIT_SUBCLASSES),
 } sync { jy_init: write_stub, py_init: read_stub });
 
 type_map_entry!(JAVA_ARRAY for Core {
@@ -36,5 +36,8 @@ type_map_entry!(JAVA_ARRAY for Core {
     jy_codec: Some("JavaObjectCodec"),
     // The length, where `Py_SIZE` reads it.
     truncate_trailing: size_of::<isize>(),
-    flags: Flags::INIT_SUBCLASSES.union(Flags::TRUNCATED).union(Flags::SYNC_ON_CROSSING),
+    flags: Flags::STUB
+        .union(Flags::INIT_SUBCLASSES)
+        .union(Flags::TRUNCATED)
+        .union(Flags::SYNC_ON_CROSSING),
 } sync { jy_init: write_stub, py_init: read_stub, jy_check, jy2py });

@@ -1,9 +1,16 @@
-//! `list`: Python's own is wrapped, and Java's `List` is mirrored as a real one.
+//! `list`: Python's own stays there, and its peer can read the length in place. Java's `List`
+//! is mirrored as a real one.
 
+use jynx_python::layout::HEADER_BYTES;
 use jynx_python::sequence::holds_items;
+use pyo3::ffi::PyVarObject;
 use pyo3::types::PyList;
 
 use crate::prelude::*;
+
+#[doc(alias = "java:Offsets.LIST_LENGTH")]
+const LENGTH: usize = 0;
+const _: () = assert!(std::mem::offset_of!(PyVarObject, ob_size) == HEADER_BYTES + LENGTH);
 
 type_map_entry!(LIST for Core {
     type_name: "list",
@@ -11,6 +18,7 @@ type_map_entry!(LIST for Core {
     jy_class: "dev.jynx.PyList",
     jy_sources: &["java.util.List"],
     jy_codec: Some("ListCodec"),
+    truncate_trailing: LENGTH + size_of::<isize>(),
     flags: Flags::SYNC_ON_INIT.union(Flags::SYNC_ON_CHANGE),
 } sync { py_init, jy2py, py_check, py2jy });
 

@@ -35,6 +35,9 @@ type_map_entry!(PROPERTY for Core {
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let fields = crossing.read_items()?;
-    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing
+        .runtime
+        .registry
+        .py_type(crossing.py, incoming.index)?;
     Ok(class.call1(fields)?)
 }

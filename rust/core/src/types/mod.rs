@@ -1,4 +1,6 @@
 //! The builtin entries. A type's index is its place in this list.
+//!
+//! Compiled jars hold those numbers, so a new entry goes at the end, and none is moved or removed.
 
 pub use self::wrapped::name_iterator_type;
 use crate::prelude::*;

@@ -44,6 +44,9 @@ fn decode<'py>(bytes: &Object<'py>) -> PyResult<Object<'py>> {
 
 fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Result<Object<'py>> {
     let bytes = PyBytes::new(crossing.py, crossing.input.counted_bytes()?);
-    let class = crossing.runtime.registry.py_type(crossing.py, incoming.index)?;
+    let class = crossing
+        .runtime
+        .registry
+        .py_type(crossing.py, incoming.index)?;
     Ok(class.call1((decode(&bytes)?,))?)
 }

@@ -7,13 +7,12 @@ use rustc_hash::FxHashSet;
 use crate::crossing::require_distinct;
 use crate::prelude::*;
 
+#[doc(alias = "java:Offsets.SET_FILL")]
 const FILL: usize = 0;
+#[doc(alias = "java:Offsets.SET_USED")]
 const USED: usize = 8;
 const COUNT_BYTES: usize = USED + size_of::<isize>();
-const _: () = assert!(
-    SET_FILL == HEADER_BYTES + FILL && SET_USED == HEADER_BYTES + USED,
-    "PySet reads this layout"
-);
+const _: () = assert!(SET_FILL == HEADER_BYTES + FILL && SET_USED == HEADER_BYTES + USED);
 
 type_map_entry!(SET for Core {
     type_name: "set",

@@ -8,7 +8,10 @@
 
 use std::ffi::{CStr, c_void};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
+
+/// The size of a [`RawEntry`] of version 1, which ends with `jy2py`.
+pub const VERSION_1_ENTRY_BYTES: usize = 152;
 
 /// The name under which a library exports its [`PluginTable`].
 pub const SYMBOL: &CStr = c"JYNX_PLUGIN";
@@ -81,6 +84,12 @@ pub struct RawEntry {
     /// Gives whether the mirrored bytes are out of date.
     pub jy_check: Option<SyncFunction>,
     pub jy2py: Option<SyncFunction>,
+    /// From version 2. Gives whether the collection differs from its snapshot.
+    pub py_check: Option<SyncFunction>,
+    /// From version 2. Writes an iterable of the collection's items.
+    pub py2jy: Option<SyncFunction>,
+    /// From version 2. The one member of `jy_sources`.
+    pub jy_source: Span<u8>,
 }
 
 // SAFETY: as for `PluginTable`.
@@ -94,7 +103,7 @@ pub struct Invocation {
     pub core: *const CoreTable,
     pub call: Call,
     pub data: *const c_void,
-    /// For `jy_init`.
+    /// What `jy_init` converts, or the collection that a function syncs.
     pub object: ObjectId,
     /// For `jy_check` and `jy2py`: a copy of the stub's bytes, which `jy2py` changes.
     pub mirrored: *mut u8,
@@ -102,6 +111,8 @@ pub struct Invocation {
     /// For `jy_init`: a [`Want`](crate::Want).
     pub want: u8,
     pub index: u8,
+    /// From version 2. For `py_check`: a tuple of the items at the last sync.
+    pub snapshot: ObjectId,
 }
 
 /// All that a plugin can ask of the core.
@@ -133,4 +144,6 @@ pub struct CoreTable {
     /// The text lasts as long as the call, and so do the bytes of `as_bytes`.
     pub as_str: unsafe extern "C" fn(Call, ObjectId, *mut Span<u8>) -> Outcome,
     pub as_bytes: unsafe extern "C" fn(Call, ObjectId, *mut Span<u8>) -> Outcome,
+    /// From version 2. Gives whether two iterables have the very same objects, in the same order.
+    pub same_items: unsafe extern "C" fn(Call, ObjectId, ObjectId) -> Outcome,
 }

@@ -53,12 +53,14 @@ impl<'py> Crossing<'py> {
         }
     }
 
-    /// The next of the parts that Java's `toParts` gave. `py_init` and `jy2py` must read them all.
+    /// The next of the parts that Java's `toParts` gave. `py_init` and `jy2py` must read them all. A
+    /// collection's `jy2py` has one part, which is a tuple of Java's items.
     pub fn read(&self) -> Result<Object<'py>> {
         ask!(self.0, read).map(|id| self.object(id))
     }
 
-    /// In `jy_init`, adds a part for Java's `fromParts`.
+    /// In `jy_init`, adds a part for Java's `fromParts`. `py2jy` writes one part, which is an
+    /// iterable of the collection's items.
     pub fn write(&self, part: Object<'py>) -> Result<()> {
         ask!(self.0, write, part.id).map(drop)
     }
@@ -130,6 +132,11 @@ impl<'py> Object<'py> {
         ask!(self.invocation, is, self.id, other.id).map(|truth| truth != 0)
     }
 
+    /// Whether both iterables have the very same objects, in the same order.
+    pub fn has_same_items(self, other: Self) -> Result<bool> {
+        ask!(self.invocation, same_items, self.id, other.id).map(|truth| truth != 0)
+    }
+
     /// Python's `bool(self)`.
     pub fn is_true(self) -> Result<bool> {
         ask!(self.invocation, is_true, self.id).map(|truth| truth != 0)
@@ -164,10 +171,21 @@ impl<'py> Object<'py> {
     }
 }
 
-/// The `truncate_trailing` bytes of a Java object's stub, by their offset after the header.
+/// What Python has for a Java object: a collection, or the `truncate_trailing` bytes of a stub, by
+/// their offset after the header.
 pub struct Mirror(pub(super) Vec<u8>);
 
 impl Mirror {
+    /// For an entry with `SYNC_ON_CHANGE`, Python's collection.
+    pub fn collection<'py>(&self, crossing: &Crossing<'py>) -> Object<'py> {
+        crossing.object(crossing.0.object)
+    }
+
+    /// In `py_check`, a tuple of the items that the collection had at the last sync.
+    pub fn snapshot<'py>(&self, crossing: &Crossing<'py>) -> Object<'py> {
+        crossing.object(crossing.0.snapshot)
+    }
+
     pub fn get<T: AnyBitPattern>(&self, offset: usize) -> Result<T> {
         let place = self.place::<T>(offset)?;
         Ok(bytemuck::pod_read_unaligned(&self.0[place]))

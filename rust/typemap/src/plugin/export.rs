@@ -43,6 +43,9 @@ impl RawEntry {
             py_init: offer(&entry.sync.py_init, py_init),
             jy_check: offer(&entry.sync.jy_check, jy_check),
             jy2py: offer(&entry.sync.jy2py, jy2py),
+            py_check: offer(&entry.sync.py_check, py_check),
+            py2jy: offer(&entry.sync.py2jy, py2jy),
+            jy_source: name(entry.jy_sources.first().copied()),
         }
     }
 }
@@ -83,6 +86,22 @@ unsafe extern "C" fn jy2py(invocation: *const Invocation) -> Outcome {
         entry.sync.jy2py.expect(OFFERED)(crossing, &mut mirror)?;
         with_mirrored(crossing, |bytes| bytes.copy_from_slice(&mirror.0));
         Ok(0)
+    };
+    // SAFETY: only the core calls this.
+    unsafe { run(invocation, action) }
+}
+
+unsafe extern "C" fn py_check(invocation: *const Invocation) -> Outcome {
+    let action = |entry: &Entry, crossing: &mut Crossing<'_>| {
+        entry.sync.py_check.expect(OFFERED)(crossing, &Mirror(Vec::new())).map(Outcome::from)
+    };
+    // SAFETY: only the core calls this.
+    unsafe { run(invocation, action) }
+}
+
+unsafe extern "C" fn py2jy(invocation: *const Invocation) -> Outcome {
+    let action = |entry: &Entry, crossing: &mut Crossing<'_>| {
+        entry.sync.py2jy.expect(OFFERED)(crossing, &mut Mirror(Vec::new())).map(|()| 0)
     };
     // SAFETY: only the core calls this.
     unsafe { run(invocation, action) }

@@ -30,6 +30,9 @@
 pub mod abi;
 mod crossing;
 mod export;
+#[doc(hidden)]
+pub mod host;
+mod loaded;
 mod rules;
 
 pub use self::crossing::{Crossing, Error, Mirror, Object, Result};

@@ -15,13 +15,14 @@ pub const fn check_entry<B: Bridge>(entry: &TypeMapEntry<B>) -> Result<(), &'sta
     let is_stub = flags.contains(Flags::TRUNCATED);
     Err(if entry.py_type.0.is_empty() {
         "py_type needs a module"
+    } else if flags.contains(Flags::STUB) {
+        "a plugin has no STUB: TRUNCATED implies it"
+    } else if flags.contains(Flags::SYNC_ON_CHANGE) {
+        return check_collection(entry);
     } else if !entry.jy_sources.is_empty() {
-        "a plugin has no jy_sources: instances of jy_class go in"
-    } else if flags.contains(Flags::SYNC_ON_CHANGE)
-        || sync.py_check.is_some()
-        || sync.py2jy.is_some()
-    {
-        "a plugin has no SYNC_ON_CHANGE, py_check or py2jy"
+        "jy_sources needs SYNC_ON_CHANGE: otherwise instances of jy_class go in"
+    } else if sync.py_check.is_some() || sync.py2jy.is_some() {
+        "py_check and py2jy go together with SYNC_ON_CHANGE"
     } else if is_value != sync.jy_init.is_some() || is_value != sync.py_init.is_some() {
         "jy_init and py_init go together with SYNC_ON_INIT"
     } else if is_value && bytes > 0 {
@@ -37,6 +38,19 @@ pub const fn check_entry<B: Bridge>(entry: &TypeMapEntry<B>) -> Result<(), &'sta
         "TRUNCATED rules out jy_subclass: subclasses of jy_class share the entry"
     } else if is_stub && (!bytes.is_multiple_of(8) || bytes > MAX_STUB_BYTES) {
         "TRUNCATED needs a truncate_trailing that is a multiple of 8, and at most 65536"
+    } else {
+        return Ok(());
+    })
+}
+
+const fn check_collection<B: Bridge>(entry: &TypeMapEntry<B>) -> Result<(), &'static str> {
+    let flags = Flags::SYNC_ON_INIT.union(Flags::SYNC_ON_CHANGE);
+    Err(if entry.flags.bits() != flags.bits() {
+        "SYNC_ON_CHANGE goes with SYNC_ON_INIT, and with no other flag"
+    } else if entry.jy_sources.len() != 1 {
+        "SYNC_ON_CHANGE needs jy_sources, with one class"
+    } else if entry.sync.jy_init.is_some() {
+        "SYNC_ON_CHANGE rules out jy_init: Python's own collections stay in Python"
     } else {
         return Ok(());
     })

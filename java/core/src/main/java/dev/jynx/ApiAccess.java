@@ -8,7 +8,7 @@ import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.embed.InProcess;
-import dev.jynx.internal.extend.PluginCodec;
+import dev.jynx.internal.extend.AddedCodecs;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.wire.Entries;
 import java.lang.reflect.Constructor;
@@ -100,9 +100,9 @@ final class ApiAccess implements Api {
   }
 
   @Override
-  public PyObject pluginPeer(Constructor<?> constructor, Peer peer, int mirroredBytes)
+  public PyObject pluginPeer(Constructor<?> constructor, Peer peer)
       throws ReflectiveOperationException {
-    return PluginPeer.construct(constructor, peer, mirroredBytes);
+    return PluginPeer.construct(constructor, peer);
   }
 
   @Override
@@ -146,8 +146,9 @@ final class ApiAccess implements Api {
   @Override
   public TypeCodec newCodec(int index) {
     return index < Entries.COUNT
-        ? (TypeCodec) Builtins.codec(index)
-        : PluginCodec.forAdded(InProcess.COMMON, index);
+        ? ((TypeCodec) Builtins.codec(index))
+            .declare(Entries.flags(index), Entries.truncateTrailing(index))
+        : AddedCodecs.create(InProcess.COMMON, index);
   }
 
   @Override

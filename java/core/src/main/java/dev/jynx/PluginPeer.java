@@ -3,7 +3,6 @@ package dev.jynx;
 import dev.jynx.internal.crossing.MirroredFields;
 import dev.jynx.internal.crossing.Peer;
 import java.lang.reflect.Constructor;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class PluginPeer extends PyObject {
   private final MirroredFields fields;
-  private final int mirroredBytes;
 
   /** Stands for a Python object while its peer is being constructed. It serves once. */
   public static final class Token {
     private final Peer peer;
-    private final int mirroredBytes;
     private boolean isSpent;
     private @Nullable PluginPeer owner;
 
-    Token(Peer peer, int mirroredBytes) {
+    Token(Peer peer) {
       this.peer = peer;
-      this.mirroredBytes = mirroredBytes;
     }
 
     private synchronized Peer spend() {
@@ -50,35 +46,23 @@ public abstract class PluginPeer extends PyObject {
   @SuppressWarnings("this-escape") // Neither holder calls this peer while it is constructed.
   protected PluginPeer(Token token) {
     super(token.spend());
-    fields = new MirroredFields(this, token.peer.fields());
-    mirroredBytes = token.mirroredBytes;
+    fields = new MirroredFields(this, token.peer.index(), token.peer.fields());
     token.owner = this;
   }
 
   /** Reads the 64-bit integer, such as a {@code Py_ssize_t}, at this offset after the header. */
   protected final long mirroredLong(int offset) {
-    return read(offset, Long.BYTES);
+    return fields.read(offset, Long.BYTES);
   }
 
   /** Reads the 32-bit integer at this offset after the header. */
   protected final int mirroredInt(int offset) {
-    return (int) read(offset, Integer.BYTES);
+    return (int) fields.read(offset, Integer.BYTES);
   }
 
   /** Reads the {@code double} at this offset after the header. */
   protected final double mirroredDouble(int offset) {
     return Double.longBitsToDouble(mirroredLong(offset));
-  }
-
-  /** An object is allocated in whole words, and Jynx only runs on little-endian machines. */
-  private long read(int offset, int size) {
-    Objects.checkFromIndexSize(offset, size, mirroredBytes);
-    if (offset % size != 0) {
-      throw new IllegalArgumentException(
-          "The offset " + offset + " is no multiple of " + size + ".");
-    }
-    int inWord = offset % Long.BYTES;
-    return fields.read(offset - inWord) >>> (inWord * Byte.SIZE);
   }
 
   @Override
@@ -87,9 +71,9 @@ public abstract class PluginPeer extends PyObject {
     super.close();
   }
 
-  static PyObject construct(Constructor<?> constructor, Peer peer, int mirroredBytes)
+  static PyObject construct(Constructor<?> constructor, Peer peer)
       throws ReflectiveOperationException {
-    Token token = new Token(peer, mirroredBytes);
+    Token token = new Token(peer);
     try {
       return (PyObject) constructor.newInstance(token);
     } catch (ReflectiveOperationException e) {

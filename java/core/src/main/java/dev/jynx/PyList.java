@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** A Python {@code list}, as a live list of what {@link #toJava} gives. */
 public final class PyList extends PySequence {
   private final LiveList view = new LiveList(this);
+  private final long fieldsAddress;
 
   /** Null until it is asked for. The view's lock guards it. */
   private @Nullable MirroredFields fields;
 
   PyList(Peer peer) {
     super(peer);
+    fieldsAddress = peer.fields();
   }
 
   @Override
@@ -24,12 +26,10 @@ public final class PyList extends PySequence {
 
   /** The first of these is the list's length. */
   MirroredFields fields() {
-    long address =
-        namespace.interpreter.common.call("jynx._objects", "fields_address", this).asLong();
     synchronized (view) {
       requireOpen();
       if (fields == null) {
-        fields = new MirroredFields(this, address);
+        fields = new MirroredFields(this, TmeIndex.TME_INDEX_LIST, fieldsAddress);
       }
       return fields;
     }

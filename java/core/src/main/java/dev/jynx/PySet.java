@@ -3,6 +3,7 @@ package dev.jynx;
 import dev.jynx.internal.crossing.MirroredFields;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.views.LiveSet;
+import dev.jynx.internal.wire.Offsets;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -23,7 +24,7 @@ public final class PySet extends PyObject implements Set<@Nullable Object> {
 
   PySet(Peer peer) {
     super(peer);
-    fields = new MirroredFields(this, peer.fields());
+    fields = new MirroredFields(this, peer.index(), peer.fields());
     isExact = !peer.subclass();
     Set<@Nullable Object> live = new LiveSet(this, false);
     view = peer.index() == TmeIndex.TME_INDEX_SET ? live : Collections.unmodifiableSet(live);
@@ -31,12 +32,12 @@ public final class PySet extends PyObject implements Set<@Nullable Object> {
 
   /** Returns CPython's {@code fill}: the members, and the slots that removed ones still take. */
   public long fill() {
-    return fields.read(0);
+    return fields.read(Offsets.SET_FILL);
   }
 
   /** Returns CPython's {@code used}: the number of members. */
   public long used() {
-    return fields.read(Long.BYTES);
+    return fields.read(Offsets.SET_USED);
   }
 
   /** Returns {@code len(self)}, without taking the GIL unless a subclass may override it. */

@@ -4,6 +4,7 @@ import dev.jynx.internal.crossing.MirroredFields;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.embed.InProcess;
+import dev.jynx.internal.wire.Offsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +16,6 @@ import java.util.Objects;
  */
 public final class PyType extends PyObject {
   private static final String HELPERS = "jynx._pytype";
-
-  /** How far after the object header the sizes are. */
-  private static final int BASIC_SIZE = 16;
-
-  private static final int ITEM_SIZE = 24;
 
   private static final long MANAGED_DICT = 1 << 4;
   private static final long IMMUTABLE = 1 << 8;
@@ -41,7 +37,7 @@ public final class PyType extends PyObject {
 
   PyType(Peer peer) {
     super(peer);
-    fields = new MirroredFields(this, peer.fields());
+    fields = new MirroredFields(this, peer.index(), peer.fields());
   }
 
   /**
@@ -73,12 +69,12 @@ public final class PyType extends PyObject {
 
   /** Returns the bytes of an instance without its items. This does not take the GIL. */
   public long basicSize() {
-    return fields.read(BASIC_SIZE);
+    return fields.read(Offsets.TYPE_BASIC_SIZE);
   }
 
   /** Returns the bytes of each item that an instance holds inline. This does not take the GIL. */
   public long itemSize() {
-    return fields.read(ITEM_SIZE);
+    return fields.read(Offsets.TYPE_ITEM_SIZE);
   }
 
   /** Returns {@code tp_flags}. */

@@ -1,6 +1,8 @@
 package dev.jynx;
 
+import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Request;
+import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.extend.Plugins;
 import dev.jynx.internal.types.AddedEntries;
@@ -10,6 +12,7 @@ import dev.jynx.internal.wire.Entries;
 import dev.jynx.internal.wire.Op;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,7 +40,8 @@ public final class TypeMap {
    * @param typeName the Python type's name
    * @param jyClass the class of what {@link PyObject#toJava} gives
    * @param jySubclass the class of the peer for an instance of a subclass, if there is one
-   * @param pattern where an object's state lives
+   * @param pattern where an object's state lives. {@link #patternFromPython} and {@link
+   *     #patternFromJava} tell it for each direction.
    * @param truncateTrailing how many bytes after the object header a partly mirrored type mirrors
    */
   public record Entry(
@@ -46,7 +50,34 @@ public final class TypeMap {
       Class<?> jyClass,
       @Nullable Class<?> jySubclass,
       Pattern pattern,
-      int truncateTrailing) {}
+      int truncateTrailing) {
+    /**
+     * Returns how an object that Python made reaches Java. It is empty if the entry's objects are
+     * all Java's.
+     */
+    public Optional<Pattern> patternFromPython() {
+      TypeCodec codec = Codecs.at(index);
+      if (codec.isStub()) {
+        return Optional.empty();
+      }
+      boolean staysInPython = codec.isCollection() || !Entries.hasContent(index);
+      return Optional.of(pattern == Pattern.MIRRORED && staysInPython ? Pattern.WRAPPED : pattern);
+    }
+
+    /**
+     * Returns how an object that Java made reaches Python. It is empty if the entry's objects are
+     * all Python's.
+     */
+    public Optional<Pattern> patternFromJava() {
+      TypeCodec codec = Codecs.at(index);
+      if (codec.isCollection()) {
+        return Optional.of(Pattern.MIRRORED);
+      }
+      return codec.isStub() || pattern == Pattern.MIRRORED
+          ? Optional.of(pattern)
+          : Optional.empty();
+    }
+  }
 
   /** Returns every entry, in the order of their indexes. */
   public static List<Entry> entries() {

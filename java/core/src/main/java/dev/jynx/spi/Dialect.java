@@ -22,6 +22,7 @@ import dev.jynx.internal.extend.TaggedValue;
 import dev.jynx.internal.types.ClassKeys;
 import dev.jynx.internal.upcall.MemberTable;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.Offsets;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
 import java.util.Objects;
@@ -224,7 +225,7 @@ public abstract class Dialect {
    */
   public final LongSupplier lengthFieldOf(PyList list) {
     MirroredFields fields = API.fieldsOf(list);
-    return () -> fields.read(0);
+    return () -> fields.read(Offsets.LIST_LENGTH);
   }
 
   /** Lets Jynx call the protected methods. */

@@ -45,7 +45,7 @@ class TypeDocsTest {
       }
     }
     documented.sort(null);
-    List<TypeMap.Entry> builtins = TypeMap.entries().subList(0, TmeIndex.TME_INDEX_BASE_OBJECT + 1);
+    List<TypeMap.Entry> builtins = TypeMap.entries().subList(0, TmeIndex.class.getFields().length);
     assertEquals(builtins.stream().map(TypeDocsTest::describe).sorted().toList(), documented);
   }
 

@@ -14,14 +14,17 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The registry as Java sees it. */
 class TypeMapTest extends PythonTestBase {
   @Test
-  void thereIsOneConstantForEachEntryAndTheBaseObjectIsLast() throws IllegalAccessException {
+  void thereIsOneConstantForEachEntry() throws IllegalAccessException {
     List<Integer> constants = new ArrayList<>();
     for (Field field : TmeIndex.class.getFields()) {
       constants.add(field.getInt(null));
@@ -31,7 +34,6 @@ class TypeMapTest extends PythonTestBase {
     assertEquals(
         constants,
         TypeMap.entries().stream().limit(constants.size()).map(TypeMap.Entry::index).toList());
-    assertEquals(constants.size() - 1, TmeIndex.TME_INDEX_BASE_OBJECT);
     assertEquals("tuple", TypeMap.entries().get(TmeIndex.TME_INDEX_TUPLE).typeName());
   }
 
@@ -115,6 +117,55 @@ class TypeMapTest extends PythonTestBase {
         .forEach(
             (source, index) ->
                 assertEquals(index, TypeMap.entryFor(py.eval(source)).index(), source));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "int, MIRRORED, MIRRORED",
+    "tuple, MIRRORED, MIRRORED",
+    "dict, WRAPPED, MIRRORED",
+    "method, WRAPPED, MIRRORED",
+    "list, PARTLY_MIRRORED, MIRRORED",
+    "set, PARTLY_MIRRORED, MIRRORED",
+    "frozenset, PARTLY_MIRRORED,",
+    "type, PARTLY_MIRRORED,",
+    "function, WRAPPED,",
+    "object, WRAPPED,",
+    "JavaObject, , WRAPPED",
+    "JavaArray, , PARTLY_MIRRORED"
+  })
+  void anEntryTellsItsPatternInEachDirection(
+      String name, TypeMap.Pattern fromPython, TypeMap.Pattern fromJava) {
+    TypeMap.Entry entry =
+        TypeMap.entries().stream().filter(it -> it.typeName().equals(name)).findFirst().get();
+    assertEquals(Optional.ofNullable(fromPython), entry.patternFromPython());
+    assertEquals(Optional.ofNullable(fromJava), entry.patternFromJava());
+  }
+
+  @Test
+  void anAddedEntryTellsItsPatternInEachDirection() {
+    class Counter {
+      long count;
+    }
+    record Token() {}
+    py.exec("class Token: pass");
+    TypeMap.Entry layout = TypeMap.register(Counter.class, "count");
+    TypeMap.Entry converter =
+        TypeMap.register(Token.class, py.get("Token"), token -> null, object -> new Token());
+
+    assertEquals(Optional.empty(), layout.patternFromPython());
+    assertEquals(Optional.of(TypeMap.Pattern.PARTLY_MIRRORED), layout.patternFromJava());
+    assertEquals(Optional.of(TypeMap.Pattern.MIRRORED), converter.patternFromPython());
+    assertEquals(Optional.of(TypeMap.Pattern.MIRRORED), converter.patternFromJava());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tuple", "list", "dict", "set", "frozenset"})
+  void thePeerOfAnInstanceOfASubclassIsOfTheClassThatTheEntryNames(String base) {
+    PyObject instance = py.eval("type('Sub', (" + base + ",), {})()");
+    TypeMap.Entry entry = TypeMap.entryFor(instance);
+    assertEquals(
+        Objects.requireNonNullElse(entry.jySubclass(), entry.jyClass()), instance.getClass());
   }
 
   @Test

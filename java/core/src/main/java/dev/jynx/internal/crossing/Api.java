@@ -84,8 +84,7 @@ public interface Api extends CycleGraph.Peers {
   PyObject builtinPeer(Peer peer);
 
   /** Runs a constructor that takes a {@link PluginPeer.Token}. */
-  PyObject pluginPeer(Constructor<?> constructor, Peer peer, int mirroredBytes)
-      throws ReflectiveOperationException;
+  PyObject pluginPeer(Constructor<?> constructor, Peer peer) throws ReflectiveOperationException;
 
   PyException exception(PyObject value, String typeName, String text, @Nullable Throwable cause);
 

@@ -23,6 +23,9 @@ public final class Codecs {
         }
       };
 
+  /** Null until a plugin adds a collection. */
+  private static volatile @Nullable ClassValue<Integer> addedSources;
+
   private Codecs() {}
 
   public static TypeCodec at(int index) {
@@ -39,11 +42,25 @@ public final class Codecs {
     } else if (value instanceof String) {
       return Usual.STRING;
     }
-    return at(value == null ? TmeIndex.TME_INDEX_NONE : BY_CLASS.get(value.getClass()));
+    return at(value == null ? TmeIndex.TME_INDEX_NONE : indexOf(value.getClass()));
   }
 
   public static TypeCodec ofClass(Class<?> type) {
-    return at(BY_CLASS.get(type));
+    return at(indexOf(type));
+  }
+
+  private static int indexOf(Class<?> type) {
+    int builtin = BY_CLASS.get(type);
+    if (builtin != TmeIndex.TME_INDEX_JAVA_OBJECT) {
+      return builtin;
+    }
+    ClassValue<Integer> added = addedSources;
+    return added == null ? builtin : added.get(type);
+  }
+
+  /** From now on, this gives the entry for each class that no builtin entry has a use for. */
+  public static void useAddedSources(ClassValue<Integer> indexes) {
+    addedSources = indexes;
   }
 
   /** Reads an entry's content. As in {@link #of}, the usual entries get direct calls. */
@@ -63,9 +80,9 @@ public final class Codecs {
     static final TypeCodec STRING = at(TmeIndex.TME_INDEX_STR);
   }
 
-  /** Whether no builtin entry has a use of its own for this class. */
+  /** Whether this class is none of any entry's sources. */
   public static boolean staysInJava(Class<?> type) {
-    return BY_CLASS.get(type) == TmeIndex.TME_INDEX_JAVA_OBJECT
+    return indexOf(type) == TmeIndex.TME_INDEX_JAVA_OBJECT
         && type != Object.class
         && !type.isPrimitive()
         && !type.isArray();

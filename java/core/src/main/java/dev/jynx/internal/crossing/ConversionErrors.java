@@ -61,7 +61,7 @@ public final class ConversionErrors {
   /** Whether it is a Java object, and not the content of one of Python's values. */
   public static boolean isJavas(Object value) {
     TypeCodec codec = Codecs.of(value);
-    return codec.isStub() || codec instanceof MirrorCodec;
+    return codec.isStub() || codec.isCollection();
   }
 
   private static String typeNameOf(@Nullable Object value) {

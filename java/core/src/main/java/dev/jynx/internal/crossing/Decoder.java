@@ -43,7 +43,7 @@ public final class Decoder {
   }
 
   private PyObject readPeer(TypeCodec codec, int form) {
-    long fields = codec.isPartlyMirrored() ? getLong() : 0;
+    long fields = codec.truncateTrailing > 0 ? getLong() : 0;
     long handle = frame.memory().getLong(reference);
     PyObject peer =
         codec.peer(new Peer(namespace, handle, codec.index, form == Form.SUBCLASS_PEER, fields));

@@ -100,10 +100,11 @@ public final class ElementTypes {
 
   /** Null unless the item is a collection that has items. */
   private static @Nullable ElementTypes modelOf(@Nullable Object item, int levels) {
-    if (item == null || !(Codecs.of(item) instanceof MirrorCodec codec)) {
+    TypeCodec codec = Codecs.of(item);
+    if (item == null || !codec.isCollection()) {
       return null;
     }
-    @Nullable Object[] items = codec.items(item);
+    @Nullable Object[] items = ((MirrorCodec) codec).items(item);
     ElementTypes model = new ElementTypes(DECLARED.get(item.getClass()));
     model.learn(items, levels - 1);
     return items.length == 0 ? null : model;
@@ -143,7 +144,7 @@ public final class ElementTypes {
   private @Nullable ElementTypes firstInner(@Nullable Object[] items, int levels) {
     ElementTypes first = null;
     for (int at = examples.length - 1; at < items.length; at += examples.length) {
-      if (items[at] != null && !(Codecs.of(items[at]) instanceof MirrorCodec)) {
+      if (items[at] != null && !Codecs.of(items[at]).isCollection()) {
         return null;
       }
       first = first != null ? first : modelOf(items[at], levels);

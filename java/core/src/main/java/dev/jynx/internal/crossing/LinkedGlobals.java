@@ -68,7 +68,7 @@ public final class LinkedGlobals {
   }
 
   private static boolean mayHoldMirrors(Object value) {
-    return Codecs.of(value) instanceof MirrorCodec
+    return Codecs.of(value).isCollection()
         || value instanceof PyTuple
         || value instanceof Marker.Instance
         || Dialects.own(value);

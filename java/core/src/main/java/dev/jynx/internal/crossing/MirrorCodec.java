@@ -126,13 +126,19 @@ public abstract class MirrorCodec extends TypeCodec {
     return count;
   }
 
-  @Override
-  public final void write(Encoder out, @Nullable Object value) {
-    out.writeMirror(this, Objects.requireNonNull(value));
+  /** How many items the two arrays end with in common, after the first {@code head}. */
+  public static int sameAtEnd(@Nullable Object[] first, @Nullable Object[] second, int head) {
+    int limit = Math.min(first.length, second.length) - head;
+    int count = 0;
+    while (count < limit
+        && isSame(first[first.length - 1 - count], second[second.length - 1 - count])) {
+      count++;
+    }
+    return count;
   }
 
   @Override
-  public final boolean isValue() {
-    return false;
+  public final void write(Encoder out, @Nullable Object value) {
+    out.writeMirror(this, Objects.requireNonNull(value));
   }
 }

@@ -3,21 +3,41 @@ package dev.jynx.internal.crossing;
 import dev.jynx.PyObject;
 import dev.jynx.internal.wire.Natives;
 import java.lang.ref.Reference;
+import java.util.Objects;
 
 /** The leading fields of a partly mirrored Python object, read in place without the GIL. */
 public final class MirroredFields {
   private final PyObject owner;
+  private final int length;
 
   /** Zero once the owner is closing. */
   private long address;
 
-  public MirroredFields(PyObject owner, long address) {
+  /** Nothing beyond the entry's {@code truncate_trailing} can be read. */
+  public MirroredFields(PyObject owner, int index, long address) {
     this.owner = owner;
+    length = Codecs.at(index).truncateTrailing;
     this.address = address;
   }
 
   /** Reads the {@code Py_ssize_t} that is this many bytes after the object's header. */
   public long read(int offset) {
+    return read(offset, Long.BYTES);
+  }
+
+  /** Reads a field of this size, which is then in the low bytes of the result. */
+  public long read(int offset, int size) {
+    Objects.checkFromIndexSize(offset, size, length);
+    if (offset % size != 0) {
+      throw new IllegalArgumentException(
+          "The offset " + offset + " is no multiple of " + size + ".");
+    }
+    // An object is allocated in whole words, and Jynx only runs on little-endian machines.
+    int inWord = offset % Long.BYTES;
+    return readWord(offset - inWord) >>> (inWord * Byte.SIZE);
+  }
+
+  private long readWord(int offset) {
     LinkedGlobals globals = Namespace.of(owner).globals;
     if (globals != null) {
       Request.refresh(Namespace.of(owner), globals);

@@ -1,6 +1,5 @@
 package dev.jynx.internal.crossing;
 
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.jynx.internal.crossing.Api.API;
 
 import dev.jynx.ConversionException;
 import dev.jynx.PyObject;
-import dev.jynx.internal.wire.Entries;
+import dev.jynx.internal.wire.Flags;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +22,18 @@ public class TypeCodec {
 
   /** The entry's index. {@link Codecs} sets it, so one class can serve several entries. */
   public int index;
+
+  private int flags;
+
+  /** How many bytes after an object's header are mirrored. */
+  int truncateTrailing;
+
+  /** Gives a new codec what its entry declares, and returns it. */
+  public final TypeCodec declare(int flags, int truncateTrailing) {
+    this.flags = flags;
+    this.truncateTrailing = truncateTrailing;
+    return this;
+  }
 
   /** Reads what {@code jy_init} wrote. */
   public @Nullable Object read(Decoder in) {
@@ -72,17 +84,23 @@ public class TypeCodec {
     return API.entry(index).typeName();
   }
 
-  public boolean isPartlyMirrored() {
-    return index >= Entries.COUNT || Entries.truncateTrailing(index) > 0;
+  /** Whether the entry has all of these {@link Flags}. */
+  public final boolean has(int wanted) {
+    return (flags & wanted) == wanted;
   }
 
   /** Whether its Java objects cross as their content, so that their identity does not matter. */
-  public boolean isValue() {
-    return true;
+  public final boolean isValue() {
+    return (flags & (Flags.SYNC_ON_INIT | Flags.SYNC_ON_CHANGE)) == Flags.SYNC_ON_INIT;
+  }
+
+  /** Whether its Java objects are mirrored and written back. It is then a {@link MirrorCodec}. */
+  public final boolean isCollection() {
+    return has(Flags.SYNC_ON_CHANGE);
   }
 
   /** Whether Python holds its Java objects through stubs. */
-  public boolean isStub() {
-    return false;
+  public final boolean isStub() {
+    return has(Flags.STUB);
   }
 }

@@ -6,6 +6,7 @@ import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.ElementTypes;
 import dev.jynx.internal.crossing.Language;
 import dev.jynx.internal.crossing.MirrorCodec;
+import dev.jynx.internal.wire.Entries;
 import org.jspecify.annotations.Nullable;
 
 /** A dialect's list, dict or set, which the entry's own codec synchronises through a view. */
@@ -17,6 +18,7 @@ public final class DialectMirror extends MirrorCodec {
     this.dialect = dialect;
     this.index = index;
     entry = (MirrorCodec) Codecs.at(index);
+    declare(Entries.flags(index), Entries.truncateTrailing(index));
   }
 
   @Override

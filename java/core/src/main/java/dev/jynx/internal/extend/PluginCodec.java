@@ -1,7 +1,5 @@
 package dev.jynx.internal.extend;
 
-import static dev.jynx.internal.crossing.Api.API;
-
 import dev.jynx.ConversionException;
 import dev.jynx.Py;
 import dev.jynx.PyObject;
@@ -12,7 +10,6 @@ import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.types.Converter;
-import dev.jynx.internal.types.JavaObjectCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,26 +19,11 @@ import org.jspecify.annotations.Nullable;
  * A plugin's entry for a Python type. Until this class loader has loaded that plugin, the core
  * sends no content for it, and its peers are plain.
  */
-public final class PluginCodec extends TypeCodec {
+final class PluginCodec extends TypeCodec {
   /** Each level takes a whole request, and so far more stack than a level of plain nesting. */
   private static final int MAX_COPY_DEPTH = 50;
 
   private static final ThreadLocal<int[]> COPY_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
-
-  private final int mirroredBytes;
-
-  private PluginCodec(int mirroredBytes) {
-    this.mirroredBytes = mirroredBytes;
-  }
-
-  /** The codec for an entry that is no builtin, whichever class loader added it. */
-  public static TypeCodec forAdded(Namespace namespace, int index) {
-    if (namespace.callForValue("jynx._native", "plugin_peer_bytes", index) instanceof Long n) {
-      return new PluginCodec(n.intValue());
-    }
-    boolean isConverter = namespace.test("jynx._native", "is_converter", index);
-    return isConverter ? new Converter.Codec() : new JavaObjectCodec();
-  }
 
   @Override
   public Object read(Decoder in) {
@@ -54,13 +36,7 @@ public final class PluginCodec extends TypeCodec {
 
   @Override
   public PyObject peer(Peer peer) {
-    PluginEntry entry = Plugins.at(index);
-    return entry == null ? API.plainPeer(peer) : entry.peer(peer);
-  }
-
-  @Override
-  public boolean isPartlyMirrored() {
-    return mirroredBytes > 0;
+    return Plugins.peer(peer);
   }
 
   /** Writes a count and the parts, in a form that is complete as soon as the core has read it. */

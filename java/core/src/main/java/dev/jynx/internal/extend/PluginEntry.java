@@ -2,6 +2,7 @@ package dev.jynx.internal.extend;
 
 import static dev.jynx.internal.crossing.Api.API;
 
+import dev.jynx.CollectionCodec;
 import dev.jynx.ConversionException;
 import dev.jynx.PluginPeer;
 import dev.jynx.PyException;
@@ -13,6 +14,7 @@ import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.Failures;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.reflect.Types;
+import dev.jynx.internal.wire.Flags;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
@@ -25,13 +27,16 @@ import org.jspecify.annotations.Nullable;
 final class PluginEntry {
   final String typeName;
   final Class<?> jyClass;
+  final int flags;
+  final int truncateTrailing;
 
-  /** Whether its objects are Java's, and have stubs in Python. */
-  final boolean isStub;
+  /** The class whose instances go to Python through this entry, if any do. */
+  final @Nullable Class<?> source;
 
-  private final int truncateTrailing;
   private final @Nullable Class<?> jySubclass;
-  private final @Nullable StubCodec<Object> codec;
+
+  /** Of the interface that the flags ask for. */
+  private final @Nullable Object codec;
 
   /** Null where the peer is a plain {@link PyObject}. */
   private final @Nullable Constructor<?> exactPeer;
@@ -48,21 +53,33 @@ final class PluginEntry {
     jyClass = find(row.getItem(1).asString(), loader);
     jySubclass = row.getItem(2).isNone() ? null : find(row.getItem(2).asString(), loader);
     truncateTrailing = row.getItem(4).as(int.class);
-    isStub = row.getItem(5).asBoolean();
-    codec = row.getItem(3).isNone() ? null : newCodec(find(row.getItem(3).asString(), loader));
-    exactPeer = codec != null || jyClass == PyObject.class ? null : peerConstructor(jyClass);
+    flags = row.getItem(5).as(int.class);
+    if (row.getItem(3).isNone()) {
+      source = null;
+      codec = null;
+    } else {
+      source = isCollection() ? find(row.getItem(6).asString(), loader) : jyClass;
+      codec = newCodec(find(row.getItem(3).asString(), loader), source);
+    }
+    boolean hasPeers = codec == null || isCollection();
+    exactPeer = hasPeers && jyClass != PyObject.class ? peerConstructor(jyClass) : null;
     subclassPeer = jySubclass == null ? exactPeer : peerConstructor(jySubclass);
     if (exactPeer != null && jySubclass != null && !jyClass.isAssignableFrom(jySubclass)) {
       throw unfit(jySubclass, "must extend " + jyClass.getName(), null);
     }
   }
 
-  boolean isValue() {
-    return codec != null && !isStub;
+  boolean isStub() {
+    return (flags & Flags.STUB) != 0;
+  }
+
+  boolean isCollection() {
+    return (flags & Flags.SYNC_ON_CHANGE) != 0;
   }
 
   TypeMap.Entry at(int index) {
-    TypeMap.Pattern whole = isValue() ? TypeMap.Pattern.MIRRORED : TypeMap.Pattern.WRAPPED;
+    boolean isCopied = (flags & Flags.SYNC_ON_INIT) != 0;
+    TypeMap.Pattern whole = isCopied ? TypeMap.Pattern.MIRRORED : TypeMap.Pattern.WRAPPED;
     TypeMap.Pattern pattern = truncateTrailing > 0 ? TypeMap.Pattern.PARTLY_MIRRORED : whole;
     return new TypeMap.Entry(index, typeName, jyClass, jySubclass, pattern, truncateTrailing);
   }
@@ -88,16 +105,16 @@ final class PluginEntry {
     }
   }
 
-  @SuppressWarnings("unchecked") // Its type argument is checked against jy_class.
-  private StubCodec<Object> newCodec(Class<?> type) {
-    Class<?> contract = isStub ? StubCodec.class : ValueCodec.class;
+  private Object newCodec(Class<?> type, Class<?> source) {
+    Class<?> contract =
+        isCollection() ? CollectionCodec.class : isStub() ? StubCodec.class : ValueCodec.class;
     Type served = contract.isAssignableFrom(type) ? Types.argumentOf(type, contract, 0) : null;
-    if (served == null || !Types.erase(served).isAssignableFrom(jyClass)) {
-      String wanted = contract.getSimpleName() + "<" + jyClass.getName() + ">";
+    if (served == null || !Types.erase(served).isAssignableFrom(source)) {
+      String wanted = contract.getSimpleName() + "<" + source.getName() + ">";
       throw unfit(type, "must implement " + wanted, null);
     }
     try {
-      return (StubCodec<Object>) constructor(type, "no parameters").newInstance();
+      return constructor(type, "no parameters").newInstance();
     } catch (ReflectiveOperationException | LinkageError e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw unfit(type, "cannot be constructed: " + cause, cause);
@@ -140,24 +157,29 @@ final class PluginEntry {
     if (constructor == null) {
       return API.plainPeer(peer);
     }
-
     try {
-      return API.pluginPeer(constructor, peer, truncateTrailing);
+      return API.pluginPeer(constructor, peer);
     } catch (ReflectiveOperationException e) {
-
       throw Failures.unchecked(
           e instanceof InvocationTargetException thrown ? thrown.getTargetException() : e);
     }
   }
 
+  @SuppressWarnings("unchecked") // Its type argument was checked against the source.
+  CollectionCodec<Object> collectionCodec() {
+    return (CollectionCodec<Object>) Objects.requireNonNull(codec);
+  }
+
   /** Writes what {@code py_init} or {@code jy2py} reads. */
+  @SuppressWarnings("unchecked") // Its type argument was checked against the source.
   void writeParts(Encoder out, Object value) {
-    PluginCodec.writeParts(out, Objects.requireNonNull(codec).toParts(value).toArray());
+    StubCodec<Object> writer = (StubCodec<Object>) Objects.requireNonNull(codec);
+    PluginCodec.writeParts(out, writer.toParts(value).toArray());
   }
 
   Object fromParts(List<PyObject> parts) {
     try {
-      Object value = ((ValueCodec<Object>) Objects.requireNonNull(codec)).fromParts(parts);
+      Object value = ((ValueCodec<?>) Objects.requireNonNull(codec)).fromParts(parts);
       return jyClass.cast(Objects.requireNonNull(value, "fromParts gave null"));
     } catch (ConversionException | PyException e) {
       throw e;

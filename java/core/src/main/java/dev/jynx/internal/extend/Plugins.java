@@ -1,10 +1,13 @@
 package dev.jynx.internal.extend;
 
+import static dev.jynx.internal.crossing.Api.API;
+
 import dev.jynx.PluginException;
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.TypeMap;
 import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.start.PluginFiles;
 import dev.jynx.internal.types.AddedEntries;
 import dev.jynx.internal.types.Converter;
@@ -31,6 +34,12 @@ public final class Plugins {
   /** Null unless this class loader has loaded the plugin that has this entry. */
   static @Nullable PluginEntry at(int index) {
     return BY_INDEX.get(index);
+  }
+
+  /** It is a plain one until this class loader has loaded the plugin. */
+  static PyObject peer(Peer peer) {
+    PluginEntry entry = at(peer.index());
+    return entry == null ? API.plainPeer(peer) : entry.peer(peer);
   }
 
   public static List<TypeMap.Entry> load(Namespace namespace, Class<?> owner, String resource) {
@@ -63,13 +72,22 @@ public final class Plugins {
       plugin.invoke("enable", host);
       return registered;
     } catch (IllegalArgumentException | IllegalStateException e) {
-      throw new PluginException(name, e.getMessage(), e.getCause());
+      throw reported(namespace, new PluginException(name, e.getMessage(), e.getCause()));
     } catch (PyException e) {
       if (!e.typeName().equals("ImportError")) {
         throw e;
       }
-      throw new PluginException(name, e.value().toString(), e.getCause());
+      throw reported(namespace, new PluginException(name, e.value().toString(), e.getCause()));
     }
+  }
+
+  private static PluginException reported(Namespace namespace, PluginException refusal) {
+    try {
+      namespace.call("jynx._native", "report_refusal", refusal.getMessage()).close();
+    } catch (RuntimeException e) {
+      refusal.addSuppressed(e);
+    }
+    return refusal;
   }
 
   private static List<TypeMap.Entry> registerOnce(PyObject plugin, List<PluginEntry> entries) {
@@ -90,14 +108,16 @@ public final class Plugins {
     try {
       Set<Class<?>> claimed = new HashSet<>();
       for (PluginEntry entry : entries) {
-        if ((entry.isValue() || entry.isStub) && !claimed.add(entry.jyClass)) {
-          throw new IllegalArgumentException(
-              "two of its entries are for " + entry.jyClass.getName());
-        } else if (entry.isValue()) {
-          Converter.requireFree(entry.jyClass);
-        } else if (entry.isStub) {
-          Layouts.reserve(entry.jyClass);
-          reserved.add(entry.jyClass);
+        Class<?> source = entry.source;
+        if (source == null) {
+          continue;
+        } else if (!claimed.add(source)) {
+          throw new IllegalArgumentException("two of its entries are for " + source.getName());
+        } else if (entry.isStub()) {
+          Layouts.reserve(source);
+          reserved.add(source);
+        } else {
+          Converter.requireFree(source);
         }
       }
       first = plugin.invoke("register").as(int.class);
@@ -122,9 +142,11 @@ public final class Plugins {
   private static void publish(PluginEntry entry, TypeMap.Entry row) {
     BY_INDEX.put(row.index(), entry);
     AddedEntries.add(row);
-    if (entry.isStub) {
+    if (entry.isStub()) {
       Layouts.assign(entry.jyClass, row.index(), entry::writeParts);
-    } else if (entry.isValue()) {
+    } else if (entry.source != null && entry.isCollection()) {
+      CollectionSources.add(entry.source, row.index());
+    } else if (entry.source != null) {
       Converter.addMirrored(
           row,
           (out, value) -> {

@@ -1,6 +1,6 @@
 package dev.jynx.internal.reflect;
 
-
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +29,7 @@ public final class CollectionClasses {
   private static final Set<Class<?>> OWNERS =
       Set.of(
           ArrayList.class,
+          ArrayDeque.class,
           LinkedList.class,
           Vector.class,
           HashMap.class,

@@ -24,9 +24,4 @@ public final class BaseObjectCodec extends TypeCodec {
       out.write(Dialects.standIn(Objects.requireNonNull(value)));
     }
   }
-
-  @Override
-  public boolean isValue() {
-    return false;
-  }
 }

@@ -167,10 +167,5 @@ public final class Converter {
       }
       return object;
     }
-
-    @Override
-    public boolean isPartlyMirrored() {
-      return false;
-    }
   }
 }

@@ -50,7 +50,7 @@ public final class JavaObjectCodec extends TypeCodec {
   }
 
   /** Reads an argument, which keeps the type that it has to Python. */
-  public Object readArgument(Decoder in) {
+  public static Object readArgument(Decoder in) {
     return asArgument(in.namespace.interpreter.javaObjects.get(in.getInt()));
   }
 
@@ -68,15 +68,5 @@ public final class JavaObjectCodec extends TypeCodec {
         && !(out.isCopying() && Copies.write(out, out.toCopy(value)))) {
       writeWrapped(out, value);
     }
-  }
-
-  @Override
-  public boolean isValue() {
-    return false;
-  }
-
-  @Override
-  public boolean isStub() {
-    return true;
   }
 }

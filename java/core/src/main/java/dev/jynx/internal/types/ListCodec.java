@@ -65,7 +65,7 @@ public final class ListCodec extends MirrorCodec {
   }
 
   /** Null unless Java has only appended, or each side has only replaced items at its own places. */
-  private static @Nullable Object @Nullable [] merge(
+  public static @Nullable Object @Nullable [] merge(
       @Nullable Object[] before, @Nullable Object[] python, @Nullable Object[] java) {
     if (sameAtStart(before, java) == before.length) {
       int appended = java.length - before.length;
@@ -91,11 +91,7 @@ public final class ListCodec extends MirrorCodec {
       List<@Nullable Object> list, @Nullable Object[] before, @Nullable Object[] after) {
     int shared = Math.min(before.length, after.length);
     int head = sameAtStart(before, after);
-    int tail = 0;
-    while (head + tail < shared
-        && isSame(before[before.length - 1 - tail], after[after.length - 1 - tail])) {
-      tail++;
-    }
+    int tail = sameAtEnd(before, after, head);
     int middle = shared - tail;
     List<@Nullable Object> removed = Arrays.asList(before).subList(middle, before.length - tail);
     try {
@@ -150,6 +146,11 @@ public final class ListCodec extends MirrorCodec {
 
   @Override
   public @Nullable Object replaced(Change change, int at) {
+    return replacedInPlace(change, at);
+  }
+
+  /** The item that was at that position, unless the length has changed. */
+  public static @Nullable Object replacedInPlace(Change change, int at) {
     @Nullable Object[] before = change.mirror.snapshot;
     return change.items.length == before.length ? before[at] : null;
   }

@@ -6,7 +6,6 @@ import dev.jynx.internal.convert.Neighbours;
 import dev.jynx.internal.convert.ReceiverTypes;
 import dev.jynx.internal.convert.Target;
 import dev.jynx.internal.crossing.Codecs;
-import dev.jynx.internal.crossing.MirrorCodec;
 import dev.jynx.internal.reflect.Generics;
 import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.types.Cast;
@@ -87,7 +86,7 @@ final class CollectionProtocols {
 
   /** A concurrent list has an iterator that is safe, and indexes that are not. */
   boolean isIndexed(Object list) {
-    return list instanceof RandomAccess && Codecs.of(list) instanceof MirrorCodec;
+    return list instanceof RandomAccess && Codecs.of(list).isCollection();
   }
 
   /**

@@ -113,9 +113,8 @@ public final class Upcalls {
     for (int i = 0; i < count; i++) {
       int tag = request.getTag();
       operands[i] =
-          Decoder.formOf(tag) == Form.CONTENT
-                  && Codecs.at(Decoder.indexOf(tag)) instanceof JavaObjectCodec stubs
-              ? stubs.readArgument(request)
+          Decoder.formOf(tag) == Form.CONTENT && Codecs.at(Decoder.indexOf(tag)).isStub()
+              ? JavaObjectCodec.readArgument(request)
               : request.read(tag);
     }
     return operands;

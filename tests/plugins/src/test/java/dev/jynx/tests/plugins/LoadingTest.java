@@ -7,17 +7,24 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import com.example.types.ExampleTypes;
 import com.example.types.Fraction;
 import com.example.types.PyDeque;
+import dev.jynx.PluginException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.TypeMap;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,8 +82,8 @@ class LoadingTest {
   void eachCopyOfJynxSeesPlainObjectsUntilItLoadsThePluginToo() throws Exception {
     String jynx = TestEnvironment.jar().toString();
     ChildJvm jvm = ChildJvm.of(Server.class, jynx, Libraries.exampleJar().toString());
-    String plain = "PyObject 3 PyObject 1/2";
-    String loaded = "PyDeque 3 Fraction Fraction[numerator=1, denominator=2]";
+    String plain = "PyObject 3 PyObject 1/2 PyObject";
+    String loaded = "PyDeque 3 Fraction Fraction[numerator=1, denominator=2] ArrayDeque";
     assertEquals(List.of(loaded, plain, loaded, loaded), jvm.output().lines().toList());
   }
 
@@ -115,11 +122,47 @@ class LoadingTest {
         py.exec("from collections import deque; from fractions import Fraction");
         PyObject queue = py.eval("deque('abc')");
         long size = queue instanceof PyDeque peer ? peer.size() : queue.len();
+        List<Object> holder = new ArrayList<>();
+        py.eval("lambda holder: holder.append(deque())").call(holder);
         Object half = py.eval("Fraction(1, 2)").toJava();
-        return "%s %d %s %s"
+        return "%s %d %s %s %s"
             .formatted(
-                queue.getClass().getSimpleName(), size, half.getClass().getSimpleName(), half);
+                queue.getClass().getSimpleName(),
+                size,
+                half.getClass().getSimpleName(),
+                half,
+                holder.get(0).getClass().getSimpleName());
       }
+    }
+  }
+
+  @Test
+  void theLoggerReportsEachPluginThatIsLoadedOrRefused() throws Exception {
+    Path refused = Libraries.fixture("missing_class");
+    ChildJvm jvm = ChildJvm.of(Logged.class, refused.toString()).jar(Libraries.jynxAndTheExample());
+    assertContains(
+        jvm.property("jynx.cache.path", directory).output(),
+        "Loaded the plugin " + directory,
+        "random.Random, fractions.Fraction",
+        "Cannot load the plugin " + refused,
+        "com.example.Absent");
+  }
+
+  static final class Logged {
+    private static final Logger LOGGER = Logger.getLogger("dev.jynx");
+
+    public static void main(String[] refused) throws Exception {
+      List<String> lines = new CopyOnWriteArrayList<>();
+      LOGGER.setLevel(Level.FINE);
+      LOGGER.setFilter(
+          event -> event.getMessage().contains("plugin") && lines.add(event.getMessage()));
+      ExampleTypes.load();
+      try {
+        TypeMap.loadPlugin(Path.of(refused[0]));
+      } catch (PluginException expected) {
+        Eventually.holds("both are logged", () -> lines.size() == 2);
+      }
+      lines.forEach(System.out::println);
     }
   }
 
@@ -128,6 +171,7 @@ class LoadingTest {
     String classes = ChildJvm.executing("1 + 1").options("-Xlog:class+load").output();
     assertContains(classes, "dev.jynx.Python ");
     assertFalse(classes.contains("dev.jynx.Plugin"));
+    assertFalse(classes.contains("dev.jynx.internal.extend."));
   }
 
   private Subprocess types(Path library) throws Exception {
@@ -147,6 +191,6 @@ class LoadingTest {
 
     ChildJvm.Result refused = types(Libraries.fixture("newer")).run();
     assertEquals(1, refused.exitCode());
-    assertContains(refused.err(), "jynx: Cannot load the plugin", "version 2");
+    assertContains(refused.err(), "jynx: Cannot load the plugin", "version 3");
   }
 }

@@ -5,6 +5,7 @@ import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.jynx.CollectionCodec;
 import com.example.types.ExampleTypes;
 import com.example.types.Fraction;
 import com.example.types.Gauge;
@@ -58,7 +59,7 @@ class RefusalTest extends PythonTestBase {
       delimiter = '|',
       textBlock =
           """
-          newer          | built for version 2 of the plugin interface, and this Jynx has version 1
+          newer          | built for version 3 of the plugin interface, and this Jynx has version 2
           duplicate_name | the entry for tuple is refused: its name is already registered
           duplicate_type | money is refused: its type is already registered, as decimal.Decimal
           missing_class  | the Java class com.example.Absent is not on the class path
@@ -139,6 +140,23 @@ class RefusalTest extends PythonTestBase {
 
   record Spare() {}
 
+  record Shelf() {}
+
+  static final class ShelfCodec implements CollectionCodec<Shelf> {
+    @Override
+    public Shelf create() {
+      return new Shelf();
+    }
+
+    @Override
+    public List<?> items(Shelf shelf) {
+      return List.of();
+    }
+
+    @Override
+    public void replace(Shelf shelf, int start, int end, List<Object> items) {}
+  }
+
   static final class Unused {}
 
   static final class Used {}
@@ -165,7 +183,11 @@ class RefusalTest extends PythonTestBase {
         EXAMPLE + "Gauge",
         stub,
         EXAMPLE + "Gauge$Fields",
-        AnyCodec.class);
+        AnyCodec.class,
+        "java.util.Deque",
+        Shelf.class,
+        EXAMPLE + "DequeCodec",
+        ShelfCodec.class);
   }
 
   @Test
@@ -173,6 +195,9 @@ class RefusalTest extends PythonTestBase {
     assertExampleRefused(
         Map.of(EXAMPLE + "Fraction$Codec", Parcel.Codec.class),
         "must implement ValueCodec<com.example.types.Fraction>");
+    assertExampleRefused(
+        Map.of(EXAMPLE + "DequeCodec", Rack.Codec.class),
+        "must implement CollectionCodec<java.util.Deque>");
     assertExampleRefused(
         Map.of(EXAMPLE + "PyRandomCPeer", PyDeque.class), "must extend com.example.types.PyRandom");
   }
@@ -193,6 +218,9 @@ class RefusalTest extends PythonTestBase {
     assertExampleRefused(valueAndStub(Spare.class, Gauge.class), "Gauge is registered already");
     assertExampleRefused(valueAndStub(Spare.class, Used.class), "or Python has used it");
     assertExampleRefused(valueAndStub(Spare.class, Spare.class), "two of its entries are for");
+    assertExampleRefused(
+        Map.of(EXAMPLE + "Fraction", Spare.class, EXAMPLE + "Fraction$Codec", AnyCodec.class),
+        "java.util.Deque is converted by Jynx itself");
   }
 
   @Test

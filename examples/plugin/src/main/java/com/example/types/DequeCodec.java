@@ -1,0 +1,34 @@
+package com.example.types;
+
+import dev.jynx.CollectionCodec;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedList;
+import java.util.List;
+
+/** Java's {@link Deque}, which Python gets as a {@code collections.deque}. */
+final class DequeCodec implements CollectionCodec<Deque<Object>> {
+  @Override
+  public Deque<Object> create() {
+    return new ArrayDeque<>();
+  }
+
+  @Override
+  public Collection<?> items(Deque<Object> deque) {
+    return deque;
+  }
+
+  @Override
+  public void replace(Deque<Object> deque, int start, int end, List<Object> items) {
+    Deque<Object> after = new LinkedList<>();
+    while (deque.size() > end) {
+      after.addFirst(deque.removeLast());
+    }
+    while (deque.size() > start) {
+      deque.removeLast();
+    }
+    deque.addAll(items);
+    deque.addAll(after);
+  }
+}
