@@ -11,6 +11,7 @@ pub const API: &str = "dev.jynx";
 pub const WIRE: &str = "dev.jynx.internal.wire";
 /// Where the codecs are, unless they are nested in a class of the API.
 pub const TYPES: &str = "dev.jynx.internal.types";
+pub const START: &str = "dev.jynx.internal.start";
 pub const CROSSING: &str = "dev.jynx.internal.crossing";
 
 /// A class of static members.

@@ -1,4 +1,4 @@
-//! Writes Java's copy of the registry and of the protocol, when the jar is built.
+//! Writes Java's copy of the registry, the protocol and the native methods, when the jar is built.
 //!
 //! It reads the declarations as text. So it runs on the build machine, whatever the core is built
 //! for, and needs no Python.
@@ -8,6 +8,7 @@ mod constants;
 mod entries;
 mod evaluate;
 mod java;
+mod natives;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,8 @@ fn classes(crates: &Path) -> Result<Vec<Class>> {
     let types = crates.join("core/src/types");
     let entries = entries::read(|module| Source::open(&types.join(module).with_extension("rs")))?;
     let constants = constants::read(&Source::open_crates(crates)?)?.0;
+    let natives =
+        |name: &str| natives::declarations(&Source::open_all(vec![crates.join(name).join("src")])?);
     let mut classes = vec![
         Class {
             package: java::API,
@@ -50,6 +53,20 @@ fn classes(crates: &Path) -> Result<Vec<Class>> {
             summary: "What the core declares of each builtin entry, apart from its classes.",
             is_public: true,
             members: builtins::facts(&entries),
+        },
+        Class {
+            package: java::WIRE,
+            name: "Natives".into(),
+            summary: "The core's entry points.",
+            is_public: true,
+            members: natives("core")?,
+        },
+        Class {
+            package: java::START,
+            name: "LoaderNatives".into(),
+            summary: "The loader library's entry points.",
+            is_public: false,
+            members: natives("loader")?,
         },
     ];
     classes.extend(constants.into_iter().map(|(name, members)| Class {

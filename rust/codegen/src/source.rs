@@ -1,7 +1,7 @@
 //! A Rust file, parsed.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use syn::parse::Parse;
@@ -28,12 +28,14 @@ impl Source {
         Self::parse(&name, &text)
     }
 
-    /// Every file in the `src` of every crate in a folder, in the same order on every machine.
+    /// Every file in the `src` of every crate in a folder.
     pub fn open_crates(crates: &Path) -> Result<Vec<Self>> {
-        let mut pending = Vec::new();
-        for folder in fs::read_dir(crates)? {
-            pending.push(folder?.path().join("src"));
-        }
+        let sources = fs::read_dir(crates)?.map(|folder| Ok(folder?.path().join("src")));
+        Self::open_all(sources.collect::<Result<_>>()?)
+    }
+
+    /// Every file in these folders, in the same order on every machine.
+    pub fn open_all(mut pending: Vec<PathBuf>) -> Result<Vec<Self>> {
         let mut files = Vec::new();
         while let Some(path) = pending.pop() {
             if path.is_dir() {

@@ -7,7 +7,7 @@ pub const QUESTION: i32 = -1;
 #[doc(alias = "java:Protocol")]
 pub const SPARE_QUESTION: i32 = -2;
 /// In place of a reply's end: there is no reply, and the high half says why.
-#[doc(alias = "java:Builtins")]
+#[doc(alias = "java:Protocol")]
 pub const UNANSWERED: i32 = 0;
 
 /// Where the header, the target and the span of a call into Java are, from a context's address.

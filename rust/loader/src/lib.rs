@@ -19,7 +19,7 @@ use jynx_jvm::{Class, Register, Result, native_methods, sys};
 use jynx_os::libraries::{self, Library};
 use jynx_os::text::decode_path;
 
-const JAVA_CLASS: &CStr = c"dev/jynx/internal/start/Loader";
+const JAVA_CLASS: &CStr = c"dev/jynx/internal/start/LoaderNatives";
 
 /// # Safety
 /// Only the JVM may call this.

@@ -58,14 +58,15 @@ final class Loader {
 
   /** What any class loader of this process has passed to {@link #open}, or null. */
   static @Nullable LoadedPython loadedPython() {
-    byte[] record = record();
+    byte[] record = LoaderNatives.record();
     return record == null ? null : LoadedPython.decode(record);
   }
 
   /** Opens libpython, which ties the process to that Python. */
   static void open(LoadedPython python) {
     PythonInstall install = python.install();
-    byte[] failure = openPython(Platform.encode(install.libpython()), python.encode());
+    byte[] failure =
+        LoaderNatives.openPython(Platform.encode(install.libpython()), python.encode());
     if (failure != null) {
       throw new PythonStartException(
           "Cannot load "
@@ -82,7 +83,7 @@ final class Loader {
   static void register(Path core, Class<?> natives) {
     byte[] failure;
     try {
-      failure = registerCore(Platform.encode(core), natives);
+      failure = LoaderNatives.registerCore(Platform.encode(core), natives);
     } catch (LinkageError e) {
       throw new PythonStartException(unusableCore(core, e.toString()), e);
     }
@@ -99,10 +100,4 @@ final class Loader {
         + ". The file must be intact and from the same build as the Jynx jar. Delete it if it is"
         + " in Jynx's cache; replace it if it is in jynx.library.path.";
   }
-
-  private static native byte @Nullable [] record();
-
-  private static native byte @Nullable [] openPython(byte[] libpython, byte[] record);
-
-  private static native byte @Nullable [] registerCore(byte[] core, Class<?> natives);
 }

@@ -5,11 +5,11 @@ import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.jynx.CollectionCodec;
 import com.example.types.ExampleTypes;
 import com.example.types.Fraction;
 import com.example.types.Gauge;
 import com.example.types.PyDeque;
+import dev.jynx.CollectionCodec;
 import dev.jynx.PluginException;
 import dev.jynx.PluginPeer;
 import dev.jynx.PyObject;
