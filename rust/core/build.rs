@@ -6,6 +6,13 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     pyo3_build_config::use_pyo3_cfgs();
+    let abi = pyo3_build_config::get().target_abi();
+    let suffix = if abi.kind().is_free_threaded() {
+        "t"
+    } else {
+        ""
+    };
+    println!("cargo::rustc-env=JYNX_PYTHON_ABI={}{suffix}", abi.version());
     let package = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("python/jynx");
     println!("cargo::rerun-if-changed={}", package.display());
     let mut files = (fs::read_dir(package)?.map(|file| Ok(file?.path())))

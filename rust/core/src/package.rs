@@ -13,7 +13,7 @@ use crate::{java, modules, types};
 /// Each module's name and source.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/python_sources.rs"));
 
-pub fn install(py: Python<'_>, runtime: &Runtime) -> PyResult<()> {
+pub fn install(py: Python<'_>, runtime: &'static Runtime) -> PyResult<()> {
     modules::install(py)?;
     let native = PyModule::new(py, "jynx._native")?;
     native.add_function(wrap_pyfunction!(source, &native)?)?;
@@ -30,6 +30,7 @@ pub fn install(py: Python<'_>, runtime: &Runtime) -> PyResult<()> {
     crate::converters::install(&native)?;
     crate::plugins::install(&native)?;
     crate::buffers::install(&native)?;
+    jynx_python::arrow::install(&native)?;
     crate::process::install(&native)?;
     crate::libraries::install(&native)?;
     types::name_iterator_type(&native)?;

@@ -1,10 +1,12 @@
 //! The tables of one interpreter. Each host points to its runtime, and so does each crossing.
 
+use jynx_logic::epoch::Epoch;
 use jynx_python::floats::Floats;
 
+use crate::buffers::Copies;
 use crate::crossing::Keys;
 use crate::handles::Handles;
-use crate::java::{Classes, Epoch, Hosts, Stubs};
+use crate::java::{Classes, Hosts, Stubs};
 use crate::links;
 use crate::log::Log;
 use crate::names::Names;
@@ -23,6 +25,7 @@ pub struct Runtime {
     pub stubs: Stubs,
     pub classes: Classes,
     pub links: links::Table,
+    pub copies: Copies,
     pub epoch: Epoch,
     pub log: Log,
     pub orphans: Orphans,
@@ -41,6 +44,7 @@ impl Runtime {
             stubs: Stubs::new(),
             classes: Classes::new(),
             links: links::Table::new(),
+            copies: Copies::new(),
             epoch: Epoch::new(),
             log: Log::new(),
             orphans: Orphans::new(),

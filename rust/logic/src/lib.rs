@@ -2,4 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+pub mod epoch;
 pub mod numbers;
+pub mod shape;
+pub mod slots;
+pub mod utf16;

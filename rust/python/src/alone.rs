@@ -6,13 +6,31 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::heap;
+#[cfg(Py_GIL_DISABLED)]
+#[allow(non_snake_case)]
+unsafe extern "C" {
+    fn _PyEval_StopTheWorld(interpreter: *mut ffi::PyInterpreterState);
+    fn _PyEval_StartTheWorld(interpreter: *mut ffi::PyInterpreterState);
+}
 
-/// Runs `action` while no other thread does. It must not run Python code, which might wait for one.
-pub fn run<R>(py: Python<'_>, action: impl FnOnce() -> R) -> R {
-    let step = || catch_unwind(AssertUnwindSafe(action));
-    // SAFETY: nothing unwinds, and the callers keep to functions that are written in C.
-    unsafe { heap::frozen(py, step) }.unwrap_or_else(|panic| resume_unwind(panic))
+/// Runs `action` while no other thread runs Python code, and no collection starts. Calls into the
+/// host stay attached meanwhile. Python code in `action` could wait for a stopped thread for ever.
+pub fn run<R>(_attached: Python<'_>, action: impl FnOnce() -> R) -> R {
+    let action = || catch_unwind(AssertUnwindSafe(action));
+    // SAFETY: the thread is attached, nothing unwinds, and each step is undone.
+    let outcome = unsafe {
+        #[cfg(Py_GIL_DISABLED)]
+        _PyEval_StopTheWorld(ffi::PyInterpreterState_Get());
+        let collected = ffi::PyGC_Disable();
+        let result = crate::thread::staying_attached(action);
+        if collected != 0 {
+            ffi::PyGC_Enable();
+        }
+        #[cfg(Py_GIL_DISABLED)]
+        _PyEval_StartTheWorld(ffi::PyInterpreterState_Get());
+        result
+    };
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Whether the type's methods are C's, and cannot be replaced.

@@ -3,10 +3,11 @@
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::ptr;
 
+use jynx_logic::shape;
 use pyo3::exceptions::PyBufferError;
-use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyMemoryView;
+use pyo3::{PyTraverseError, PyVisit, ffi};
 
 use crate::Object;
 
@@ -55,7 +56,24 @@ pub fn is_exporter(object: &Object<'_>) -> bool {
     unsafe { ffi::PyObject_CheckBuffer(object.as_ptr()) != 0 }
 }
 
-/// Items side by side in C order, as an exporter describes them.
+/// Keeps a [`Block`]'s memory alive.
+pub trait Lender: Send + Sync {
+    /// Shows Python's collector the objects that it holds.
+    fn traverse(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError>;
+}
+
+/// Items side by side.
+pub struct Memory<'a> {
+    pub address: usize,
+    pub count: usize,
+    /// The `struct` module's code for an item.
+    pub format: &'a str,
+    pub item_bytes: usize,
+    pub is_read_only: bool,
+}
+
+/// What a view of a Java array or buffer holds on to.
+#[pyclass(frozen, name = "JavaMemory", module = "jynx")]
 pub struct Block {
     address: usize,
     format: CString,
@@ -64,38 +82,43 @@ pub struct Block {
     is_read_only: bool,
     shape: Vec<isize>,
     strides: Vec<isize>,
+    lender: Box<dyn Lender>,
 }
 
 impl Block {
-    pub fn new(
-        address: usize,
-        format: &str,
-        item_bytes: usize,
+    /// Exports the items in C order. It fails unless the shape has exactly that many.
+    ///
+    /// # Safety
+    /// The memory must be as described until the lender is dropped.
+    pub unsafe fn new(
+        memory: &Memory<'_>,
         shape: Vec<isize>,
-        is_read_only: bool,
+        lender: Box<dyn Lender>,
     ) -> PyResult<Self> {
-        let mut strides = vec![0; shape.len()];
-        let mut total_bytes = item_bytes as isize;
-        for (stride, length) in strides.iter_mut().zip(&shape).rev() {
-            *stride = total_bytes;
-            total_bytes = total_bytes.saturating_mul(*length);
-        }
+        let bytes = memory.count.saturating_mul(memory.item_bytes);
+        let strides = shape::strides(&shape, memory.item_bytes, bytes).ok_or_else(|| {
+            PyBufferError::new_err(format!(
+                "The shape {shape:?} does not fit {} items.",
+                memory.count
+            ))
+        })?;
         Ok(Self {
-            address,
-            format: CString::new(format)?,
-            item_bytes: item_bytes as isize,
-            total_bytes,
-            is_read_only,
+            address: memory.address,
+            format: CString::new(memory.format)?,
+            item_bytes: memory.item_bytes as isize,
+            total_bytes: bytes as isize,
+            is_read_only: memory.is_read_only,
             shape,
             strides,
+            lender,
         })
     }
 
     /// Answers a consumer's request.
     ///
     /// # Safety
-    /// `view` must be writable, and `owner` must keep both this block and its memory alive.
-    pub unsafe fn export(
+    /// `view` must be writable, and `owner` must keep this block alive.
+    unsafe fn export(
         &self,
         owner: Object<'_>,
         view: *mut ffi::Py_buffer,
@@ -133,6 +156,22 @@ impl Block {
             view.format = self.format.as_ptr().cast_mut();
         }
         Ok(())
+    }
+}
+
+#[pymethods]
+impl Block {
+    unsafe fn __getbuffer__(
+        this: Bound<'_, Self>,
+        view: *mut ffi::Py_buffer,
+        flags: c_int,
+    ) -> PyResult<()> {
+        // SAFETY: CPython passes a view to fill, and this object is the block.
+        unsafe { this.get().export(this.clone().into_any(), view, flags) }
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.lender.traverse(visit)
     }
 }
 
@@ -186,8 +225,9 @@ extern "C" fn release_buffer(_: *mut ffi::PyObject, _: *mut ffi::Py_buffer) {}
 
 /// A `bytearray` of `length` bytes that are not zeroed first, and their address.
 ///
-/// The caller writes them all before Python code gets the array.
-pub fn blank_bytearray(py: Python<'_>, length: usize) -> PyResult<(Object<'_>, usize)> {
+/// # Safety
+/// All of them must be written before anything reads the array.
+pub unsafe fn blank_bytearray(py: Python<'_>, length: usize) -> PyResult<(Object<'_>, usize)> {
     // SAFETY: the thread is attached, and a null source asks for uninitialised bytes.
     unsafe {
         let array = ffi::PyByteArray_FromStringAndSize(ptr::null(), length as _);

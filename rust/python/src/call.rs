@@ -1,7 +1,7 @@
 //! Vectorcall: calls that build no argument tuple and no bound method.
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyString, PyTuple};
 use pyo3::{Bound, ffi};
 
 use crate::Object;
@@ -11,7 +11,15 @@ pub type Keywords<'a, 'py> = Option<&'a Bound<'py, PyTuple>>;
 
 #[inline(always)]
 fn positional(arguments: usize, keywords: Keywords<'_, '_>) -> usize {
-    let named = keywords.map_or(0, |names| names.len());
+    let named = keywords.map_or(0, |names| {
+        // CPython's own functions take this on trust.
+        let are_text = names
+            .as_slice()
+            .iter()
+            .all(Bound::is_instance_of::<PyString>);
+        assert!(are_text, "a keyword is a string");
+        names.len()
+    });
     arguments
         .checked_sub(named)
         .expect("a value for each keyword")

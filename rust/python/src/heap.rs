@@ -5,37 +5,80 @@ use std::ffi::{c_int, c_void};
 use pyo3::prelude::*;
 use pyo3::{Borrowed, ffi};
 
-use crate::Object;
+use crate::{Object, alone};
 
 mod frames;
 
 #[allow(non_snake_case)]
 unsafe extern "C" {
     fn _PyWeakref_ClearRef(reference: *mut ffi::PyObject);
-    #[cfg(Py_GIL_DISABLED)]
-    fn _PyEval_StopTheWorld(interpreter: *mut ffi::PyInterpreterState);
-    #[cfg(Py_GIL_DISABLED)]
-    fn _PyEval_StartTheWorld(interpreter: *mut ffi::PyInterpreterState);
 }
 
-/// Runs `action` while no other thread runs Python code, and no collection starts. Calls into the
-/// host stay attached meanwhile.
+/// Shows that the heap does not change, so that objects can be looked at without being counted.
+pub struct Frozen<'py>(Python<'py>);
+
+/// Runs `action` while no other thread runs Python code, and no collection starts.
 ///
 /// # Safety
-/// `action` must not unwind or run Python code.
-pub unsafe fn frozen<R>(_attached: Python<'_>, action: impl FnOnce() -> R) -> R {
-    // SAFETY: the thread is attached, and each step is undone.
-    unsafe {
-        #[cfg(Py_GIL_DISABLED)]
-        _PyEval_StopTheWorld(ffi::PyInterpreterState_Get());
-        let collected = ffi::PyGC_Disable();
-        let result = crate::thread::staying_attached(action);
-        if collected != 0 {
-            ffi::PyGC_Enable();
+/// `action` must not run Python code, or free any object that it has shown to the [`Frozen`] or got from it.
+pub unsafe fn frozen<R>(py: Python<'_>, action: impl FnOnce(&Frozen<'_>) -> R) -> R {
+    alone::run(py, || action(&Frozen(py)))
+}
+
+impl<'py> Frozen<'py> {
+    pub fn py(&self) -> Python<'py> {
+        self.0
+    }
+
+    /// A reference that leaves the count as it is.
+    #[inline]
+    pub fn borrow(&self, object: &Py<PyAny>) -> Borrowed<'_, 'py, PyAny> {
+        // SAFETY: it is alive, and is not freed while the heap is frozen.
+        unsafe { Borrowed::from_ptr(self.0, object.as_ptr()) }
+    }
+
+    /// Shows `visit` each object that this one owns a reference to, and takes none itself. It
+    /// stops when `visit` returns false.
+    pub fn for_each_referent<'a, F>(&'a self, object: &Object<'py>, mut visit: F)
+    where
+        F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool,
+    {
+        // SAFETY: the heap is frozen while the referents are borrowed. A panic in `visit` aborts.
+        unsafe {
+            match frames::borrowed_by(object) {
+                None => {}
+                Some(borrowed) if borrowed.is_empty() => traverse(object, visit),
+                Some(mut borrowed) => traverse(object, |referent| {
+                    match borrowed.iter().position(|it| *it == referent.as_ptr()) {
+                        Some(place) => {
+                            borrowed.swap_remove(place);
+                            true
+                        }
+                        None => visit(referent),
+                    }
+                }),
+            }
         }
-        #[cfg(Py_GIL_DISABLED)]
-        _PyEval_StartTheWorld(ffi::PyInterpreterState_Get());
-        result
+    }
+
+    /// Makes every weak reference to the object dead, and keeps those references for their callbacks.
+    pub fn clear_weak_references(&self, object: &Object<'py>, cleared: &mut Vec<Cleared>) {
+        // SAFETY: clearing takes the reference off the list, and runs no Python code. One that has
+        // begun to die is not revived.
+        unsafe {
+            loop {
+                let reference = first_weak_reference(object);
+                if reference.is_null() {
+                    return;
+                }
+                if ffi::Py_REFCNT(reference) > 0 {
+                    cleared.push(Cleared(
+                        Bound::from_borrowed_ptr(self.0, reference).unbind(),
+                    ));
+                }
+                _PyWeakref_ClearRef(reference);
+            }
+        }
     }
 }
 
@@ -64,34 +107,7 @@ pub fn has_heap_type(object: &Object<'_>) -> bool {
     unsafe { ffi::PyType_HasFeature(object.get_type_ptr(), ffi::Py_TPFLAGS_HEAPTYPE) != 0 }
 }
 
-/// Shows `visit` each object that this one owns a reference to, and takes none itself. It
-/// stops when `visit` returns false.
-///
-/// # Safety
-/// The heap must stay [`frozen`] while the referents are in use, and `visit` must not unwind.
-pub unsafe fn for_each_referent<'a, 'py, F>(object: &Object<'py>, mut visit: F)
-where
-    F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool,
-{
-    // SAFETY: the caller's promise.
-    unsafe {
-        match frames::borrowed_by(object) {
-            None => {}
-            Some(borrowed) if borrowed.is_empty() => traverse(object, visit),
-            Some(mut borrowed) => traverse(object, |referent| {
-                match borrowed.iter().position(|it| *it == referent.as_ptr()) {
-                    Some(place) => {
-                        borrowed.swap_remove(place);
-                        true
-                    }
-                    None => visit(referent),
-                }
-            }),
-        }
-    }
-}
-
-/// As [`for_each_referent`], with the references that a frame only borrows.
+/// As [`Frozen::for_each_referent`], with the references that a frame only borrows.
 unsafe fn traverse<'a, 'py, F>(object: &Object<'py>, mut visit: F)
 where
     F: FnMut(Borrowed<'a, 'py, PyAny>) -> bool,
@@ -137,45 +153,29 @@ pub fn is_weakly_referenced(object: &Object<'_>) -> bool {
     !first_weak_reference(object).is_null()
 }
 
-/// Makes every weak reference to the object dead, and keeps those references for their callbacks.
-///
-/// # Safety
-/// The heap must be [`frozen`].
-pub unsafe fn clear_weak_references<'py>(object: &Object<'py>, cleared: &mut Vec<Object<'py>>) {
-    // SAFETY: clearing takes the reference off the list, and runs no Python code. One that has
-    // begun to die is not revived.
-    unsafe {
-        loop {
-            let reference = first_weak_reference(object);
-            if reference.is_null() {
-                return;
-            }
-            if ffi::Py_REFCNT(reference) > 0 {
-                cleared.push(Bound::from_borrowed_ptr(object.py(), reference));
-            }
-            _PyWeakref_ClearRef(reference);
-        }
-    }
-}
+/// A weak reference that is dead, and whose callback has not been called.
+pub struct Cleared(Py<PyAny>);
 
-/// Calls a cleared weak reference's callback, as the death of its object would have.
-pub fn notify(reference: &Object<'_>) {
-    /// The start of `PyWeakReference`, which a proxy has too, though no attribute shows it.
-    #[repr(C)]
-    struct Start {
-        header: ffi::PyObject,
-        object: *mut ffi::PyObject,
-        callback: *mut ffi::PyObject,
-    }
-    let py = reference.py();
-    // SAFETY: the reference is on no object's list, so nothing else will take its callback.
-    let callback = unsafe {
-        let field = &raw mut (*reference.as_ptr().cast::<Start>()).callback;
-        Bound::from_owned_ptr_or_opt(py, field.replace(std::ptr::null_mut()))
-    };
-    if let Some(callback) = callback
-        && let Err(error) = callback.call1((reference,))
-    {
-        error.write_unraisable(py, Some(&callback));
+impl Cleared {
+    /// Calls the callback, as the death of the object would have.
+    pub fn notify(self, py: Python<'_>) {
+        /// The start of `PyWeakReference`, which a proxy has too, though no attribute shows it.
+        #[repr(C)]
+        struct Start {
+            header: ffi::PyObject,
+            object: *mut ffi::PyObject,
+            callback: *mut ffi::PyObject,
+        }
+        let reference = &self.0.into_bound(py);
+        // SAFETY: the reference is on no object's list, so nothing else will take its callback.
+        let callback = unsafe {
+            let field = &raw mut (*reference.as_ptr().cast::<Start>()).callback;
+            Bound::from_owned_ptr_or_opt(py, field.replace(std::ptr::null_mut()))
+        };
+        if let Some(callback) = callback
+            && let Err(error) = callback.call1((reference,))
+        {
+            error.write_unraisable(py, Some(&callback));
+        }
     }
 }

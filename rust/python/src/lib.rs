@@ -3,6 +3,7 @@
 //! It knows nothing of JNI. Everything that PyO3 offers safely is used from PyO3 instead.
 
 pub mod alone;
+pub mod arrow;
 pub mod buffer;
 pub mod call;
 pub mod exception;
@@ -18,6 +19,7 @@ pub mod number;
 pub mod process;
 pub mod seen;
 pub mod sequence;
+mod shared_map;
 pub mod startup;
 pub mod stub;
 pub mod text;
@@ -26,6 +28,7 @@ pub mod vectorcall;
 pub mod watch;
 
 pub use locked::Locked;
+pub use shared_map::SharedMap;
 
 /// An owned reference to any Python object.
 pub type Object<'py> = pyo3::Bound<'py, pyo3::PyAny>;

@@ -4,20 +4,22 @@
 //! are never freed, and their instances do not count references to them.
 
 use std::ffi::{CStr, c_int, c_void};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use once_cell::sync::OnceCell;
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyTuple, PyType};
 use pyo3::{Borrowed, ffi};
 
-use crate::{Object, heap};
+use crate::{Object, alone};
 
 type Raw = *mut ffi::PyObject;
 
 /// Keeps what belongs to each marking object, by that object's address.
-pub trait Keeper {
+///
+/// # Safety
+/// What [`Keeper::owned`] gives must be references that the keeper holds until Python code next runs.
+pub unsafe trait Keeper {
     /// The references that the object owns through the keeper. It must not run Python code.
     fn owned(py: Python<'_>, address: usize) -> Option<[Raw; 2]>;
 
@@ -28,7 +30,7 @@ pub trait Keeper {
     fn changed(object: &Object<'_>);
 }
 
-static TYPES: OnceLock<[Py<PyType>; 3]> = OnceLock::new();
+static TYPES: OnceCell<[Py<PyType>; 3]> = OnceCell::new();
 
 fn bases() -> [*mut ffi::PyTypeObject; 3] {
     [
@@ -131,12 +133,10 @@ pub fn in_one_step<R>(collection: &Object<'_>, action: impl FnOnce() -> R) -> R 
     if !cfg!(Py_GIL_DISABLED) || !can_mark(collection) {
         return action();
     }
-    let step = || {
+    alone::run(collection.py(), || {
         stop(collection);
-        catch_unwind(AssertUnwindSafe(action))
-    };
-    // SAFETY: nothing unwinds, and an exact collection's methods are C.
-    unsafe { heap::frozen(collection.py(), step) }.unwrap_or_else(|panic| resume_unwind(panic))
+        action()
+    })
 }
 
 /// Makes the object exactly a list, dict or set again.

@@ -1,25 +1,24 @@
 //! Native types whose instances stand for objects of the host.
 //!
-//! A stub holds no link to its object: the owner keeps that by address, and is told when the stub
+//! A stub does not point to its object: a [`Table`] keeps that by address, and is told when the stub
 //! dies. So a stub's memory is the header and its mirrored bytes, and it can also be an exception.
 
-use std::ffi::{CStr, c_void};
+mod table;
+mod trailing;
+
+use std::ffi::{CStr, c_int, c_void};
 use std::ptr::{self, NonNull};
 
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::sync::critical_section::with_critical_section;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::{PyTuple, PyType, PyWeakrefReference};
 
+pub use self::table::{Entry, Table};
+pub use self::trailing::Trailing;
 use crate::Object;
-use crate::layout::HEADER_BYTES;
-
-/// Keeps the links of stubs.
-pub trait Owner {
-    /// Called as a stub is freed. It must neither run Python code nor panic.
-    fn forget(py: Python<'_>, stub: Address);
-}
+use crate::layout::{HEADER_BYTES, basic_size};
+use crate::vectorcall::{self, Callable};
 
 /// Where a stub is. It owns no reference.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,6 +26,8 @@ pub struct Address(NonNull<ffi::PyObject>);
 
 // SAFETY: the pointer is only followed by `revive`, which needs an attached thread.
 unsafe impl Send for Address {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Address {}
 
 impl Address {
     #[inline]
@@ -37,8 +38,8 @@ impl Address {
     /// A new reference, unless the stub has begun to die.
     ///
     /// # Safety
-    /// The stub came from [`allocate`] or [`make_revivable`], and [`Owner::forget`] has not returned for it and cannot
-    /// return during this call.
+    /// [`make_revivable`] must have been given the object, and its memory must not be freed before
+    /// this returns.
     #[inline]
     pub unsafe fn revive(self, py: Python<'_>) -> Option<Object<'_>> {
         let stub = self.0.as_ptr();
@@ -53,16 +54,27 @@ impl Address {
 }
 
 /// Makes a stub type whose instances have `trailing` bytes after the header, or the size that
-/// they inherit if that is zero.
-pub fn define<'py, O: Owner>(
+/// they inherit if that is zero. A base is `object`, a stub type or, with no such bytes, `Exception`.
+pub fn define<'py>(
     name: &'static CStr,
     bases: &Bound<'py, PyTuple>,
     trailing: usize,
 ) -> PyResult<Bound<'py, PyType>> {
+    // Any other base would have fields, or a destructor, that `deallocate` knows nothing of.
+    let py = bases.py();
+    let is_known = |base: Object<'py>| {
+        base.cast::<PyType>().is_ok_and(|base| match trailing {
+            0 => is_defined(base) || base.is(py.get_type::<PyException>()),
+            _ => is_defined(base) && basic_size(base) == HEADER_BYTES,
+        }) || base.is(py.get_type::<PyAny>())
+    };
+    if !bases.iter().all(is_known) || trailing > c_int::MAX as usize - HEADER_BYTES {
+        return Err(PyTypeError::new_err("a stub type cannot have this layout"));
+    }
     let mut slots = [
         ffi::PyType_Slot {
             slot: ffi::Py_tp_dealloc,
-            pfunc: deallocate::<O> as *mut c_void,
+            pfunc: deallocate as *mut c_void,
         },
         ffi::PyType_Slot::default(),
     ];
@@ -95,86 +107,158 @@ unsafe fn builtin_base(py: Python<'_>, class: *mut ffi::PyTypeObject) -> *mut ff
     }
 }
 
-/// Checks that [`allocate`] can make instances of a subclass of `root`, which [`define`] made, and
-/// sees to it that the owner hears of their deaths.
-pub fn admit<O: Owner>(class: &Bound<'_, PyType>, root: &Bound<'_, PyType>) -> PyResult<()> {
-    let (py, pointer) = (class.py(), class.as_type_ptr());
-    // SAFETY: the types are alive, and a heap type has a base. A class statement gave any type
-    // that does not descend from `root` the collector's header, which `free` expects.
-    unsafe {
-        let (mut base, mut is_told) = (pointer, false);
-        while ffi::PyType_HasFeature(base, ffi::Py_TPFLAGS_HEAPTYPE) != 0 {
-            let is_defined = ffi::PyType_IsSubtype(base, root.as_type_ptr()) != 0
-                && ffi::PyType_HasFeature(base, ffi::Py_TPFLAGS_IMMUTABLETYPE) != 0;
-            is_told |= is_defined;
-            base = (*base).tp_base;
-        }
-        if ffi::PyType_IsSubtype(pointer, root.as_type_ptr()) == 0
-            || base != builtin_base(py, pointer)
-            || !(is_told || ffi::PyType_IS_GC(pointer) != 0)
-        {
-            return Err(PyTypeError::new_err(format!(
-                "{} cannot derive from both a Java type and {}",
-                class.name()?,
-                CStr::from_ptr((*base).tp_name).to_string_lossy()
-            )));
-        }
-        // A Python base that comes first lays the instance out, and so `deallocate` never runs.
-        if !is_told {
-            (*pointer).tp_free = Some(free::<O>);
-        }
-    }
-    Ok(())
-}
-
-/// Shows the bytes that `layout` puts after the header of a stub.
-///
-/// # Safety
-/// [`define`] must have made `layout`, with trailing bytes.
+/// Whether [`define`] made the type.
 #[inline]
-pub unsafe fn with_trailing<R>(
-    stub: &Object<'_>,
-    layout: &Bound<'_, PyType>,
-    action: impl FnOnce(&mut [u8]) -> R,
-) -> PyResult<R> {
-    let layout_type = layout.as_type_ptr();
-    // SAFETY: an instance of the layout has those bytes, and the critical section lends them to
-    // one thread at a time.
-    unsafe {
-        if ffi::PyObject_TypeCheck(stub.as_ptr(), layout_type) == 0 {
-            return Err(PyTypeError::new_err(format!("expected {}", layout.name()?)));
+fn is_defined(class: &Bound<'_, PyType>) -> bool {
+    // SAFETY: the type is alive, and its destructor never changes.
+    unsafe { has_stub_destructor(class.as_type_ptr()) }
+}
+
+#[inline]
+unsafe fn has_stub_destructor(class: *mut ffi::PyTypeObject) -> bool {
+    // SAFETY: the caller passes a live type.
+    unsafe { (*class).tp_dealloc }
+        .is_some_and(|own| ptr::fn_addr_eq(own, deallocate as ffi::destructor))
+}
+
+/// A type whose instances are stubs: the table hears of their deaths.
+#[derive(Clone)]
+#[repr(transparent)]
+pub struct Class<'py>(Bound<'py, PyType>);
+
+impl<'py> Class<'py> {
+    /// For a type that [`define`] made.
+    #[inline]
+    pub fn defined(class: Bound<'py, PyType>) -> PyResult<Self> {
+        match is_defined(&class) {
+            true => Ok(Self(class)),
+            false => Err(PyTypeError::new_err("this is not a type of Java objects")),
         }
-        let length = (*layout_type).tp_basicsize as usize - HEADER_BYTES;
-        let bytes = stub.as_ptr().cast::<u8>().add(HEADER_BYTES);
-        Ok(with_critical_section(stub, || {
-            action(std::slice::from_raw_parts_mut(bytes, length))
-        }))
     }
-}
 
-/// A zeroed instance of `class`, made without running its `__new__` or `__init__`.
-///
-/// # Safety
-/// [`define`] must have made `class`, or [`admit`] have passed it.
-pub unsafe fn allocate<'py>(class: &Bound<'py, PyType>) -> PyResult<Object<'py>> {
-    let (py, class) = (class.py(), class.as_type_ptr());
-    // SAFETY: the base's constructor allocates through `class`, and sets up the base's own fields.
-    // `object` has none but a dict.
-    unsafe {
-        let base = builtin_base(py, class);
-        let stub = if base == &raw mut ffi::PyBaseObject_Type && (*class).tp_dictoffset == 0 {
-            ffi::PyType_GenericAlloc(class, 0)
-        } else {
-            let new = (*base).tp_new.expect("builtins have a constructor");
-            new(class, PyTuple::empty(py).as_ptr(), ptr::null_mut())
+    /// For a subclass of `root`, which [`define`] made.
+    pub fn admit(class: Bound<'py, PyType>, root: &Bound<'_, PyType>) -> PyResult<Self> {
+        let (py, pointer) = (class.py(), class.as_type_ptr());
+        // SAFETY: the types are alive, and a heap type has a base. `free` is only given to a type
+        // whose instances have the collector's header.
+        unsafe {
+            let (mut base, mut is_told) = (pointer, false);
+            while ffi::PyType_HasFeature(base, ffi::Py_TPFLAGS_HEAPTYPE) != 0 {
+                is_told |= has_stub_destructor(base);
+                base = (*base).tp_base;
+            }
+            if ffi::PyType_IsSubtype(pointer, root.as_type_ptr()) == 0
+                || base != builtin_base(py, pointer)
+                || !(is_told || ffi::PyType_IS_GC(pointer) != 0)
+            {
+                return Err(PyTypeError::new_err(format!(
+                    "{} cannot derive from both a Java type and {}",
+                    class.name()?,
+                    CStr::from_ptr((*base).tp_name).to_string_lossy()
+                )));
+            }
+            // A Python base that comes first lays the instance out, and so `deallocate` never runs.
+            if !is_told {
+                (*pointer).tp_free = Some(free);
+            }
+        }
+        Ok(Self(class))
+    }
+
+    /// A zeroed instance, made without running `__new__` or `__init__`.
+    pub fn allocate(&self) -> PyResult<Stub<'py>> {
+        let (py, class) = (self.0.py(), self.0.as_type_ptr());
+        // SAFETY: the base's constructor allocates through `class`, and sets up the base's own
+        // fields. `object` has none but a dict.
+        let stub = unsafe {
+            let base = builtin_base(py, class);
+            let stub = if base == &raw mut ffi::PyBaseObject_Type && (*class).tp_dictoffset == 0 {
+                ffi::PyType_GenericAlloc(class, 0)
+            } else {
+                let new = (*base).tp_new.expect("builtins have a constructor");
+                new(class, PyTuple::empty(py).as_ptr(), ptr::null_mut())
+            };
+            Bound::from_owned_ptr_or_err(py, stub)?
         };
-        let stub = Bound::from_owned_ptr_or_err(py, stub)?;
         make_revivable(&stub);
-        Ok(stub)
+        Ok(Stub(stub))
+    }
+
+    /// Has a call of this class, and of no subclass, run `C`.
+    pub fn set_constructor<C: Constructor>(&self) {
+        struct Constructing<C>(C);
+
+        impl<C: Constructor> Callable for Constructing<C> {
+            #[inline(always)]
+            fn call<'py>(
+                class: &Object<'py>,
+                arguments: &[Object<'py>],
+                keywords: bool,
+            ) -> PyResult<Object<'py>> {
+                // SAFETY: only a `Class` is given this callable, and both are an object's pointer.
+                let class = unsafe { &*ptr::from_ref(class).cast::<Class<'py>>() };
+                C::construct(class, arguments, keywords)
+            }
+        }
+        vectorcall::set_constructor::<Constructing<C>>(&self.0);
+    }
+
+    #[inline]
+    pub fn as_type(&self) -> &Bound<'py, PyType> {
+        &self.0
+    }
+
+    pub fn into_any(self) -> Object<'py> {
+        self.0.into_any()
+    }
+
+    pub fn downgrade(&self) -> PyResult<WeakClass> {
+        Ok(WeakClass(PyWeakrefReference::new(&self.0)?.unbind()))
     }
 }
 
-/// Lets [`Address::revive`] work on an instance of a class that was admitted.
+/// What a call of a [`Class`] runs. See [`Callable`].
+pub trait Constructor {
+    fn construct<'py>(
+        class: &Class<'py>,
+        arguments: &[Object<'py>],
+        keywords: bool,
+    ) -> PyResult<Object<'py>>;
+}
+
+/// Dropping it runs no Python code.
+pub struct WeakClass(Py<PyWeakrefReference>);
+
+impl WeakClass {
+    #[inline]
+    pub fn upgrade<'py>(&self, py: Python<'py>) -> Option<Class<'py>> {
+        Some(Class(self.0.bind(py).upgrade()?.cast_into().ok()?))
+    }
+}
+
+/// An instance of a [`Class`].
+pub struct Stub<'py>(Object<'py>);
+
+impl<'py> Stub<'py> {
+    /// For an instance that Python code made. See [`Class::admit`].
+    pub fn adopt(object: Object<'py>, root: &Bound<'_, PyType>) -> PyResult<Self> {
+        Class::admit(object.get_type(), root)?;
+        make_revivable(&object);
+        Ok(Self(object))
+    }
+
+    #[inline]
+    pub fn as_any(&self) -> &Object<'py> {
+        &self.0
+    }
+
+    #[inline]
+    pub fn into_any(self) -> Object<'py> {
+        self.0
+    }
+}
+
+/// Lets [`Address::revive`] work on the object.
 #[inline]
 pub fn make_revivable(_stub: &Object<'_>) {
     #[cfg(Py_GIL_DISABLED)]
@@ -184,12 +268,14 @@ pub fn make_revivable(_stub: &Object<'_>) {
     };
 }
 
-unsafe extern "C" fn deallocate<O: Owner>(stub: *mut ffi::PyObject) {
+/// Its address tells the types that [`define`] made, so there must be only one copy of it.
+#[inline(never)]
+unsafe extern "C" fn deallocate(stub: *mut ffi::PyObject) {
     // SAFETY: CPython calls this attached, once, on an instance of a heap type, which owns a
     // reference to that type.
     unsafe {
         let (py, class) = (Python::assume_attached(), ffi::Py_TYPE(stub));
-        O::forget(py, Address(NonNull::new_unchecked(stub)));
+        table::forget(py, Address(NonNull::new_unchecked(stub)));
         (*builtin_base(py, class))
             .tp_dealloc
             .expect("builtins have a destructor")(stub);
@@ -197,11 +283,11 @@ unsafe extern "C" fn deallocate<O: Owner>(stub: *mut ffi::PyObject) {
     }
 }
 
-unsafe extern "C" fn free<O: Owner>(stub: *mut c_void) {
+unsafe extern "C" fn free(stub: *mut c_void) {
     // SAFETY: CPython calls this attached, once, on an object that has the collector's header.
     unsafe {
         let address = Address(NonNull::new_unchecked(stub.cast()));
-        O::forget(Python::assume_attached(), address);
+        table::forget(Python::assume_attached(), address);
         ffi::PyObject_GC_Del(stub);
     }
 }

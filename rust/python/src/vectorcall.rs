@@ -2,6 +2,7 @@
 
 use std::ffi::c_ulong;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicIsize, AtomicPtr, Ordering};
 use std::{ptr, slice};
 
 use pyo3::exceptions::PySystemError;
@@ -60,10 +61,15 @@ unsafe extern "C" fn trampoline<C: Callable>(
 }
 
 /// # Safety
-/// No other thread may be using the type.
+/// The type must be alive, and ready for what the flags promise.
 unsafe fn add_flags(class: *mut ffi::PyTypeObject, flags: c_ulong) {
+    #[cfg(windows)]
+    use std::sync::atomic::AtomicU32 as AtomicFlags;
+    #[cfg(not(windows))]
+    use std::sync::atomic::AtomicU64 as AtomicFlags;
     // SAFETY: the field is a `c_ulong`, or an atomic of the same layout.
-    unsafe { *(&raw mut (*class).tp_flags).cast::<c_ulong>() |= flags }
+    unsafe { AtomicFlags::from_ptr((&raw mut (*class).tp_flags).cast()) }
+        .fetch_or(flags, Ordering::Release);
 }
 
 /// Has CPython call every object of `sample`'s type through its slot, and pass a receiver without
@@ -86,17 +92,17 @@ pub unsafe fn enable_method(sample: &Object<'_>, slot: &Slot) {
 
 /// Has a call of `class` run `C`, in place of its metaclass's `__call__`. Subclasses do not
 /// inherit this.
-///
-/// # Safety
-/// No other thread may be using the class.
-pub unsafe fn set_constructor<C: Callable>(class: &Bound<'_, PyType>) {
+pub(crate) fn set_constructor<C: Callable>(class: &Bound<'_, PyType>) {
     let (metaclass, class) = (class.as_any().get_type_ptr(), class.as_type_ptr());
     // SAFETY: a metaclass inherits the offset of this field from `type`. Its flag is only written
-    // for its first class, and a class whose field is empty is called as before.
+    // for its first class, and a class whose field is empty is called as before. A thread that
+    // makes a call meanwhile sees each word whole, and may take either way.
     unsafe {
-        (*class).tp_vectorcall = Some(trampoline::<C>);
+        AtomicPtr::<()>::from_ptr((&raw mut (*class).tp_vectorcall).cast())
+            .store(trampoline::<C> as *mut (), Ordering::Release);
         if ffi::PyType_HasFeature(metaclass, ffi::Py_TPFLAGS_HAVE_VECTORCALL) == 0 {
-            (*metaclass).tp_vectorcall_offset = ffi::PyType_Type.tp_vectorcall_offset;
+            AtomicIsize::from_ptr(&raw mut (*metaclass).tp_vectorcall_offset)
+                .store(ffi::PyType_Type.tp_vectorcall_offset, Ordering::Release);
             add_flags(metaclass, ffi::Py_TPFLAGS_HAVE_VECTORCALL);
         }
     }

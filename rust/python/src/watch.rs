@@ -32,11 +32,10 @@ mod versions {
 #[cfg(Py_3_14)]
 mod versions {
     use std::ffi::c_int;
-    use std::sync::OnceLock;
     use std::sync::atomic::{AtomicU64, Ordering};
 
     use pyo3::ffi;
-    use pyo3::sync::OnceLockExt;
+    use pyo3::sync::PyOnceLock;
     use pyo3::sync::critical_section::with_critical_section;
 
     use super::*;
@@ -51,7 +50,7 @@ mod versions {
     const NEVER: u64 = u64::MAX;
 
     /// `None` if CPython had no watcher left to give.
-    static WATCHER: OnceLock<Option<c_int>> = OnceLock::new();
+    static WATCHER: PyOnceLock<Option<c_int>> = PyOnceLock::new();
 
     /// A watcher is only given the dict's address. Dicts that share a count see false changes.
     static COUNTS: [AtomicU64; 1021] = [const { AtomicU64::new(0) }; 1021];
@@ -64,19 +63,27 @@ mod versions {
     /// It stops watching, or each later assignment would take half as long again.
     extern "C" fn count(_event: c_int, dict: Raw, _key: Raw, _value: Raw) -> c_int {
         count_of(dict).fetch_add(1, Ordering::Relaxed);
-        let watcher = WATCHER.get().copied().flatten();
         // SAFETY: CPython calls this attached, with the dict locked, and its own watcher of globals
         // stops in the same way.
-        watcher.map_or(0, |watcher| unsafe { ffi::PyDict_Unwatch(watcher, dict) })
+        unsafe {
+            let watcher = WATCHER.get(Python::assume_attached()).copied().flatten();
+            watcher.map_or(0, |watcher| ffi::PyDict_Unwatch(watcher, dict))
+        }
     }
 
     pub fn mark(dict: &Bound<'_, PyDict>) -> u64 {
         let add = || {
             // SAFETY: the thread is attached, and the core is never unloaded.
             let watcher = unsafe { PyDict_AddWatcher(count) };
-            PyErr::take(dict.py()).is_none().then_some(watcher)
+            if PyErr::take(dict.py()).is_some() {
+                tracing::debug!(
+                    "CPython has no dict watcher left, so Jynx compares dicts to find their changes"
+                );
+                return None;
+            }
+            Some(watcher)
         };
-        let Some(watcher) = *WATCHER.get_or_init_py_attached(dict.py(), add) else {
+        let Some(watcher) = *WATCHER.get_or_init(dict.py(), add) else {
             return NEVER;
         };
         with_critical_section(dict, || {

@@ -68,7 +68,7 @@ def format_exception(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     pending = [report]
     while pending:
-        link = pending.pop()
-        link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith("<jynx")]
-        pending += [cause for cause in (link.__cause__, link.__context__) if cause is not None]
+        each = pending.pop()
+        each.stack[:] = [frame for frame in each.stack if not frame.filename.startswith("<jynx")]
+        pending += [cause for cause in (each.__cause__, each.__context__) if cause is not None]
     return text("".join(report.format()))

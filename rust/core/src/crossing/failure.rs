@@ -1,4 +1,4 @@
-//! A Python exception for Java: each link of its chain, with all that a stack trace shows.
+//! A Python exception for Java: each exception of its chain, with all that a stack trace shows.
 
 use jynx_python::text::code_points;
 use pyo3::exceptions::{PyBaseException, PySystemExit};
@@ -13,7 +13,7 @@ use crate::wire::FailureKind;
 /// The JVM keeps no more frames of its own traces. `traceback()` has them all.
 const MAX_FRAMES: usize = 1024;
 /// Java prints a chain by recursion.
-const MAX_LINKS: usize = 256;
+const MAX_CHAINED: usize = 256;
 /// Frames in the embedded package tell a user nothing.
 const OWN_FILES: &[u8] = b"<jynx";
 
@@ -27,17 +27,17 @@ impl<'py> Crossing<'py> {
                 .into_any(),
         );
         while let Some(exception) = next
-            && chain.len() < MAX_LINKS
-            && !chain.iter().any(|link| link.is(&exception))
+            && chain.len() < MAX_CHAINED
+            && !chain.iter().any(|seen| seen.is(&exception))
         {
-            self.write_link(&exception)?;
+            self.write_exception(&exception)?;
             next = cause_of(&exception);
             chain.push(exception);
         }
         Ok(self.frame.put(FailureKind::End as u8)?)
     }
 
-    fn write_link(&mut self, exception: &Object<'py>) -> Result<()> {
+    fn write_exception(&mut self, exception: &Object<'py>) -> Result<()> {
         let py = self.py;
         let kind = if exception.is_exact_instance_of::<ConversionError>() {
             FailureKind::Conversion
@@ -99,15 +99,15 @@ fn cause_of<'py>(exception: &Object<'py>) -> Option<Object<'py>> {
     let suppressed = exception
         .getattr(intern!(py, "__suppress_context__"))
         .ok()?;
-    let link = |name| {
+    let chained = |name| {
         exception
             .getattr(name)
             .ok()
             .filter(Bound::is_instance_of::<PyBaseException>)
     };
     let context =
-        || link(intern!(py, "__context__")).filter(|_| suppressed.extract().ok() == Some(false));
-    link(intern!(py, "__cause__")).or_else(context)
+        || chained(intern!(py, "__context__")).filter(|_| suppressed.extract().ok() == Some(false));
+    chained(intern!(py, "__cause__")).or_else(context)
 }
 
 /// What `python` would exit with.

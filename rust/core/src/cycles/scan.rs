@@ -6,7 +6,7 @@
 //! An object with one reference lives and dies with its owner, so it becomes part of its owner's
 //! node. Most of a large model is like that, and takes no memory here.
 
-use jynx_python::heap;
+use jynx_python::heap::{self, Frozen};
 use pyo3::Borrowed;
 use pyo3::types::PyModule;
 
@@ -46,10 +46,7 @@ pub struct Scan<'py> {
 
 impl<'py> Scan<'py> {
     /// Gives up after `limit` references.
-    ///
-    /// # Safety
-    /// The heap must stay frozen for as long as the scan lives.
-    pub unsafe fn from_handles(py: Python<'py>, host: &Host, limit: usize) -> Option<Self> {
+    pub fn from_handles(heap: &'py Frozen<'py>, host: &Host, limit: usize) -> Option<Self> {
         let scanner = Scanner {
             scan: Self {
                 nodes: list([]),
@@ -58,6 +55,7 @@ impl<'py> Scan<'py> {
                 stubs: Map::default(),
                 followed: 0,
             },
+            heap,
             host,
             // Nodes and edges are numbered in 32 bits, one of which the graph uses.
             limit: limit.min(i32::MAX as usize - 1),
@@ -67,7 +65,7 @@ impl<'py> Scan<'py> {
             recent_edges: [(Numbers::NONE, 0); _],
             postponed: list([]),
         };
-        scanner.run(py)
+        scanner.run(heap.py())
     }
 
     pub fn edges_of(&self, node: u32) -> &[u32] {
@@ -76,9 +74,9 @@ impl<'py> Scan<'py> {
     }
 }
 
-/// It only exists while the heap is frozen.
 struct Scanner<'a, 'py> {
     scan: Scan<'py>,
+    heap: &'py Frozen<'py>,
     host: &'a Host,
     limit: usize,
     containers: Numbers,
@@ -100,8 +98,7 @@ impl<'py> Scanner<'_, 'py> {
             .handles
             .try_for_each(py, |handle, object| {
                 self.follow().then_some(())?;
-                // SAFETY: nothing is freed while the heap is frozen.
-                let object = unsafe { Borrowed::from_ptr(py, object.as_ptr()) };
+                let object = self.heap.borrow(object);
                 let held = self.held_by(object);
                 if held.is_some() || heap::is_container(&object) {
                     let node = self.count(object, held);
@@ -123,17 +120,15 @@ impl<'py> Scanner<'_, 'py> {
 
     /// Imported modules are alive, and lead to most of the heap.
     fn pass_over_modules(&mut self, py: Python<'py>) {
-        // SAFETY: the heap is frozen. Iterating would take the dict's lock, which a stopped thread
-        // may hold.
-        unsafe {
-            heap::for_each_referent(crate::modules::loaded(py), |module| {
+        // Iterating would take the dict's lock, which a stopped thread may hold.
+        self.heap
+            .for_each_referent(crate::modules::loaded(py), |module| {
                 if let Ok(module) = module.cast::<PyModule>() {
                     *self.containers.at(module.as_ptr().addr()) = KNOWN_ALIVE;
                     *self.containers.at(module.dict().as_ptr().addr()) = KNOWN_ALIVE;
                 }
                 true
             });
-        }
     }
 
     /// False once the limit is passed, as for the two below.
@@ -144,8 +139,8 @@ impl<'py> Scanner<'_, 'py> {
     }
 
     fn enter(&mut self, object: Seen<'py>, depth: u32) -> bool {
-        // SAFETY: the heap is frozen, and `visit` does not panic.
-        unsafe { heap::for_each_referent(&object, |referent| self.visit(referent, depth)) };
+        self.heap
+            .for_each_referent(&object, |referent| self.visit(referent, depth));
         self.scan.followed <= self.limit
     }
 

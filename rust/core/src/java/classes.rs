@@ -1,7 +1,7 @@
 //! The Python types of Java's classes. `jynx._java_classes` makes them, when an object first needs one.
 
+use jynx_python::stub::Class;
 use pyo3::intern;
-use pyo3::types::PyType;
 
 use super::{Host, upcall};
 use crate::modules;
@@ -15,13 +15,13 @@ pub(super) fn type_of<'py>(
     host: &'static Host,
     number: u32,
     slot: u32,
-) -> Result<Bound<'py, PyType>> {
+) -> Result<Class<'py>> {
     let known = || host.runtime.classes.get(py, host.id, number);
     if let Some(class) = known() {
-        return Ok(class.cast_into()?);
+        return Ok(class);
     }
     let view = upcall(py, host, Upcall::ViewOf, slot.into(), &[])?;
     let classes = modules::import(intern!(py, "jynx._java_classes"))?;
     let _kept = classes.call_method1(intern!(py, "type_for"), (view,))?;
-    Ok(known().ok_or_else(Error::malformed)?.cast_into()?)
+    known().ok_or_else(Error::malformed)
 }

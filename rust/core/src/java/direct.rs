@@ -7,9 +7,10 @@
 use std::ops::Range;
 
 use jynx_python::number::small_int;
+use jynx_python::stub::Class;
 use jynx_python::text::from_utf16;
 use jynx_typemap::{Frame, Reader};
-use pyo3::types::{PyBool, PyFloat, PyInt, PyString, PyType};
+use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
 
 use super::stubs::plain_stub;
 use super::upcall::{on_frame, receive_reply, transfer};
@@ -23,14 +24,14 @@ use crate::wire::{Upcall, Word};
 const MAX_OPERANDS: usize = 12;
 
 /// Calls a member. The caller keeps the operands alive, so their stubs need no pins.
-/// `makes` is the type from the table of classes whose constructor this is.
+/// `makes` is the type whose constructor this is.
 #[inline(always)]
 pub(super) fn call<'py>(
     py: Python<'py>,
     host: &'static Host,
     target: i64,
     operands: &[Object<'py>],
-    makes: Option<&Bound<'py, PyType>>,
+    makes: Option<&Class<'py>>,
 ) -> Result<Object<'py>> {
     let direct = on_frame(
         py,
@@ -124,7 +125,7 @@ fn read_result<'py>(
     context: &Context,
     word: i64,
     Range { start, end }: Range<usize>,
-    makes: Option<&Bound<'py, PyType>>,
+    makes: Option<&Class<'py>>,
 ) -> Result<Object<'py>> {
     let kind = context.frame.receive(start, end)?[0];
     Ok(match Word::numbered(kind) {

@@ -1,5 +1,6 @@
 //! One copy of Jynx's Java classes. Each class loader that loads the jar is a host of its own.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use jynx_jvm::StaticMethod;
@@ -22,20 +23,29 @@ pub struct Host {
     pub(super) spares: Spares,
     /// What the next message tells Java that Python has dropped.
     released: Locked<Vec<u64>>,
+    /// Whether there are any, which spares most messages the lock.
+    has_released: AtomicBool,
 }
 
 impl Host {
     /// Gives back a Java object that was sent `count` times.
     pub fn release(&self, py: Python<'_>, slot: u32, count: u32) {
-        let release = RELEASE | u64::from(count) << 32 | u64::from(slot);
-        self.released.with(py, |released| released.push(release));
+        self.add_release(py, RELEASE | u64::from(count) << 32 | u64::from(slot));
+    }
+
+    #[inline]
+    fn add_release(&self, py: Python<'_>, release: u64) {
+        self.released.with(py, |released| {
+            released.push(release);
+            self.has_released.store(true, Ordering::Relaxed);
+        });
     }
 
     /// Undoes the trailer of a message that Java will never read.
     pub fn take_back(&self, py: Python<'_>, mut trailer: Reader<'_>) {
         while let Ok(entry) = trailer.get::<u64>() {
             if entry & RELEASE != 0 {
-                self.released.with(py, |released| released.push(entry));
+                self.add_release(py, entry);
             } else {
                 self.runtime.handles.remove(py, entry);
             }
@@ -49,18 +59,15 @@ impl Host {
         py: Python<'_>,
         frame: &Frame,
     ) -> std::result::Result<usize, FrameError> {
-        self.released.with(
-            py,
-            #[inline(always)]
-            |released| {
-                if released.is_empty() {
-                    return Ok(0);
-                }
-                frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
-                frame.put_bytes(bytemuck::cast_slice(released))?;
-                Ok(released.drain(..).len())
-            },
-        )
+        if !self.has_released.load(Ordering::Relaxed) {
+            return Ok(0);
+        }
+        self.released.with(py, |released| {
+            frame.reserve(size_of_val(released.as_slice()) + size_of::<u32>())?;
+            frame.put_bytes(bytemuck::cast_slice(released))?;
+            self.has_released.store(false, Ordering::Relaxed);
+            Ok(released.drain(..).len())
+        })
     }
 }
 
@@ -81,6 +88,7 @@ impl Hosts {
             links: Scopes::default(),
             spares: Spares::default(),
             released: Locked::default(),
+            has_released: AtomicBool::new(false),
         })));
         id
     }

@@ -38,17 +38,14 @@ struct JavaItems {
 
 pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_class::<JavaItems>()?;
-    // SAFETY: the class is immutable, and no other thread runs Python yet.
-    unsafe { try_ready_first::<JavaItems>(&native.py().get_type::<JavaItems>()) };
+    try_ready_first::<JavaItems>(native.py());
     Ok(())
 }
 
 impl ReadsAhead for JavaItems {
     #[inline(always)]
-    fn ready<'py>(iterator: &Object<'py>) -> Option<Object<'py>> {
-        // SAFETY: only this class has the slot, and it has no subclasses.
-        let items = unsafe { iterator.cast_unchecked::<Self>() };
-        items.get().take_ready(iterator.py())
+    fn ready<'py>(iterator: &Bound<'py, Self>) -> Option<Object<'py>> {
+        iterator.get().take_ready(iterator.py())
     }
 }
 

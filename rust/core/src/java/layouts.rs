@@ -5,12 +5,11 @@
 
 use std::ffi::CStr;
 
-use jynx_python::stub;
+use jynx_python::stub::{self, Trailing};
 use jynx_typemap::TmeIndex;
 use pyo3::exceptions::PyException;
 use pyo3::types::{PyTuple, PyType};
 
-use super::stub_owner::StubOwner;
 use crate::buffers;
 use crate::prelude::*;
 use crate::runtime::Runtime;
@@ -19,15 +18,14 @@ use crate::types::{TME_INDEX_JAVA_ARRAY, TME_INDEX_JAVA_OBJECT};
 pub(super) fn install(native: &Bound<'_, PyModule>, runtime: &Runtime) -> PyResult<()> {
     let py = native.py();
     let bases = PyTuple::new(py, [py.get_type::<PyAny>()])?;
-    let object = stub::define::<StubOwner>(c"jynx.JavaObject", &bases, 0)?;
+    let object = stub::define(c"jynx.JavaObject", &bases, 0)?;
     let bases = PyTuple::new(py, [object.clone(), py.get_type::<PyException>()])?;
-    let throwable = stub::define::<StubOwner>(c"jynx.JavaThrowable", &bases, 0)?;
+    let throwable = stub::define(c"jynx.JavaThrowable", &bases, 0)?;
     let length = runtime
         .registry
         .entry(TME_INDEX_JAVA_ARRAY)?
         .truncate_trailing;
-    let array =
-        stub::define::<StubOwner>(c"jynx.JavaArray", &PyTuple::new(py, [&object])?, length)?;
+    let array = stub::define(c"jynx.JavaArray", &PyTuple::new(py, [&object])?, length)?;
     native.add("JavaThrowable", throwable)?;
     native.add("JavaArray", array)?;
     native.add("JavaObject", object)
@@ -38,25 +36,23 @@ pub(super) fn root<'py>(py: Python<'py>, runtime: &Runtime) -> Result<Bound<'py,
     runtime.registry.py_type(py, TME_INDEX_JAVA_OBJECT)
 }
 
-/// Shows the bytes that an entry mirrors, which must be `TRUNCATED`.
-pub fn with_mirrored<R>(
+/// The bytes that an entry mirrors, which must be `TRUNCATED`.
+#[inline]
+pub fn mirrored_bytes<'a, 'py>(
     runtime: &Runtime,
-    stub: &Object<'_>,
+    stub: &'a Object<'py>,
     index: TmeIndex,
-    action: impl FnOnce(&mut [u8]) -> R,
-) -> Result<R> {
+) -> Result<Trailing<'a, 'py>> {
     let layout = runtime.registry.py_type(stub.py(), index)?;
-    // SAFETY: the type of each entry that gets here came from `stub::define`.
-    Ok(unsafe { stub::with_trailing(stub, &layout, action) }?)
+    Ok(Trailing::of(stub, &layout)?)
 }
 
 /// Whether the bytes that Java wrote differ from the stub's. It reads past them if they do not.
 pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let mut input = crossing.input.clone();
     let stub = mirror.object.bind(crossing.py);
-    let changed = with_mirrored(crossing.runtime, stub, mirror.index(), |held| {
-        input.bytes(held.len()).map(|sent| sent != held)
-    })??;
+    let held = mirrored_bytes(crossing.runtime, stub, mirror.index())?;
+    let changed = !held.equals(input.bytes(held.length())?);
     if !changed {
         crossing.input = input;
     }
@@ -65,15 +61,9 @@ pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
 
 pub fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     let stub = mirror.object.bind(crossing.py);
-    Ok(with_mirrored(
-        crossing.runtime,
-        stub,
-        mirror.index(),
-        |held| {
-            let sent = crossing.input.bytes(held.len());
-            sent.map(|sent| held.copy_from_slice(sent))
-        },
-    )??)
+    let held = mirrored_bytes(crossing.runtime, stub, mirror.index())?;
+    held.write(crossing.input.bytes(held.length())?);
+    Ok(())
 }
 
 /// Brings a stub that just crossed up to date, if its entry asks for that.
@@ -92,8 +82,8 @@ pub(super) fn refresh<'py>(
             jy2py(crossing, &mut mirror)?;
         }
     }
-    if index == TME_INDEX_JAVA_ARRAY && buffers::any_views() {
-        buffers::arrived(stub)?;
+    if index == TME_INDEX_JAVA_ARRAY && crossing.runtime.copies.any() {
+        buffers::arrived(&crossing.runtime.copies, stub)?;
     }
     Ok(())
 }
@@ -106,5 +96,5 @@ pub fn define_layout<'py>(
     trailing: usize,
 ) -> Result<Bound<'py, PyType>> {
     let bases = PyTuple::new(py, [root(py, runtime)?])?;
-    Ok(stub::define::<StubOwner>(name, &bases, trailing)?)
+    Ok(stub::define(name, &bases, trailing)?)
 }

@@ -1,10 +1,11 @@
 //! Calls of Java's methods, constructors and fields. No Python code runs on the way.
 
 use jynx_python::layout;
+use jynx_python::stub::{self, Class};
 use jynx_python::vectorcall::{self, Callable, Slot};
 use pyo3::exceptions::PyTypeError;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::stubs::held_by;
@@ -47,12 +48,12 @@ fn call_in_step<'py>(
     host: &'static Host,
     target: i64,
     arguments: &[Object<'py>],
-    makes: Option<&Bound<'py, PyType>>,
+    makes: Option<&Class<'py>>,
 ) -> Result<Object<'py>> {
     let call = || direct::call(py, host, target, arguments, makes);
     let with_arrays = || {
-        if buffers::any_views() {
-            buffers::around_method(py, arguments, &call)
+        if host.runtime.copies.any() {
+            buffers::around_method(py, &host.runtime.copies, arguments, &call)
         } else {
             call()
         }
@@ -71,13 +72,13 @@ impl JavaMethod {
         py: Python<'py>,
         arguments: &[Object<'py>],
         keywords: bool,
-        makes: Option<&Bound<'py, PyType>>,
+        makes: Option<&Class<'py>>,
     ) -> PyResult<Object<'py>> {
         if keywords {
             return Err(self.refuse_keywords());
         }
         let (host, target) = self.target.ok_or_else(Error::malformed)?;
-        if buffers::any_views() || links::must_synchronise(host) {
+        if host.runtime.copies.any() || links::must_synchronise(host) {
             return Ok(call_in_step(py, host, target, arguments, makes)?);
         }
         Ok(direct::call(py, host, target, arguments, makes)?)
@@ -170,15 +171,15 @@ impl JavaMethod {
 /// A call of a Java class's type.
 pub(super) struct Constructor;
 
-impl Callable for Constructor {
+impl stub::Constructor for Constructor {
     #[inline]
-    fn call<'py>(
-        class: &Object<'py>,
+    fn construct<'py>(
+        class: &Class<'py>,
         arguments: &[Object<'py>],
         keywords: bool,
     ) -> PyResult<Object<'py>> {
-        let (py, class) = (class.py(), class.cast()?);
-        let found = layout::look_up(class, intern!(py, "__java_new__"));
+        let py = class.as_type().py();
+        let found = layout::look_up(class.as_type(), intern!(py, "__java_new__"));
         let constructors = found.ok_or_else(Error::malformed)?;
         (constructors.cast_exact::<JavaMethod>()?.get()).run(py, arguments, keywords, Some(class))
     }
@@ -198,8 +199,8 @@ pub(super) fn use_items<'py>(
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
     let call = || upcall(py, host, op, 0, operands);
-    match buffers::any_views() {
-        true => buffers::around_upcall(py, op, operands, &call),
+    match host.runtime.copies.any() {
+        true => buffers::around_upcall(py, &host.runtime.copies, op, operands, &call),
         false => call(),
     }
 }

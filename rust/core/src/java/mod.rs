@@ -3,7 +3,6 @@
 mod class_table;
 mod classes;
 mod direct;
-mod epoch;
 mod host;
 mod iterator;
 mod layouts;
@@ -11,18 +10,16 @@ mod method;
 mod native;
 mod origin;
 mod spares;
-mod stub_owner;
 mod stub_table;
 mod stubs;
 mod upcall;
 
 pub use class_table::Classes;
-pub use epoch::Epoch;
 pub use host::{Host, Hosts};
-pub use layouts::{define_layout, jy_check, jy2py, with_mirrored};
+pub use layouts::{define_layout, jy_check, jy2py, mirrored_bytes};
 pub use method::ask;
 pub use native::install;
 pub use spares::Spares;
 pub use stub_table::{Held, Stubs};
-pub use stubs::{read_stub, write_stub};
+pub use stubs::{held_by, read_stub, write_stub};
 pub use upcall::upcall;

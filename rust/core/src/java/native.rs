@@ -2,14 +2,13 @@
 
 use std::ffi::CString;
 
-use jynx_python::{stub, vectorcall};
+use jynx_python::stub::Class;
 use jynx_typemap::{SyncFunctions, TmeIndex};
 use pyo3::types::{PyTuple, PyType};
 
 use super::iterator;
-use super::layouts::{self, define_layout, jy_check, jy2py, with_mirrored};
+use super::layouts::{self, define_layout, jy_check, jy2py, mirrored_bytes};
 use super::method::{self, Constructor};
-use super::stub_owner::StubOwner;
 use super::stubs::{held_by, read_stub, write_stub};
 use crate::global::RUNTIME;
 use crate::prelude::*;
@@ -18,7 +17,8 @@ use crate::runtime::Runtime;
 use crate::types::TME_INDEX_JAVA_ARRAY;
 use crate::wire::Upcall;
 
-pub fn install(native: &Bound<'_, PyModule>, runtime: &Runtime) -> PyResult<()> {
+pub fn install(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult<()> {
+    runtime.stubs.install();
     layouts::install(native, runtime)?;
     method::install(native)?;
     iterator::install(native)?;
@@ -47,7 +47,10 @@ fn holds_java_object(stub: &Object<'_>) -> bool {
 #[pyfunction]
 fn known_type<'py>(view: &Object<'py>, number: u32) -> Result<Option<Object<'py>>> {
     let host = held_by(&RUNTIME, view)?.host;
-    Ok(RUNTIME.classes.get(view.py(), host.id, number))
+    Ok(RUNTIME
+        .classes
+        .get(view.py(), host.id, number)
+        .map(Class::into_any))
 }
 
 /// Takes a type that was just made. Returns it, or the one that another thread made first.
@@ -58,18 +61,16 @@ fn remember_type<'py>(
     class: Bound<'py, PyType>,
 ) -> Result<Object<'py>> {
     let host = held_by(&RUNTIME, view)?.host;
-    stub::admit::<StubOwner>(&class, &layouts::root(view.py(), &RUNTIME)?)?;
-    // SAFETY: the type is not in the table yet, so only this thread has it.
-    unsafe { vectorcall::set_constructor::<Constructor>(&class) };
-    Ok(RUNTIME.classes.add(host.id, number, class)?)
+    let class = Class::admit(class, &layouts::root(view.py(), &RUNTIME)?)?;
+    class.set_constructor::<Constructor>();
+    Ok(RUNTIME.classes.add(host.id, number, class)?.into_any())
 }
 
 /// An instance of a Python subclass of a Java class. It holds its Java half once that has crossed.
 #[pyfunction]
 fn new_half<'py>(class: &Bound<'py, PyType>) -> Result<Object<'py>> {
-    stub::admit::<StubOwner>(class, &layouts::root(class.py(), &RUNTIME)?)?;
-    // SAFETY: the class was admitted.
-    Ok(unsafe { stub::allocate(class) }?)
+    let class = Class::admit(class.clone(), &layouts::root(class.py(), &RUNTIME)?)?;
+    Ok(class.allocate()?.into_any())
 }
 
 #[pyfunction]
@@ -79,9 +80,9 @@ fn layout_of(py: Python<'_>, index: TmeIndex) -> Result<Bound<'_, PyType>> {
 
 #[pyfunction]
 fn array_length(array: &Object<'_>) -> Result<isize> {
-    with_mirrored(&RUNTIME, array, TME_INDEX_JAVA_ARRAY, |length| {
-        bytemuck::pod_read_unaligned(length)
-    })
+    let mut length = [0; size_of::<isize>()];
+    mirrored_bytes(&RUNTIME, array, TME_INDEX_JAVA_ARRAY)?.read(&mut length);
+    Ok(isize::from_ne_bytes(length))
 }
 
 /// Adds an entry for a Java class whose stubs mirror this many bytes, and returns its index.

@@ -3,13 +3,12 @@
 //! A frame is a stack, and greenlets do not finish in order. So each call then borrows a frame for
 //! itself, and Java uses that one, in place of its thread's, until the call returns.
 
+use std::sync::Arc;
+
 use jynx_python::Locked;
 
-use super::Host;
-use super::upcall::open_context;
 use crate::context::Context;
 use crate::prelude::*;
-use crate::wire::Opening;
 
 /// A host has as many as it has ever had calls waiting at once.
 #[derive(Default)]
@@ -17,11 +16,11 @@ pub struct Spares(Locked<Vec<&'static Context>>);
 
 impl Spares {
     #[inline(never)]
-    pub(super) fn take(&self, py: Python<'_>, host: &'static Host) -> Result<&'static Context> {
+    pub(super) fn take(&self, py: Python<'_>, open: &dyn Fn() -> Result<Arc<Context>>) -> Result<&'static Context> {
         match self.0.with(py, Vec::pop) {
             Some(spare) => Ok(spare),
             // A spare context is never closed.
-            None => Ok(Box::leak(Box::new(open_context(py, host, Opening::Spare)?))),
+            None => Ok(Box::leak(Box::new(open()?))),
         }
     }
 

@@ -3,10 +3,9 @@
 //! Java keeps an object in a slot and counts how often it has sent it. A stub counts how often it
 //! was received, and gives that many back when it dies, so a message in flight keeps the slot.
 
-use jynx_python::stub::Address;
-use jynx_python::{Locked, Object};
+use jynx_python::Object;
+use jynx_python::stub::{self, Address, Stub};
 use pyo3::Python;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Host;
 
@@ -21,53 +20,90 @@ pub struct Held {
     pub received: u32,
 }
 
-struct Table {
-    held: FxHashMap<Address, Held>,
-    /// By host and then by slot. Java reuses its slots, so they stay dense.
-    by_slot: Vec<Vec<Option<Address>>>,
+impl stub::Entry for Held {
+    #[inline]
+    fn forgotten(self, py: Python<'_>, stub: Address) {
+        let by_slot = &self.host.runtime.stubs.by_slot;
+        // The object may have a newer stub, made while this one was dying.
+        by_slot.with(py, self.host, self.slot, |place| {
+            place.take_if(|known| *known == stub)
+        });
+        self.host.release(py, self.slot, self.received);
+    }
 }
 
-impl Table {
+/// By host and then by slot. Java reuses its slots, so they stay dense.
+#[cfg(not(Py_GIL_DISABLED))]
+struct BySlot(jynx_python::Locked<Vec<Vec<Option<Address>>>>);
+
+#[cfg(not(Py_GIL_DISABLED))]
+impl BySlot {
+    const fn new() -> Self {
+        Self(jynx_python::Locked::new(Vec::new()))
+    }
+
     #[inline]
-    fn place(&mut self, host: &Host, slot: u32) -> &mut Option<Address> {
+    fn with<R>(
+        &self,
+        py: Python<'_>,
+        host: &Host,
+        slot: u32,
+        action: impl FnOnce(&mut Option<Address>) -> R,
+    ) -> R {
         fn grown<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
             if items.len() <= index as usize {
                 items.resize_with(index as usize + 1, T::default);
             }
             &mut items[index as usize]
         }
-        grown(grown(&mut self.by_slot, host.id), slot)
-    }
-
-    #[inline]
-    fn receive<'py>(&mut self, py: Python<'py>, host: &Host, slot: u32) -> Option<Object<'py>> {
-        let address = (*self.place(host, slot))?;
-        let held = self.held.get_mut(&address)?;
-        // SAFETY: `forget` removes a stub from this table, and waits for the same lock.
-        let stub = unsafe { address.revive(py) }?;
-        match held.received {
-            MAX_RECEIVED => host.release(py, slot, 1),
-            _ => held.received += 1,
-        }
-        Some(stub)
+        (self.0).with(py, |hosts| action(grown(grown(hosts, host.id), slot)))
     }
 }
 
-pub struct Stubs(Locked<Table>);
+#[cfg(Py_GIL_DISABLED)]
+struct BySlot(jynx_python::SharedMap<(u32, u32), Address>);
+
+#[cfg(Py_GIL_DISABLED)]
+impl BySlot {
+    const fn new() -> Self {
+        Self(jynx_python::SharedMap::new())
+    }
+
+    #[inline]
+    fn with<R>(
+        &self,
+        py: Python<'_>,
+        host: &Host,
+        slot: u32,
+        action: impl FnOnce(&mut Option<Address>) -> R,
+    ) -> R {
+        self.0.with_place(py, (host.id, slot), action)
+    }
+}
+
+/// Whoever uses both tables at once locks `by_slot` first. A dying stub waits for that lock, so an
+/// address that is found there is not yet another object's.
+pub struct Stubs {
+    held: stub::Table<Held>,
+    by_slot: BySlot,
+}
 
 impl Stubs {
     pub const fn new() -> Self {
-        Self(Locked::new(Table {
-            held: FxHashMap::with_hasher(FxBuildHasher),
-            by_slot: Vec::new(),
-        }))
+        Self {
+            held: stub::Table::new(),
+            by_slot: BySlot::new(),
+        }
+    }
+
+    /// Has the process's stubs report their deaths here.
+    pub fn install(&'static self) {
+        self.held.install();
     }
 
     #[inline]
     pub fn find(&self, stub: &Object<'_>) -> Option<Held> {
-        (self.0).with(stub.py(), |table| {
-            table.held.get(&Address::of(stub)).copied()
-        })
+        self.held.get(stub)
     }
 
     /// The object's live stub, if it has one, which takes over the reference just received.
@@ -78,7 +114,8 @@ impl Stubs {
         host: &Host,
         slot: u32,
     ) -> Option<Object<'py>> {
-        self.0.with(py, |table| table.receive(py, host, slot))
+        self.by_slot
+            .with(py, host, slot, |place| self.revive(py, (*place)?))
     }
 
     /// As [`Stubs::receive`], but `made` becomes the object's stub if it has none.
@@ -87,36 +124,33 @@ impl Stubs {
         &self,
         host: &'static Host,
         slot: u32,
-        made: Object<'py>,
+        made: Stub<'py>,
     ) -> Object<'py> {
-        let earlier = self.0.with(made.py(), |table| {
-            let earlier = table.receive(made.py(), host, slot);
+        let py = made.as_any().py();
+        let earlier = self.by_slot.with(py, host, slot, |place| {
+            let earlier = place.and_then(|address| self.revive(py, address));
             if earlier.is_none() {
                 let received = 1;
-                table.held.insert(
-                    Address::of(&made),
+                self.held.insert(
+                    &made,
                     Held {
                         host,
                         slot,
                         received,
                     },
                 );
-                *table.place(host, slot) = Some(Address::of(&made));
+                *place = Some(Address::of(made.as_any()));
             }
             earlier
         });
-        earlier.unwrap_or(made)
+        earlier.unwrap_or_else(|| made.into_any())
     }
 
-    /// For a stub that is being freed.
     #[inline]
-    pub(super) fn forget(&self, py: Python<'_>, stub: Address) {
-        self.0.with(py, |table| {
-            if let Some(held) = table.held.remove(&stub) {
-                // The object may have a newer stub, made while this one was dying.
-                (table.place(held.host, held.slot)).take_if(|known| *known == stub);
-                held.host.release(py, held.slot, held.received);
-            }
-        });
+    fn revive<'py>(&self, py: Python<'py>, stub: Address) -> Option<Object<'py>> {
+        self.held.revive(py, stub, |held| match held.received {
+            MAX_RECEIVED => held.host.release(py, held.slot, 1),
+            _ => held.received += 1,
+        })
     }
 }

@@ -1,12 +1,10 @@
 //! The Python objects that stand for Java objects, one for each while Python holds it.
 
-use jynx_python::stub;
+use jynx_python::stub::{Class, Stub};
 use jynx_typemap::TmeIndex;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
-use pyo3::types::PyType;
 
-use super::stub_owner::StubOwner;
 use super::{Held, Host, classes, layouts};
 use crate::prelude::*;
 use crate::runtime::Runtime;
@@ -19,7 +17,7 @@ const HAS_PYTHON_HALF: u32 = u32::MAX;
 
 /// The Java object that a stub holds.
 #[inline]
-pub(super) fn held_by(runtime: &Runtime, stub: &Object<'_>) -> Result<Held> {
+pub fn held_by(runtime: &Runtime, stub: &Object<'_>) -> Result<Held> {
     let missing = || PyTypeError::new_err("this is not a Java object").into();
     held_after_construction(runtime, stub)?.ok_or_else(missing)
 }
@@ -53,24 +51,23 @@ pub fn read_stub<'py>(
         |half| adopt(host.runtime, half),
     );
     // No other thread may find the stub before its bytes are there.
-    let made =
-        made.and_then(|made| layouts::refresh(crossing, &made, incoming.index).map(|()| made));
+    let made = made
+        .and_then(|made| layouts::refresh(crossing, made.as_any(), incoming.index).map(|()| made));
     publish(py, host, slot, made)
 }
 
 /// The stub for an object that was just received, and that has no mirrored bytes. `known` is its
-/// class's type, if the caller has that from the table of classes.
+/// class's type, if the caller has that.
 #[inline(always)]
 pub(super) fn plain_stub<'py>(
     py: Python<'py>,
     host: &'static Host,
     class: u32,
-    known: Option<&Bound<'py, PyType>>,
+    known: Option<&Class<'py>>,
     slot: u32,
 ) -> Result<Object<'py>> {
     let made = match known {
-        // SAFETY: the table only holds types that were admitted.
-        Some(known) => unsafe { stub::allocate(known) }.map_err(Error::from),
+        Some(known) => known.allocate().map_err(Error::from),
         None => allocate(py, host, TME_INDEX_JAVA_OBJECT, class, slot),
     };
     publish(py, host, slot, made)
@@ -82,7 +79,7 @@ fn publish<'py>(
     py: Python<'py>,
     host: &'static Host,
     slot: u32,
-    made: Result<Object<'py>>,
+    made: Result<Stub<'py>>,
 ) -> Result<Object<'py>> {
     let made = made.inspect_err(|_| host.release(py, slot, 1))?;
     Ok(host.runtime.stubs.publish(host, slot, made))
@@ -90,10 +87,9 @@ fn publish<'py>(
 
 /// A `__new__` of the application's may have made the Python half, so its class is checked here.
 #[cold]
-fn adopt<'py>(runtime: &Runtime, half: Object<'py>) -> Result<Object<'py>> {
-    stub::admit::<StubOwner>(&half.get_type(), &layouts::root(half.py(), runtime)?)?;
-    stub::make_revivable(&half);
-    Ok(half)
+fn adopt<'py>(runtime: &Runtime, half: Object<'py>) -> Result<Stub<'py>> {
+    let root = layouts::root(half.py(), runtime)?;
+    Ok(Stub::adopt(half, &root)?)
 }
 
 #[inline]
@@ -103,14 +99,12 @@ fn allocate<'py>(
     index: TmeIndex,
     class: u32,
     slot: u32,
-) -> Result<Object<'py>> {
+) -> Result<Stub<'py>> {
     let class = match class {
-        OPAQUE => host.runtime.registry.py_type(py, index)?,
+        OPAQUE => Class::defined(host.runtime.registry.py_type(py, index)?)?,
         _ => classes::type_of(py, host, class, slot)?,
     };
-    // SAFETY: the entries that use `read_stub` name types that `stub::define` made, and the table
-    // of classes only holds types that were admitted.
-    Ok(unsafe { stub::allocate(&class) }?)
+    Ok(class.allocate()?)
 }
 
 /// The `jy_init` of every entry for Java objects. To any other host a stub is a Python object.

@@ -43,7 +43,7 @@ pub(super) fn on_frame<R>(
         #[inline(always)]
         |own| {
             let spare = match thread::greenlets_are_expected() {
-                true => Some(host.spares.take(py, host)?),
+                true => Some(host.spares.take(py, &|| open_context(py, host, Opening::Spare))?),
                 false => None,
             };
             let context = spare.unwrap_or(own);
@@ -59,7 +59,7 @@ pub(super) fn on_frame<R>(
 }
 
 #[cold]
-pub(super) fn open_context(
+fn open_context(
     py: Python<'_>,
     host: &'static Host,
     which: Opening,

@@ -17,7 +17,8 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
 
 pub(super) struct LinkKeeper;
 
-impl Keeper for LinkKeeper {
+// SAFETY: a link owns both objects, and it only gives them up while Python code may run.
+unsafe impl Keeper for LinkKeeper {
     fn owned(py: Python<'_>, address: usize) -> Option<[*mut ffi::PyObject; 2]> {
         RUNTIME.links.owned(py, address)
     }

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use jynx_jvm::Element;
 use jynx_logic::numbers::Format;
-use jynx_python::buffer::{View, blank_bytearray, is_exporter};
+use jynx_python::buffer::{View, is_exporter};
 use jynx_python::sequence::{Numbers, copy_numbers, plain_length};
 use pyo3::exceptions::PyBufferError;
 use pyo3::intern;
-use pyo3::types::PyMemoryView;
 
 use crate::prelude::*;
 use crate::wire::{Packed, Status};
@@ -102,15 +101,4 @@ fn write_view(crossing: &Crossing<'_>, view: &View<'_>) -> Result<()> {
     frame.reserve(size_of::<u64>())?;
     let handle = crossing.runtime.handles.insert(&view.keeper);
     Ok(frame.put(handle)?)
-}
-
-/// Writes the address of new memory, and returns a typed view of it.
-pub fn new_buffer<'py>(
-    crossing: &mut Crossing<'py>,
-    bytes: &Object<'py>,
-    format: &Object<'py>,
-) -> Result<Object<'py>> {
-    let (memory, address) = blank_bytearray(crossing.py, bytes.extract()?)?;
-    crossing.frame.put(address as u64)?;
-    Ok(PyMemoryView::from(&memory)?.call_method1(intern!(crossing.py, "cast"), (format,))?)
 }

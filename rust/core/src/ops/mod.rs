@@ -16,7 +16,7 @@ use jynx_typemap::FrameError;
 use pyo3::types::PyString;
 use smallvec::SmallVec;
 
-use crate::buffers::writing_back;
+use crate::buffers::{self, writing_back};
 use crate::context::Context;
 use crate::crossing::Mark;
 use crate::cycles;
@@ -118,6 +118,7 @@ fn begin_and_run<'py>(
     crossing.frame.put(Status::Value as u8)?;
     Ok(writing_back(
         crossing.py,
+        &crossing.runtime.copies,
         #[inline(always)]
         || run(crossing, request),
     ))
@@ -302,7 +303,7 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
         (Op::CallEach, operands) => return plans::call_each(crossing, operands),
         (Op::Pack, [object, element]) => return arrays::pack(crossing, object, element),
         (Op::Share, [object]) => return arrays::share(crossing, object),
-        (Op::NewBuffer, [bytes, format]) => arrays::new_buffer(crossing, bytes, format)?,
+        (Op::NewBuffer, [bytes, format]) => buffers::new_buffer(crossing, bytes, format)?,
         _ => return Err(Error::malformed()),
     };
     crossing.write(&result, want)?;

@@ -6,7 +6,7 @@
 use jynx_typemap::{Reader, TmeIndex};
 
 use super::services::Services;
-use crate::java::with_mirrored;
+use crate::java::mirrored_bytes;
 use crate::prelude::*;
 
 pub fn jy_init<'py>(
@@ -44,7 +44,7 @@ pub fn py_init<'py>(crossing: &mut Crossing<'py>, incoming: Incoming<'py>) -> Re
 /// Whether the stub is out of date. It reads past the parts if it is not.
 pub fn jy_check(crossing: &mut Crossing<'_>, mirror: &Mirror) -> Result<bool> {
     let (runtime, stub) = (crossing.runtime, mirror.object.bind(crossing.py));
-    let mut bytes = with_mirrored(runtime, stub, mirror.index, |held| held.to_vec())?;
+    let mut bytes = mirrored_bytes(runtime, stub, mirror.index)?.to_vec();
     // A new stub is all zeros, and must be filled even if the check only compares a counter.
     if bytes.iter().all(|byte| *byte == 0) {
         return Ok(true);
@@ -64,9 +64,8 @@ pub fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     let (runtime, stub) = (crossing.runtime, mirror.object.bind(crossing.py));
     let parts = crossing.read_items()?;
     let services = Services::new(crossing.py, runtime, mirror.index)?;
-    let mut bytes = with_mirrored(runtime, stub, mirror.index, |held| held.to_vec())?;
+    let mut bytes = mirrored_bytes(runtime, stub, mirror.index)?.to_vec();
     services.run(parts.as_slice()).jy2py(stub, &mut bytes)?;
-    with_mirrored(runtime, stub, mirror.index, |held| {
-        held.copy_from_slice(&bytes)
-    })
+    mirrored_bytes(runtime, stub, mirror.index)?.write(&bytes);
+Ok(())
 }

@@ -94,6 +94,13 @@ class DirectBufferTest extends PythonTestBase {
     DoubleBuffer six = doubles(new double[6]);
     assertThrows(IllegalArgumentException.class, () -> Py.shaped(six, 2, 4));
     assertThrows(IllegalArgumentException.class, () -> Py.shaped(six, -2, -3));
+    py.set("six", six);
+    py.exec("from jynx._native import shaped_view");
+    for (String shape : new String[] {"[2, 4]", "[-2, -3]"}) {
+      String view = "shaped_view(six, " + shape + ")";
+      RuntimeException refusal = assertThrows(RuntimeException.class, () -> py.eval(view));
+      assertTrue(refusal.getMessage().contains("does not fit 6 items"), refusal.getMessage());
+    }
     assertThrows(IllegalArgumentException.class, () -> Py.shaped(six, (1L << 62) + 3, 2, 1));
     assertThrows(IllegalArgumentException.class, () -> Py.shaped(DoubleBuffer.allocate(6), 6));
   }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Tells whether a message has come from Java. It is odd while an iterator is watching, and only
 /// then written, so threads that do not iterate do not contend for it.
+#[derive(Default)]
 pub struct Epoch(AtomicU64);
 
 impl Epoch {

@@ -7,15 +7,16 @@ use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::Arc;
 
-use jynx_python::exception::finalise;
+use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use crate::prelude::*;
+use crate::Object;
+use crate::exception::finalise;
 
 const ARRAY: &CStr = c"arrow_array";
 const SCHEMA: &CStr = c"arrow_schema";
 
-pub(super) fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
+pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(arrow_array, native)?)?;
     native.add_function(wrap_pyfunction!(arrow_address, native)?)?;
     native.add_function(wrap_pyfunction!(arrow_is_sliced, native)?)

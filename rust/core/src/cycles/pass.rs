@@ -1,0 +1,85 @@
+//! One pass over the heap, and the use of the handles that it has marked.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use jynx_python::heap::{self, Frozen};
+use pyo3::types::PyBytes;
+
+use super::graph::Graph;
+use super::scan::Scan;
+use crate::java::{Host, upcall};
+use crate::prelude::*;
+use crate::wire::Upcall;
+
+/// No handle has this number, and Java answers one that it does not know by holding everything.
+const EVERY_HANDLE: u64 = u64::MAX;
+
+/// Runs a pass. With `collect`, Java also collects its heap before any Python code can run, which
+/// is the only safe way to free what a weak reference could bring back.
+///
+/// Returns how many references it followed. If there are more than `limit`, it changes nothing.
+pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<Option<usize>> {
+    let (py, host) = (crossing.py, crossing.host);
+    let (mut cleared, mut marked, start) = (Vec::new(), 0, Instant::now());
+    let weaken = |heap: &Frozen<'_>| {
+        let Some(scan) = Scan::from_handles(heap, host, limit) else {
+            return Ok(None);
+        };
+        let graph = Graph::of(&scan);
+        for handle in graph.handles() {
+            host.runtime.handles.mark(py, handle, true);
+            marked += 1;
+        }
+        let words = graph.words();
+        let bytes = i32::try_from(size_of_val(words))
+            .map_err(|_| Error::conversion("A pass over cycles is limited to 2 GiB of edges."))?;
+        let request = (words.as_ptr().expose_provenance(), bytes, collect).into_pyobject(py)?;
+        let dead = upcall(py, host, Upcall::Weaken, 0, request.as_slice())?;
+        for number in dead.cast::<PyBytes>()?.as_bytes().as_chunks().0 {
+            let object = graph.described(u32::from_ne_bytes(*number))?;
+            heap.clear_weak_references(&object, &mut cleared);
+        }
+        Ok(Some(scan.followed))
+    };
+    // SAFETY: the closure runs no Python code, Java's handler calls none, and the only objects that it
+    // frees are the request and the reply, which the scan has not seen.
+    let run = || unsafe { heap::frozen(py, weaken) };
+    let outcome = catch_unwind(AssertUnwindSafe(run));
+    let millis = start.elapsed().as_millis();
+    cleared
+        .into_iter()
+        .for_each(|reference| reference.notify(py));
+    let followed = outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))?;
+    if let Some(references) = followed {
+        tracing::debug!(
+            references,
+            handles = marked,
+            "searched for cycles in {millis} ms"
+        );
+    }
+    Ok(followed)
+}
+
+/// Has Java hold on to what a marked handle reaches. The caller holds the handle's object, so no
+/// pass can mark it again meanwhile.
+#[cold]
+pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()> {
+    upcall(py, host, Upcall::Strengthen, handle as i64, &[])?;
+    host.runtime.handles.mark(py, handle, false);
+    Ok(())
+}
+
+/// Drops the objects of marked handles that were released. A finaliser may bring one back, so Java
+/// first holds on to what they reach, and if Java cannot be told, leaking them is what is safe.
+#[cold]
+pub fn drop_marked(crossing: &Crossing<'_>, released: Vec<(u64, Object<'_>)>) {
+    // One upcall for the batch: each gives up the GIL, and busy threads would outrun the reaper.
+    let handle = match released[..] {
+        [(only, _)] => only,
+        _ => EVERY_HANDLE,
+    };
+    if strengthen(crossing.py, crossing.host, handle).is_err() {
+        std::mem::forget(released);
+    }
+}
