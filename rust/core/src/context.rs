@@ -1,5 +1,7 @@
 //! What one Java thread has for talking to Python.
 
+#![expect(unsafe_code, reason = "Java keeps a context open while it calls")]
+
 use std::cell::{Cell, RefCell};
 use std::mem::{ManuallyDrop, offset_of};
 use std::ptr;

@@ -3,6 +3,8 @@
 //! Each declaration, with its doc comment, is also Java's. A failure inside an operation travels in
 //! its reply. Only one that leaves no way to reply is thrown.
 
+#![expect(unsafe_code, reason = "the JVM calls these")]
+
 use std::panic::catch_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering};

@@ -1,5 +1,7 @@
 //! The way in for `tests/fuzz`. Only `cargo fuzz` compiles it.
 
+#![expect(unsafe_code, reason = "the fuzzer calls this")]
+
 use jynx_jvm::StaticMethod;
 use jynx_python::startup::MainThread;
 use jynx_python::thread;

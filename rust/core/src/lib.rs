@@ -2,6 +2,8 @@
 //!
 //! It is built once for each Python version, and never unloaded.
 
+#![deny(unsafe_code)]
+
 mod activity;
 mod buffers;
 mod context;

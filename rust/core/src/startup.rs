@@ -1,5 +1,7 @@
 //! Starts CPython, and makes it the interpreter of the process's runtime.
 
+#![expect(unsafe_code, reason = "CPython can be initialised only once")]
+
 use std::time::Instant;
 
 use jynx_python::startup::MainThread;

@@ -18,7 +18,7 @@ use jynx_python::exception::finalise;
 use pyo3::exceptions::{PyBufferError, PyMemoryError};
 
 use super::changes::{Job, Replica, Step};
-use super::copies::{ViewedArray, Copies};
+use super::copies::{Copies, ViewedArray};
 use crate::context::Context;
 use crate::java::{Host, upcall};
 use crate::prelude::*;

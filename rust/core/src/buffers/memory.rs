@@ -1,5 +1,7 @@
 //! Memory that Java vouches for: its buffers as Python's exporters, and new ones that it fills.
 
+#![expect(unsafe_code, reason = "Java vouches for the memory")]
+
 use std::slice::from_ref;
 
 use jynx_python::buffer::{Block, Delegate, Lender, Memory, blank_bytearray, define_mixin};
@@ -70,7 +72,13 @@ fn exporter<'py>(
         ),
         Some(address) => (address, Owner::Direct(stub.clone().unbind())),
         None => {
-            let share = Share::of(held_by(runtime, stub)?.host, stub, &format, count, item_bytes)?;
+            let share = Share::of(
+                held_by(runtime, stub)?.host,
+                stub,
+                &format,
+                count,
+                item_bytes,
+            )?;
             (share.address(), Owner::Heap(share))
         }
     };

@@ -1,5 +1,7 @@
 //! The native methods that work on memory. None of them enters Python.
 
+#![expect(unsafe_code, reason = "Java passes addresses")]
+
 use std::ptr::{self, NonNull};
 
 use jynx_jvm::{Buffer, DirectBuffer, Element, Object, Result, Row, native_methods};

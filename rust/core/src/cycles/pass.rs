@@ -1,5 +1,7 @@
 //! One pass over the heap, and the use of the handles that it has marked.
 
+#![expect(unsafe_code, reason = "Java is called while the heap is frozen")]
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 

@@ -1,5 +1,7 @@
 //! Calls of Java's methods, constructors and fields. No Python code runs on the way.
 
+#![expect(unsafe_code, reason = "CPython calls a method through a field")]
+
 use jynx_python::layout;
 use jynx_python::stub::{self, Class};
 use jynx_python::vectorcall::{self, Callable, Slot};

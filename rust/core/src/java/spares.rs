@@ -16,7 +16,11 @@ pub struct Spares(Locked<Vec<&'static Context>>);
 
 impl Spares {
     #[inline(never)]
-    pub(super) fn take(&self, py: Python<'_>, open: &dyn Fn() -> Result<Arc<Context>>) -> Result<&'static Context> {
+    pub(super) fn take(
+        &self,
+        py: Python<'_>,
+        open: &dyn Fn() -> Result<Arc<Context>>,
+    ) -> Result<&'static Context> {
         match self.0.with(py, Vec::pop) {
             Some(spare) => Ok(spare),
             // A spare context is never closed.

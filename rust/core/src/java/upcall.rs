@@ -1,5 +1,7 @@
 //! Calls into Java, on the same frame and in the same format as calls from it.
 
+#![expect(unsafe_code, reason = "a call into Java changes stacks")]
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -43,7 +45,10 @@ pub(super) fn on_frame<R>(
         #[inline(always)]
         |own| {
             let spare = match thread::greenlets_are_expected() {
-                true => Some(host.spares.take(py, &|| open_context(py, host, Opening::Spare))?),
+                true => Some(
+                    host.spares
+                        .take(py, &|| open_context(py, host, Opening::Spare))?,
+                ),
                 false => None,
             };
             let context = spare.unwrap_or(own);
@@ -59,11 +64,7 @@ pub(super) fn on_frame<R>(
 }
 
 #[cold]
-fn open_context(
-    py: Python<'_>,
-    host: &'static Host,
-    which: Opening,
-) -> Result<Arc<Context>> {
+fn open_context(py: Python<'_>, host: &'static Host, which: Opening) -> Result<Arc<Context>> {
     let question = Question {
         word: which as u64,
         callee: host,

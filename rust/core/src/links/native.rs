@@ -1,5 +1,7 @@
 //! What marking collections call: their slots, and the functions of `jynx._native`.
 
+#![expect(unsafe_code, reason = "CPython's collector trusts a link's references")]
+
 use jynx_python::marking::{self, Keeper};
 use pyo3::{ffi, intern};
 

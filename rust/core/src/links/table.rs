@@ -3,6 +3,8 @@
 //! The table does not keep a mirror alive. Either a scope's probe does, or the mirror is of a marking
 //! type: it then owns its link, which Python's collector and the cycle pass can see.
 
+#![expect(unsafe_code, reason = "the table does not keep its mirrors alive")]
+
 use std::time::Instant;
 
 use jynx_python::Locked;

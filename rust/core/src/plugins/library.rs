@@ -1,5 +1,7 @@
 //! Opens a plugin's library, and makes the registry's entries of its table.
 
+#![expect(unsafe_code, reason = "a plugin's table is C data")]
+
 use std::path::Path;
 use std::sync::Mutex;
 

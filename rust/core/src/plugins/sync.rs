@@ -67,5 +67,5 @@ pub fn jy2py(crossing: &mut Crossing<'_>, mirror: &mut Mirror) -> Result<()> {
     let mut bytes = mirrored_bytes(runtime, stub, mirror.index)?.to_vec();
     services.run(parts.as_slice()).jy2py(stub, &mut bytes)?;
     mirrored_bytes(runtime, stub, mirror.index)?.write(&bytes);
-Ok(())
+    Ok(())
 }
