@@ -23,7 +23,7 @@ pub fn install(py: Python<'_>, runtime: &'static Runtime) -> PyResult<()> {
     crate::links::install(&native)?;
     native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
-    for (number, name) in Upcall::NAMES.iter().enumerate() {
+    for (name, number) in crate::wire::for_python() {
         native.add(name, number)?;
     }
     java::install(&native, runtime)?;

@@ -1,4 +1,4 @@
-//! The numbers that Java and Rust agree on. `jynx-codegen` writes Java's copies.
+//! The numbers that Java, Rust and the `jynx` package agree on. `jynx-codegen` writes Java's copies.
 
 /// In place of a reply's end: Python calls Java, as the context's question says.
 #[doc(alias = "java:Protocol")]
@@ -10,9 +10,80 @@ pub const SPARE_QUESTION: i32 = -2;
 #[doc(alias = "java:Protocol")]
 pub const UNANSWERED: i32 = 0;
 
+/// A request's code is its [`Op`], the `Want` of its result, and its depth.
+#[doc(alias = "java:Protocol")]
+pub const WANT_SHIFT: u32 = 8;
+#[doc(alias = "java:Protocol")]
+pub const DEPTH_SHIFT: u32 = 16;
+#[doc(alias = "java:Protocol")]
+pub const DEPTH_MASK: u32 = 0x7fff;
+/// Set in a request's code if it is to leave no link's change to another operation. Java has the
+/// code in the low half of a `long`.
+#[doc(alias = "java:Protocol")]
+pub const TAKES_ALL: u64 = 1 << 31;
+/// Set in a reply's status byte when changes follow the result.
+#[doc(alias = "java:Protocol")]
+pub const CHANGES_FOLLOW: u8 = 0x80;
+
+/// An upcall's header is its [`Upcall`], and above that its operands' count or their kinds.
+#[doc(alias = "java:Protocol")]
+pub const OPERANDS_SHIFT: u32 = 8;
+/// The bits for each operand's [`Word`].
+#[doc(alias = "java:Protocol")]
+pub const KIND_BITS: usize = 4;
+/// The target of [`Upcall::Synchronise`] is its step, and above that a depth.
+#[doc(alias = "java:Protocol")]
+pub const STEP_BITS: u32 = 8;
+/// As a target: the namespace whose operation this thread is running.
+#[doc(alias = "java:Protocol")]
+const CALLING_NAMESPACE: i32 = -1;
+/// The namespace of no session, whose streams are `System.out` and `System.err`.
+#[doc(alias = "java:Protocol")]
+const COMMON_NAMESPACE: i32 = 0;
+
+// What a Python object can serve as, when it is an argument of a Java method.
+#[doc(alias = "java:Traits.ITEMS")]
+const HAS_ITEMS: i32 = 1;
+#[doc(alias = "java:Traits.MAPPING")]
+const IS_MAPPING: i32 = 2;
+#[doc(alias = "java:Traits.CLASS")]
+const IS_CLASS: i32 = 4;
+#[doc(alias = "java:Traits.ONE_SHOT")]
+const IS_ONE_SHOT: i32 = 8;
+/// From this bit on, there is one for each count of arguments that it can be called with.
+#[doc(alias = "java:Traits")]
+const FIRST_ARITY: i32 = 4;
+#[doc(alias = "java:Traits")]
+const ARITIES: i32 = 24;
+
+/// The numbers that `jynx._native` has, each under its name.
+pub fn for_python() -> impl Iterator<Item = (&'static str, i32)> {
+    macro_rules! named {
+        ($($name:ident),+) => { [$((stringify!($name), $name)),+] };
+    }
+    let numbered = |names: &'static [&str]| names.iter().copied().zip(0..);
+    let traits = named![
+        HAS_ITEMS,
+        IS_MAPPING,
+        IS_CLASS,
+        IS_ONE_SHOT,
+        FIRST_ARITY,
+        ARITIES
+    ];
+    (numbered(Upcall::NAMES).chain(numbered(SubclassMember::NAMES)))
+        .chain(traits)
+        .chain(named![CALLING_NAMESPACE, COMMON_NAMESPACE])
+}
+
 /// Where the header, the target and the span of a call into Java are, from a context's address.
 #[doc(alias = "java:ContextLayout")]
 pub const QUESTION_AT: usize = 0;
+#[doc(alias = "java:ContextLayout")]
+#[allow(dead_code, reason = "the core writes the three words as one")]
+const TARGET_AT: usize = QUESTION_AT + size_of::<i64>();
+#[doc(alias = "java:ContextLayout")]
+#[allow(dead_code, reason = "the core writes the three words as one")]
+const SPAN_AT: usize = TARGET_AT + size_of::<i64>();
 /// The namespace whose code makes that call.
 #[doc(alias = "java:ContextLayout")]
 pub const NAMESPACE_AT: usize = 24;
@@ -220,6 +291,13 @@ shared_enums! {
         TakeLinks,
         RefreshArguments,
         RefreshLinks,
+    }
+
+    /// The members of the Java class that is generated for a Python class.
+    SubclassMember {
+        Construct,
+        GeneratedClass,
+        RequireConcrete,
     }
 
     /// Which context the core asks Java for, in place of a question.

@@ -7,8 +7,9 @@ use jni_sys::JNI_ABORT;
 
 use crate::{Exception, Object, Result, raw};
 
-/// The type of an array's elements, in the order of Java's `Element`.
+/// The type of an array's elements.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "java:ElementKind")]
 pub enum Element {
     Double,
     Float,

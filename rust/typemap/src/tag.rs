@@ -6,6 +6,13 @@ pub type TmeIndex = u8;
 /// How many entries the registry can hold.
 pub const MAX_ENTRIES: usize = TmeIndex::MAX as usize + 1;
 
+/// A tag has the index in its low bits, and the form above them.
+#[doc(alias = "java:Protocol")]
+const FORM_SHIFT: u32 = 8;
+#[doc(alias = "java:Protocol")]
+const INDEX_MASK: u16 = (1 << FORM_SHIFT) - 1;
+const _: () = assert!(INDEX_MASK == TmeIndex::MAX as u16);
+
 /// How a value travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -68,12 +75,12 @@ impl Tag {
 
     #[inline]
     pub const fn to_bits(self) -> u16 {
-        (self.form as u16) << 8 | self.index as u16
+        (self.form as u16) << FORM_SHIFT | self.index as u16
     }
 
     #[inline]
     pub fn from_bits(bits: u16) -> Option<Self> {
-        let [form, index] = bits.to_be_bytes();
+        let (form, index) = (bits >> FORM_SHIFT, (bits & INDEX_MASK) as TmeIndex);
         // A match, which compiles to nothing, where indexing `Form::ALL` would be a load.
         let form = match form {
             0 => Form::Content,

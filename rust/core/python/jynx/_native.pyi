@@ -2,6 +2,17 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 STACK_BYTES: int
+CALLING_NAMESPACE: int
+COMMON_NAMESPACE: int
+HAS_ITEMS: int
+IS_MAPPING: int
+IS_CLASS: int
+IS_ONE_SHOT: int
+FIRST_ARITY: int
+ARITIES: int
+CONSTRUCT: int
+GENERATED_CLASS: int
+REQUIRE_CONCRETE: int
 INTERRUPTED: int
 WRITE: int
 FIND_CLASS: int

@@ -12,11 +12,6 @@ if TYPE_CHECKING:
 
     from _typeshed import ReadableBuffer
 
-# To Java, the namespace whose operation this thread is running.
-_CALLING_NAMESPACE = -1
-# To Java, `System.out` and `System.err`.
-_NO_NAMESPACE = 0
-
 _last_host = 0
 
 
@@ -26,7 +21,7 @@ def _destination() -> tuple[int, int]:
     host = _native.calling_host()
     if host is not None:
         _last_host = host
-        return host, _CALLING_NAMESPACE
+        return host, _native.CALLING_NAMESPACE
     # A thread that Python started prints where the code that it runs was defined.
     frame: FrameType | None = sys._getframe()
     while frame is not None:
@@ -34,7 +29,7 @@ def _destination() -> tuple[int, int]:
         if owner is not None:
             return owner
         frame = frame.f_back
-    return _last_host, _NO_NAMESPACE
+    return _last_host, _native.COMMON_NAMESPACE
 
 
 class JavaStream(io.TextIOBase):

@@ -16,9 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# The numbers of a generated class's members.
-_CONSTRUCT, _CLASS, _REQUIRE_CONCRETE = range(3)
-
 
 def prepare(name: str, bases: tuple[type, ...]) -> tuple[type, ...]:
     """The bases to use for those that a `class` statement names."""
@@ -87,19 +84,19 @@ def _generated(cls: Any) -> list[JavaMethod]:
 
 
 def java_class(cls: type) -> Any:
-    return _generated(cls)[_CLASS]()
+    return _generated(cls)[_native.GENERATED_CLASS]()
 
 
 def allocate(cls: type) -> Any:
-    _generated(cls)[_REQUIRE_CONCRETE]()
+    _generated(cls)[_native.REQUIRE_CONCRETE]()
     return _native.new_half(cls)
 
 
 def construct(half: object, *arguments: object, **keywords: object) -> None:
     if not _native.holds_java_object(half):
-        _generated(type(half))[_REQUIRE_CONCRETE]()
+        _generated(type(half))[_native.REQUIRE_CONCRETE]()
         # In a list, because the half cannot cross by itself yet.
-        _generated(type(half))[_CONSTRUCT]([half], *arguments, **keywords)
+        _generated(type(half))[_native.CONSTRUCT]([half], *arguments, **keywords)
     elif arguments or keywords:
         raise TypeError(
             f"The Java half of this {type(half).__name__} is already constructed. "

@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from types import FunctionType, MethodType
 
 from jynx._java_classes import JavaClass
+from jynx._native import ARITIES, FIRST_ARITY, HAS_ITEMS, IS_CLASS, IS_MAPPING, IS_ONE_SHOT
 from jynx._views import has_items
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# As in Java's `PythonArgument`.
-_ITEMS, _MAPPING, _CLASS, _ONE_SHOT = 1, 2, 4, 8
-_FIRST_ARITY, _ARITIES = 4, 24
 _VARARGS = 4
 
 _OBJECT = "java.lang.Object"
@@ -25,18 +23,18 @@ _INTEGERS = {1: "byte", 2: "short", 4: "int", 8: "long", 16: "long"}
 
 def traits(value: object) -> int:
     if type(value) is FunctionType:
-        return _arities(value) << _FIRST_ARITY
+        return _arities(value) << FIRST_ARITY
     if isinstance(value, JavaClass):
-        return _CLASS | _arities(value) << _FIRST_ARITY
+        return IS_CLASS | _arities(value) << FIRST_ARITY
     if isinstance(value, Mapping):
-        return _MAPPING
+        return IS_MAPPING
     kind = type(value)
     if has_items(value):
         is_sequence = hasattr(kind, "__getitem__") and not hasattr(kind, "__next__")
-        found = _ITEMS if is_sequence else _ITEMS | _ONE_SHOT
+        found = HAS_ITEMS if is_sequence else HAS_ITEMS | IS_ONE_SHOT
     else:
-        found = hasattr(kind, "__await__") * _ONE_SHOT
-    return found | _arities(value) << _FIRST_ARITY
+        found = hasattr(kind, "__await__") * IS_ONE_SHOT
+    return found | _arities(value) << FIRST_ARITY
 
 
 def _arities(value: object) -> int:
@@ -45,11 +43,11 @@ def _arities(value: object) -> int:
     if isinstance(value, MethodType):
         value, bound = value.__func__, 1
     if not isinstance(value, FunctionType):
-        return (1 << _ARITIES) - 1 if callable(value) else 0
+        return (1 << ARITIES) - 1 if callable(value) else 0
     code = value.__code__
     least = max(code.co_argcount - len(value.__defaults__ or ()) - bound, 0)
-    most = _ARITIES if code.co_flags & _VARARGS else code.co_argcount - bound
-    return sum(1 << count for count in range(least, min(most + 1, _ARITIES)))
+    most = ARITIES if code.co_flags & _VARARGS else code.co_argcount - bound
+    return sum(1 << count for count in range(least, min(most + 1, ARITIES)))
 
 
 def array_type(value: Any, depth: int = 8) -> str | None:

@@ -14,8 +14,10 @@ use super::scratch::{List, Map, list};
 use crate::prelude::*;
 
 /// Python can get at the object without a handle, so only a frozen heap may give it up.
+#[doc(alias = "java:Protocol")]
 const EXPOSED: i64 = 1;
 /// Exposed by a weak reference, and no class. Java counts these to see them pile up.
+#[doc(alias = "java:Protocol")]
 const COUNTED: i64 = 2;
 
 /// A scanned node's state. Between these two, it is its height on the stack of open nodes.

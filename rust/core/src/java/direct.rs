@@ -18,9 +18,9 @@ use super::{Host, upcall};
 use crate::context::Context;
 use crate::crossing::write_text;
 use crate::prelude::*;
-use crate::wire::{Upcall, Word};
+use crate::wire::{KIND_BITS, OPERANDS_SHIFT, Upcall, Word};
 
-/// Four bits each, in the header.
+/// Their kinds must fit the header.
 const MAX_OPERANDS: usize = 12;
 
 /// Calls a member. The caller keeps the operands alive, so their stubs need no pins.
@@ -43,7 +43,7 @@ pub(super) fn call<'py>(
                 return Ok(None);
             };
             let end = context.frame.top();
-            let header = Upcall::CallDirect as i64 | kinds << 8;
+            let header = Upcall::CallDirect as i64 | kinds << OPERANDS_SHIFT;
             let cover = |word| cover_reply(&context.frame, word, start, end);
             let word = transfer(py, context, header, target, start..end, cover)?;
             host.runtime.epoch.advance();
@@ -73,7 +73,7 @@ fn write_request(
         let Some((kind, word)) = word_of(operand, host, frame)? else {
             return Ok(None);
         };
-        kinds |= (kind as i64) << (4 * position);
+        kinds |= (kind as i64) << (KIND_BITS * position);
         frame.patch(start + position * size_of::<i64>(), word);
     }
     let releases = host.write_releases(py, frame)?;

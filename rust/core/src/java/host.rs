@@ -13,6 +13,7 @@ use crate::prelude::*;
 use crate::runtime::Runtime;
 
 /// Marks a release in a trailer. Below it are a count and a slot.
+#[doc(alias = "java:Protocol")]
 const RELEASE: u64 = 1 << 63;
 
 pub struct Host {

@@ -11,8 +11,10 @@ use crate::runtime::Runtime;
 use crate::types::TME_INDEX_JAVA_OBJECT;
 
 /// In place of a class's number: one of Jynx's own objects, which shows Python no members.
+#[doc(alias = "java:Protocol")]
 const OPAQUE: u32 = 0;
 /// In place of a class's number: the instance of a Python subclass follows, and is the stub.
+#[doc(alias = "java:Protocol")]
 const HAS_PYTHON_HALF: u32 = u32::MAX;
 
 /// The Java object that a stub holds.

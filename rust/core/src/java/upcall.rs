@@ -95,7 +95,7 @@ fn exchange(
         .and_then(|()| Ok(crossing.seal()?))
         .inspect_err(|_| crossing.retract(start))?;
 
-    let header = op as i64 | (operands.len() as i64) << 8;
+    let header = op as i64 | (operands.len() as i64) << crate::wire::OPERANDS_SHIFT;
     let frame = &context.frame;
     // Attaching again can run finalisers, and their calls into Java must go above the reply.
     let cover = |reply_end| _ = frame.set_top(reply_end as usize);

@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::crossing::Mirrors;
 use crate::java::{Host, upcall};
 use crate::prelude::*;
-use crate::wire::{Op, Status, Synchronise, Upcall};
+use crate::wire::{Op, STEP_BITS, Status, Synchronise, Upcall};
 
 /// In items, where each collection counts as a few more.
 const SMALL: usize = 500;
@@ -147,7 +147,7 @@ pub fn around_call<'py>(
     });
 
     let step = |step: Synchronise, depth: u32| {
-        let target = i64::from(depth) << 8 | step as i64;
+        let target = i64::from(depth) << STEP_BITS | step as i64;
         upcall(py, host, Upcall::Synchronise, target, &[]).map(drop)
     };
     if let Some(depth) = passed

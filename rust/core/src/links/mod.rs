@@ -27,6 +27,10 @@ pub use self::scopes::Scopes;
 pub use self::table::Table;
 pub use self::visit::Visit;
 
+/// Any other scope is a namespace's number.
+#[doc(alias = "java:Scope")]
 pub const KEPT: u32 = 0;
-/// In place of a scope: the operation is a step of a synchronisation, and looks at no link.
+/// As a link's scope, it has ended. As an operation's, that is a step of a synchronisation, and looks
+/// at no link.
+#[doc(alias = "java:Scope.NONE")]
 pub const NO_SCOPE: u32 = u32::MAX;

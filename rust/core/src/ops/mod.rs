@@ -23,7 +23,7 @@ use crate::cycles;
 use crate::links::{self, Visit};
 use crate::names::Names;
 use crate::prelude::*;
-use crate::wire::{Op, Status};
+use crate::wire::{CHANGES_FOLLOW, DEPTH_MASK, DEPTH_SHIFT, Op, Status, TAKES_ALL, WANT_SHIFT};
 
 pub struct Request {
     /// The `Op`, a byte for the `Want` of its result, 15 bits for its depth, and [`TAKES_ALL`].
@@ -36,21 +36,15 @@ pub struct Request {
     pub message: Range<usize>,
 }
 
-/// Set in a request's code if it is to leave no link's change to another operation.
-const TAKES_ALL: u32 = 1 << 31;
-
 impl Request {
     /// How many operations are open on its thread.
     fn depth(&self) -> u32 {
-        (self.code & !TAKES_ALL) >> 16
+        (self.code >> DEPTH_SHIFT) & DEPTH_MASK
     }
 }
 
 /// This many operands need no allocation.
 const FEW_OPERANDS: usize = 8;
-
-/// Set in a reply's status byte when changes follow the result.
-const CHANGES_FOLLOW: u8 = 0x80;
 
 /// Runs a request. Its reply then ends at the frame's top.
 #[inline(always)]
@@ -98,7 +92,10 @@ fn run_beside_links(
 
 #[inline(always)]
 fn visit<'py>(crossing: &Crossing<'py>, request: &Request) -> Visit<'py> {
-    let (is_outermost, takes_all) = (request.depth() == 1, request.code & TAKES_ALL != 0);
+    let (is_outermost, takes_all) = (
+        request.depth() == 1,
+        u64::from(request.code) & TAKES_ALL != 0,
+    );
     Visit::begin(
         crossing.py,
         crossing.host,
@@ -225,7 +222,7 @@ fn call_with_mirrors<'py>(
 
 #[inline(always)]
 fn run(crossing: &mut Crossing<'_>, request: &Request) -> Result<Status> {
-    let [op, want, ..] = request.code.to_le_bytes();
+    let (op, want) = (request.code as u8, (request.code >> WANT_SHIFT) as u8);
     let op = Op::numbered(op).ok_or_else(Error::malformed)?;
     let want = *(Want::ALL.get(usize::from(want))).ok_or_else(Error::malformed)?;
     let mut operands = ArrayVec::<_, FEW_OPERANDS>::new();

@@ -61,10 +61,13 @@ type_map_entry!(TIME_DELTA for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init: write_delta, py_init: read_delta });
 
+#[doc(alias = "java:ZoneKind")]
 const NAIVE: u8 = 0;
 /// A `timezone` with no name.
+#[doc(alias = "java:ZoneKind")]
 const FIXED: u8 = 1;
 /// A `ZoneInfo`.
+#[doc(alias = "java:ZoneKind")]
 const REGION: u8 = 2;
 /// A zone of which Java can only have the offset, for `as(...)`.
 const OTHER: u8 = 3;

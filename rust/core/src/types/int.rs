@@ -21,6 +21,8 @@ type_map_entry!(INT for Core {
     flags: Flags::SYNC_ON_INIT,
 } sync { jy_init, py_init });
 
+/// Stands in for a number whose bytes follow.
+#[doc(alias = "java:Protocol.LARGE_INT")]
 const LARGE: i64 = i64::MIN;
 
 #[inline(always)]

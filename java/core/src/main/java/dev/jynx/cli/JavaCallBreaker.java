@@ -18,6 +18,7 @@ final class JavaCallBreaker implements Consumer<Boolean> {
 
   private boolean isInJava() {
     StackTraceElement[] frames = script.getStackTrace();
-    return frames.length > 0 && !frames[0].getClassName().endsWith("dev.jynx.internal.wire.Natives");
+    return frames.length > 0
+        && !frames[0].getClassName().endsWith("dev.jynx.internal.wire.Natives");
   }
 }

@@ -6,6 +6,7 @@ import dev.jynx.ConversionException;
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.reflect.ClassFinder;
+import dev.jynx.internal.wire.Traits;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Map;
@@ -18,22 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param content its value, if it is an instance of a subclass of a value type
  */
 public record PythonArgument(PyObject object, int traits, @Nullable Object content) {
-  private static final int ITEMS = 1;
-  private static final int MAPPING = 2;
-  private static final int CLASS = 4;
-  private static final int ONE_SHOT = 8;
-  private static final int FIRST_ARITY = 4;
-  private static final int ARITIES = 24;
 
   /** Returns any other value as it is, and a Java class's type as that class. */
   public static @Nullable Object classify(@Nullable Object value) {
     if (!(value instanceof PyObject object)) {
       return value;
     } else if (object instanceof Collection || object instanceof Map) {
-      return new PythonArgument(object, object instanceof Map ? MAPPING : ITEMS, null);
+      return new PythonArgument(
+          object, object instanceof Map ? Traits.MAPPING : Traits.ITEMS, null);
     }
     int traits = Namespace.of(object).call("jynx._traits", "traits", object).as(int.class);
-    if ((traits & CLASS) != 0) {
+    if ((traits & Traits.CLASS) != 0) {
       return Namespace.of(object).callForValue("builtins", "getattr", object, "class_");
     }
     return new PythonArgument(object, traits, contentOf(object));
@@ -49,32 +45,36 @@ public record PythonArgument(PyObject object, int traits, @Nullable Object conte
   }
 
   boolean hasItems() {
-    return content == null && (traits & ITEMS) != 0;
+    return content == null && (traits & Traits.ITEMS) != 0;
   }
 
   boolean isMapping() {
-    return (traits & MAPPING) != 0;
+    return (traits & Traits.MAPPING) != 0;
   }
 
   /** Whether it is a function that says how many arguments it takes. */
   boolean isFunction() {
-    return isCallable() && traits >> FIRST_ARITY != (1 << ARITIES) - 1;
+    return isCallable() && traits >> Traits.FIRST_ARITY != (1 << Traits.ARITIES) - 1;
   }
 
   public boolean isCallable() {
-    return traits >> FIRST_ARITY != 0;
+    return traits >> Traits.FIRST_ARITY != 0;
   }
 
   /** Whether it can be called in place of the one method of this interface. */
   public boolean servesAs(Class<?> type) {
     Method method = isCallable() ? Callback.methodOf(type) : null;
     return method != null
-        && (traits >> (FIRST_ARITY + Math.min(method.getParameterCount(), ARITIES - 1)) & 1) != 0;
+        && (traits
+                    >> (Traits.FIRST_ARITY
+                        + Math.min(method.getParameterCount(), Traits.ARITIES - 1))
+                & 1)
+            != 0;
   }
 
   /** Whether converting it leaves it as it was, which is not so for a generator. */
   public boolean isRepeatable() {
-    return (traits & ONE_SHOT) == 0;
+    return (traits & Traits.ONE_SHOT) == 0;
   }
 
   /** The Java array that its items suggest, if they can be looked at. */

@@ -7,6 +7,7 @@ import dev.jynx.TmeIndex;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.KeyCache;
+import dev.jynx.internal.wire.Protocol;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -96,11 +97,11 @@ public final class Decoder {
   }
 
   public static int indexOf(int tag) {
-    return tag & 0xff;
+    return tag & Protocol.INDEX_MASK;
   }
 
   public static int formOf(int tag) {
-    return tag >> 8;
+    return tag >> Protocol.FORM_SHIFT;
   }
 
   public int getByte() {
@@ -153,13 +154,16 @@ public final class Decoder {
     }
   }
 
-  /** A negative reference is no handle, but a Java object that Python has dropped. */
+  /**
+   * A reference that is marked as a release is no handle, but a Java object that Python has
+   * dropped.
+   */
   private void releaseRest() {
     long[] unread = null;
     int count = 0;
     for (; reference < referencesEnd; reference += Long.BYTES) {
       long next = frame.memory().getLong(reference);
-      if (next < 0) {
+      if ((next & Protocol.RELEASE) != 0) {
         namespace.interpreter.javaObjects.release(next);
       } else {
         unread = unread != null ? unread : new long[(referencesEnd - reference) / Long.BYTES];

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one message for Python at the top of the thread's frame. */
 public class Encoder {
-  /** In place of a class's number: one of Jynx's own objects, which shows Python no members. */
-  public static final int OPAQUE = 0;
 
   private static final int SHORTEST_RUN = 8;
 
@@ -225,7 +223,7 @@ public class Encoder {
 
   /** Writes one of Jynx's own objects, for Python only to hold and to give back. */
   final void writeOpaque(Object value) {
-    putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, OPAQUE);
+    putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, Protocol.OPAQUE);
     send(value);
   }
 
@@ -286,7 +284,7 @@ public class Encoder {
   }
 
   private static short tag(int index, int form) {
-    return (short) (form << 8 | index);
+    return (short) (form << Protocol.FORM_SHIFT | index);
   }
 
   public final void putByte(int value) {

@@ -4,6 +4,7 @@ import dev.jynx.internal.refs.Handles;
 import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.refs.Signals;
 import dev.jynx.internal.wire.Frames;
+import dev.jynx.internal.wire.Protocol;
 import dev.jynx.internal.wire.Transport;
 import java.io.Writer;
 import java.util.Map;
@@ -24,7 +25,8 @@ public final class Interpreter {
 
   /** For Jynx's own operations, for values built in Java, and for threads that run no operation. */
   public final Namespace common =
-      new Namespace(this, 0, null, null, Interpreter.class.getClassLoader());
+      new Namespace(
+          this, Protocol.COMMON_NAMESPACE, null, null, Interpreter.class.getClassLoader());
 
   private final AtomicInteger lastNumber = new AtomicInteger();
   private final Map<Integer, Namespace> open = new ConcurrentHashMap<>();

@@ -3,6 +3,7 @@ package dev.jynx.internal.crossing;
 import dev.jynx.PyObject;
 import dev.jynx.internal.reflect.CollectionClasses;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Scope;
 import dev.jynx.internal.wire.Want;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Type;
@@ -20,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  * and the version, and no other lock is held while the collection's own code runs.
  */
 public final class Link extends WeakReference<Object> {
-  /** The scope of a mirror that Python has merely kept. Any other is a namespace's number. */
-  static final int KEPT = 0;
-
-  /** As a link's scope, it has ended. As an operation's, that looks at no link. */
-  static final int NO_SCOPE = -1;
 
   private static final AtomicLong SERIALS = new AtomicLong();
 
@@ -58,7 +54,7 @@ public final class Link extends WeakReference<Object> {
   private int failedVersion;
 
   /** These three are guarded by this object, and are what {@link #settle} tells the core. */
-  private int scope = KEPT;
+  private int scope = Scope.KEPT;
 
   private int stamp;
   private @Nullable Proposal unsettled;
@@ -205,11 +201,11 @@ public final class Link extends WeakReference<Object> {
     Object original = original();
     scope = next;
     stamp++;
-    if (next != KEPT || original == null) {
+    if (next != Scope.KEPT || original == null) {
       strong = original;
       return;
     } else if (CollectionClasses.isUnmodifiable(original)) {
-      scope = NO_SCOPE;
+      scope = Scope.NONE;
     }
     // What replaces a dead original is not the referent.
     strong = refersTo(original) && CollectionClasses.ownsItsItems(original) ? null : original;
@@ -218,7 +214,7 @@ public final class Link extends WeakReference<Object> {
   /** Ends the links whose originals have been collected. */
   public static void endDropped(Interpreter interpreter, List<Link> links) {
     links.removeIf(link -> link.original() != null);
-    links.forEach(link -> link.moveTo(NO_SCOPE));
+    links.forEach(link -> link.moveTo(Scope.NONE));
     settle(interpreter, links, null);
   }
 

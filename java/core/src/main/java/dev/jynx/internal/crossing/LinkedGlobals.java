@@ -7,6 +7,7 @@ import dev.jynx.PyTuple;
 import dev.jynx.internal.reflect.Scalars;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Scope;
 import dev.jynx.internal.wire.Want;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -115,7 +116,7 @@ public final class LinkedGlobals {
     mayHaveStrays |= mayLeaveStrays || roots.isEmpty();
     for (Link link : candidates) {
       Object original = link.original();
-      if (original != null && link.scope() == Link.KEPT) {
+      if (original != null && link.scope() == Scope.KEPT) {
         link.moveTo(namespace.number);
         byOriginal.computeIfAbsent(original, unused -> new ArrayList<>(1)).add(link);
         links = null;
@@ -200,7 +201,7 @@ public final class LinkedGlobals {
     byOriginal
         .entrySet()
         .removeIf(each -> !reached.contains(each.getKey()) && strays.addAll(each.getValue()));
-    strays.forEach(link -> link.moveTo(Link.KEPT));
+    strays.forEach(link -> link.moveTo(Scope.KEPT));
     links = strays.isEmpty() ? links : null;
     mayHaveStrays = false;
     if (roots.isEmpty()) {

@@ -5,8 +5,9 @@ import dev.jynx.TmeIndex;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Protocol;
+import dev.jynx.internal.wire.Scope;
 import dev.jynx.internal.wire.Status;
-import dev.jynx.internal.wire.Transport;
 import dev.jynx.internal.wire.Want;
 import java.lang.ref.Reference;
 import java.util.Objects;
@@ -18,11 +19,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Add the operands, then call one method that runs it, then close it.
  */
 public final class Request extends Encoder implements AutoCloseable {
-  /** Set in a reply's status when Python's changes to mirrors follow the result. */
-  private static final int CHANGES_FOLLOW = 0x80;
-
-  /** Set in a request's code if it is to leave no link's change to another operation. */
-  private static final long TAKES_ALL = 1L << 31;
 
   private final Namespace namespace;
 
@@ -69,7 +65,7 @@ public final class Request extends Encoder implements AutoCloseable {
   /** An operation that only ends with Python's changes to links. */
   static Request withoutRefresh(Namespace namespace) {
     Frame frame = namespace.interpreter.frames.current();
-    return new Request(namespace, frame, frame.isSynchronising ? Link.NO_SCOPE : namespace.number);
+    return new Request(namespace, frame, frame.isSynchronising ? Scope.NONE : namespace.number);
   }
 
   /** An operation that ends with all changes to links, also those that other threads made. */
@@ -82,7 +78,7 @@ public final class Request extends Encoder implements AutoCloseable {
 
   /** An operation that is a step of another, or of Jynx's own housekeeping. */
   public static Request unsynchronised(Namespace namespace) {
-    return new Request(namespace, namespace.interpreter.frames.current(), Link.NO_SCOPE);
+    return new Request(namespace, namespace.interpreter.frames.current(), Scope.NONE);
   }
 
   static void release(Namespace namespace, long[] handles, int count) {
@@ -175,13 +171,17 @@ public final class Request extends Encoder implements AutoCloseable {
   public Decoder send(int op, int want) {
     writeMirrors();
     int end = seal();
-    long code = (long) scope << 32 | (frame.depth & 0x7fff) << 16 | want << 8 | op;
+    long code =
+        (long) scope << 32
+            | (frame.depth & Protocol.DEPTH_MASK) << Protocol.DEPTH_SHIFT
+            | want << Protocol.WANT_SHIFT
+            | op;
     long outcome =
         mirrors() == null && collects == null
             ? frame.transport.cross(frame, code, operands, keywords, start, end)
             : crossWithMirrors(code, end);
     delivered();
-    if ((int) outcome == Transport.UNANSWERED) {
+    if ((int) outcome == Protocol.UNANSWERED) {
       frame.transport.throwUnanswered((int) (outcome >> 32));
     }
     frame.follow((int) (outcome >> 32));
@@ -189,7 +189,7 @@ public final class Request extends Encoder implements AutoCloseable {
     Decoder decoder = new Decoder(frame, namespace, end, frame.top);
     reply = decoder;
     status = decoder.getByte();
-    if ((status & ~CHANGES_FOLLOW) == Status.FAILURE) {
+    if ((status & ~Protocol.CHANGES_FOLLOW) == Status.FAILURE) {
       throw fail(Failures.read(decoder, new Throwable()));
     }
     return decoder;
@@ -200,20 +200,25 @@ public final class Request extends Encoder implements AutoCloseable {
     Mirrors outer = (Mirrors) frame.mirrorsInUse;
     Mirrors own = mirrors();
     if (own != null && own.depth == 0) {
-      own.depth = frame.depth & 0x7fff;
+      own.depth = frame.depth & Protocol.DEPTH_MASK;
       own.outer = outer;
       frame.mirrorsInUse = own;
     }
     try {
       return frame.transport.cross(
-          frame, collects == null ? code : code | TAKES_ALL, operands, keywords, start, end);
+          frame,
+          collects == null ? code : code | Protocol.TAKES_ALL,
+          operands,
+          keywords,
+          start,
+          end);
     } finally {
       frame.mirrorsInUse = outer;
     }
   }
 
   public boolean isAbsent() {
-    return (status & ~CHANGES_FOLLOW) == Status.ABSENT;
+    return (status & ~Protocol.CHANGES_FOLLOW) == Status.ABSENT;
   }
 
   private RuntimeException fail(Throwable failure) {
@@ -230,13 +235,13 @@ public final class Request extends Encoder implements AutoCloseable {
 
   /** Writes Python's changes back. Closing does so too, if the result has been read by then. */
   public void finish() {
-    if ((status & CHANGES_FOLLOW) != 0) {
+    if ((status & Protocol.CHANGES_FOLLOW) != 0) {
       writeBack(Objects.requireNonNull(reply));
     }
   }
 
   private void writeBack(Decoder changes) {
-    status &= ~CHANGES_FOLLOW;
+    status &= ~Protocol.CHANGES_FOLLOW;
     if (changes.isAtLastSection()) {
       WriteBack.apply(
           changes,

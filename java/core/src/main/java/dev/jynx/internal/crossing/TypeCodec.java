@@ -5,6 +5,7 @@ import static dev.jynx.internal.crossing.Api.API;
 import dev.jynx.ConversionException;
 import dev.jynx.PyObject;
 import dev.jynx.internal.wire.Flags;
+import dev.jynx.internal.wire.Protocol;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ public class TypeCodec {
   public static final Object NO_MATCH = new Object();
 
   /** A value that happens to have this word is written the long way. */
-  public static final long NO_WORD = Long.MIN_VALUE;
+  public static final long NO_WORD = Protocol.LARGE_INT;
 
   /** The entry's index. {@link Codecs} sets it, so one class can serve several entries. */
   public int index;

@@ -4,6 +4,7 @@ import dev.jynx.PyObject;
 import dev.jynx.internal.reflect.Scalars;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Scope;
 import dev.jynx.internal.wire.Want;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,7 +117,7 @@ public final class WriteBack {
     }
     mirror.isStale = original == null || mirror.version != version;
     if (original == null || mirror.version < version) {
-      link.moveTo(Link.NO_SCOPE);
+      link.moveTo(Scope.NONE);
     } else {
       anyIsStale |= mirror.isStale;
       mirror.version = version;
@@ -137,7 +138,7 @@ public final class WriteBack {
         // The thread that got in first had this thread's edits too.
         return link == null ? null : link.failureAt(mirror.version);
       }
-      boolean isGlobal = link != null && link.scope() != Link.KEPT;
+      boolean isGlobal = link != null && link.scope() != Scope.KEPT;
       changesGlobals |= isGlobal && (change.mayDropCollection() || !isPlain(change));
       RuntimeException refused = change.write();
       if (occasion == Occasion.MIDWAY && change.outcome == Change.Outcome.REFUSED) {

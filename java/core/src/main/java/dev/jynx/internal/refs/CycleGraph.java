@@ -2,6 +2,7 @@ package dev.jynx.internal.refs;
 
 import dev.jynx.PyObject;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.wire.Protocol;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * <p>All of it is guarded by the lock of {@link JavaObjects}.
  */
 public final class CycleGraph {
-  private static final int EXPOSED = 1;
-  private static final int COUNTED = 2;
 
   private final JavaObjects objects;
   private final Handles handles;
@@ -119,8 +118,9 @@ public final class CycleGraph {
           alive.add(node);
         }
         long flags = words.get();
-        if ((flags & EXPOSED) != 0) {
-          exposed.add(new Exposed(number, (flags & COUNTED) != 0, new WeakReference<>(node)));
+        if ((flags & Protocol.EXPOSED) != 0) {
+          exposed.add(
+              new Exposed(number, (flags & Protocol.COUNTED) != 0, new WeakReference<>(node)));
         }
         node.edges = new Node[(int) words.get()];
         for (int i = 0; i < node.edges.length; i++) {

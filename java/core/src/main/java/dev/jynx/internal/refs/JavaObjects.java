@@ -1,5 +1,6 @@
 package dev.jynx.internal.refs;
 
+import dev.jynx.internal.wire.Protocol;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -169,7 +170,7 @@ public final class JavaObjects {
 
   /** Takes a release from a trailer: a mark, a count and a slot. */
   public void release(long entry) {
-    release((int) entry, (int) (entry >> 32) & Integer.MAX_VALUE);
+    release((int) entry, (int) ((entry & ~Protocol.RELEASE) >> Integer.SIZE));
   }
 
   public synchronized void release(int number, int count) {

@@ -5,6 +5,7 @@ import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.Protocol;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -12,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code int} is {@link Long}, or {@link BigInteger} if it needs more bits. */
 public final class IntCodec extends TypeCodec {
-  /** Stands in for a number whose bytes follow. */
-  private static final long LARGE = NO_WORD;
 
   @Override
   public Object read(Decoder in) {
     long small = in.getLong();
-    if (small != LARGE) {
+    if (small != Protocol.LARGE_INT) {
       return small;
     }
     BigInteger large = new BigInteger(in.getBytes());
@@ -30,7 +29,7 @@ public final class IntCodec extends TypeCodec {
     long small =
         value instanceof BigInteger large && fits(large) ? large.longValue() : wordOf(value);
     out.putTagged(index, Form.CONTENT, small);
-    if (small == LARGE) {
+    if (small == Protocol.LARGE_INT) {
       out.putBytes(large((Number) Objects.requireNonNull(value)).toByteArray());
     }
   }

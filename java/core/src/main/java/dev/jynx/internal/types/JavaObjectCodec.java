@@ -8,14 +8,12 @@ import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.reflect.Scalars;
 import dev.jynx.internal.refs.Uncounted;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.Protocol;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A Java object that Python holds through a stub. */
 public final class JavaObjectCodec extends TypeCodec {
-
-  /** In place of a class's number: the instance of a Python subclass follows. */
-  private static final int HAS_PYTHON_HALF = -1;
 
   /** Writes any object as one that stays in Java. */
   public static void writeWrapped(Encoder out, Object value) {
@@ -26,14 +24,14 @@ public final class JavaObjectCodec extends TypeCodec {
   /** Writes all of an object but its slot. */
   public static void mention(Encoder out, Object value) {
     if (value instanceof Uncounted) {
-      out.putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, Encoder.OPAQUE);
+      out.putTagged(TmeIndex.TME_INDEX_JAVA_OBJECT, Form.CONTENT, Protocol.OPAQUE);
       return;
     }
     long key = ClassKeys.of(value.getClass());
     int index = ClassKeys.entry(key);
     if (value.getClass().getClassLoader() instanceof SubclassLoader subclass) {
       PyObject half = subclass.pythonHalf(value);
-      out.putTagged(index, Form.CONTENT, HAS_PYTHON_HALF);
+      out.putTagged(index, Form.CONTENT, Protocol.HAS_PYTHON_HALF);
       out.writeObject(half);
     } else {
       out.putTagged(index, Form.CONTENT, ClassKeys.number(key));

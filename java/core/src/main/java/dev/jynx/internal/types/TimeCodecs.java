@@ -9,6 +9,7 @@ import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.wire.ZoneKind;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The types of {@code datetime} are those of {@code java.time}. The core states the format. */
 public final class TimeCodecs {
-  private static final int NAIVE = 0;
-  private static final int FIXED = 1;
-  private static final int REGION = 2;
 
   private static final int MAX_YEAR = 9999;
 
@@ -51,7 +49,7 @@ public final class TimeCodecs {
     @Override
     public Object read(Decoder in) {
       LocalTime time = getClock(in);
-      return in.getByte() == NAIVE ? time : OffsetTime.of(time, getOffset(in));
+      return in.getByte() == ZoneKind.NAIVE ? time : OffsetTime.of(time, getOffset(in));
     }
 
     @Override
@@ -59,10 +57,10 @@ public final class TimeCodecs {
       out.putTag(index, Form.CONTENT);
       if (value instanceof OffsetTime time) {
         putClock(out, time.toLocalTime());
-        putOffset(out, FIXED, time.getOffset());
+        putOffset(out, ZoneKind.FIXED, time.getOffset());
       } else {
         putClock(out, (LocalTime) Objects.requireNonNull(value));
-        out.putByte(NAIVE);
+        out.putByte(ZoneKind.NAIVE);
       }
     }
   }
@@ -72,12 +70,12 @@ public final class TimeCodecs {
     public Object read(Decoder in) {
       LocalDateTime local = LocalDateTime.of(getDate(in), getClock(in));
       int kind = in.getByte();
-      if (kind == NAIVE) {
+      if (kind == ZoneKind.NAIVE) {
         return local;
       }
       OffsetDateTime moment = OffsetDateTime.of(local, getOffset(in));
-      if (kind != REGION) {
-        return kind == FIXED
+      if (kind != ZoneKind.REGION) {
+        return kind == ZoneKind.FIXED
             ? moment
             : API.carrying(in.namespace, new ForeignZone(moment, null, false));
       }
@@ -98,7 +96,7 @@ public final class TimeCodecs {
     public void write(Encoder out, @Nullable Object value) {
       if (value instanceof LocalDateTime local) {
         putLocal(out, local);
-        out.putByte(NAIVE);
+        out.putByte(ZoneKind.NAIVE);
       } else if (value instanceof ZonedDateTime zoned && isRegion(zoned.getZone().getId())) {
         putAware(out, zoned.toOffsetDateTime(), zoned.getZone().getId(), foldOf(zoned));
       } else {
@@ -215,7 +213,7 @@ public final class TimeCodecs {
   private static void putAware(
       Encoder out, OffsetDateTime moment, @Nullable String region, boolean fold) {
     putLocal(out, moment.toLocalDateTime());
-    putOffset(out, region == null ? FIXED : REGION, moment.getOffset());
+    putOffset(out, region == null ? ZoneKind.FIXED : ZoneKind.REGION, moment.getOffset());
     if (region != null) {
       out.putByte(fold ? 1 : 0);
       out.putText(region);

@@ -11,6 +11,7 @@ import dev.jynx.internal.reflect.Access;
 import dev.jynx.internal.reflect.ClassFinder;
 import dev.jynx.internal.types.SubclassLoader;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.SubclassMember;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -157,21 +158,23 @@ final class Subclass extends SubclassLoader {
     }
     Overloads overloads = new Overloads(superclass.getName(), constructors, Half.class);
     MemberTable table = new MemberTable();
-    table.add(
+    MemberTable.Callee[] members = new MemberTable.Callee[SubclassMember.REQUIRE_CONCRETE + 1];
+    members[SubclassMember.CONSTRUCT] =
         (operands, reply) -> {
           try (PyObject holder = (PyObject) Objects.requireNonNull(operands[0])) {
             operands[0] = new Half(holder.getItem(0));
           }
           overloads.call(operands, reply);
-        });
-    table.add(MemberTable.constant(generated));
-    table.add(
+        };
+    members[SubclassMember.GENERATED_CLASS] = MemberTable.constant(generated);
+    members[SubclassMember.REQUIRE_CONCRETE] =
         missing.isEmpty()
             ? MemberTable.constant(true)
             : MemberTable.refusing(
                 "TypeError",
                 "Can't instantiate %s without an implementation of the abstract methods %s"
-                    .formatted(name, String.join(", ", missing.stream().sorted().toList()))));
+                    .formatted(name, String.join(", ", missing.stream().sorted().toList())));
+    List.of(members).forEach(table::add);
     return table;
   }
 

@@ -11,8 +11,10 @@ import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.reflect.ClassFinder;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.types.JavaObjectCodec;
+import dev.jynx.internal.wire.ContextLayout;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Protocol;
 import dev.jynx.internal.wire.Status;
 import dev.jynx.internal.wire.Upcall;
 import dev.jynx.internal.wire.Word;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves one interpreter's calls into Java. Whatever is thrown here is raised there. */
 public final class Upcalls {
-  /** The target that stands for the namespace whose operation the thread is running. */
-  private static final int CALLING_NAMESPACE = -1;
 
   private final Interpreter interpreter;
 
@@ -32,10 +32,10 @@ public final class Upcalls {
 
   /** Serves the frame's question, writes the reply above it, and returns its end or word. */
   public long serve(Frame frame, int moves) {
-    long header = frame.question.getLong(0);
-    long target = frame.question.getLong(Long.BYTES);
-    long span = frame.question.getLong(2 * Long.BYTES);
-    int op = (int) header & 0xff;
+    long header = frame.question.getLong(ContextLayout.QUESTION_AT);
+    long target = frame.question.getLong(ContextLayout.TARGET_AT);
+    long span = frame.question.getLong(ContextLayout.SPAN_AT);
+    int op = lowBits(header, Protocol.OPERANDS_SHIFT);
     int start = (int) (span >> 32);
     int end = (int) span;
     int outerTop = frame.top;
@@ -44,7 +44,7 @@ public final class Upcalls {
     frame.top = end;
     try {
       return op == Upcall.CALL_DIRECT
-          ? serveDirect(frame, header >> Byte.SIZE, target, start, end)
+          ? serveDirect(frame, header >> Protocol.OPERANDS_SHIFT, target, start, end)
           : serveMessage(frame, header, target, start, end);
     } finally {
       frame.top = outerTop;
@@ -52,6 +52,10 @@ public final class Upcalls {
         frame.interrupts.returnToPython(frame.depth);
       }
     }
+  }
+
+  private static int lowBits(long word, int count) {
+    return (int) word & ((1 << count) - 1);
   }
 
   private long serveDirect(Frame frame, long kinds, long target, int start, int end) {
@@ -87,7 +91,7 @@ public final class Upcalls {
   }
 
   private int serveMessage(Frame frame, long header, long target, int start, int end) {
-    int op = (int) header & 0xff;
+    int op = lowBits(header, Protocol.OPERANDS_SHIFT);
     Decoder request = new Decoder(frame, interpreter.namespace(frame.namespace), start, end);
     Reply reply = new Reply(interpreter, frame);
     @Nullable Object[] operands = Reply.NO_OPERANDS;
@@ -95,7 +99,7 @@ public final class Upcalls {
       reply.putByte(Status.VALUE);
       try {
         if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
-          operands = read(request, (int) (header >> Byte.SIZE));
+          operands = read(request, (int) (header >> Protocol.OPERANDS_SHIFT));
         }
         run(op, target, request, operands, reply);
       } finally {
@@ -131,7 +135,11 @@ public final class Upcalls {
       }
       case Upcall.WEAKEN -> reply.write(replaceCycles(request));
       case Upcall.SYNCHRONISE -> {
-        AroundCall.run(reply.frame, request.namespace, (int) target & 0xff, (int) (target >> 8));
+        AroundCall.run(
+            reply.frame,
+            request.namespace,
+            lowBits(target, Protocol.STEP_BITS),
+            (int) (target >> Protocol.STEP_BITS));
         reply.write(null);
       }
       case Upcall.INTERRUPTED -> {
@@ -172,7 +180,9 @@ public final class Upcalls {
   }
 
   private Namespace namespace(long target, Decoder request) {
-    return target == CALLING_NAMESPACE ? request.namespace : interpreter.namespace((int) target);
+    return target == Protocol.CALLING_NAMESPACE
+        ? request.namespace
+        : interpreter.namespace((int) target);
   }
 
   private static @Nullable ClassView find(Namespace namespace, @Nullable Object name) {

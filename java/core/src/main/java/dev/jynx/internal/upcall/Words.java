@@ -5,6 +5,7 @@ import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.types.JavaObjectCodec;
 import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Protocol;
 import dev.jynx.internal.wire.Status;
 import dev.jynx.internal.wire.Word;
 import java.lang.reflect.Type;
@@ -15,16 +16,16 @@ import org.jspecify.annotations.Nullable;
  * {@code direct.rs} describes the format. {@link DirectCall} finds these methods by name.
  */
 final class Words {
-  private static final int KIND_BITS = 4;
 
   private Words() {}
 
   static int count(long kinds) {
-    return (Long.SIZE - Long.numberOfLeadingZeros(kinds) + KIND_BITS - 1) / KIND_BITS;
+    return (Long.SIZE - Long.numberOfLeadingZeros(kinds) + Protocol.KIND_BITS - 1)
+        / Protocol.KIND_BITS;
   }
 
   static int kindAt(long kinds, int position) {
-    return (int) (kinds >> (KIND_BITS * position)) & ((1 << KIND_BITS) - 1);
+    return (int) (kinds >> (Protocol.KIND_BITS * position)) & ((1 << Protocol.KIND_BITS) - 1);
   }
 
   /** The operands, as a message would give them. */

@@ -20,13 +20,6 @@ public final class Frame {
   /** Up to here, a loop is faster than two bulk copies. */
   private static final int SHORT_TEXT = 12;
 
-  /** The offsets of the words that the core's {@code Shared} has. */
-  private static final int NAMESPACE = 3 * Long.BYTES;
-
-  private static final int LOCALS = 4 * Long.BYTES;
-  private static final int SPARE = 5 * Long.BYTES;
-  private static final int MOVES = 6 * Long.BYTES;
-
   /** The context that this frame was opened with, and that tells what its thread is doing. */
   public final long ownContext;
 
@@ -76,7 +69,8 @@ public final class Frame {
     ownContext = transport.openContext(isVirtual);
     context = ownContext;
     this.isVirtual = isVirtual;
-    question = transport.question(context, MOVES + Long.BYTES).order(ByteOrder.nativeOrder());
+    question =
+        transport.question(context, ContextLayout.SHARED_BYTES).order(ByteOrder.nativeOrder());
     memory = view();
     memoryAsChars = memory.asCharBuffer();
   }
@@ -113,23 +107,23 @@ public final class Frame {
 
   /** The number of the namespace whose code is calling, on a thread that Python started. */
   public int askingNamespace() {
-    return (int) question.getLong(NAMESPACE);
+    return (int) question.getLong(ContextLayout.NAMESPACE_AT);
   }
 
   long locals() {
-    return question.getLong(LOCALS);
+    return question.getLong(ContextLayout.LOCALS_AT);
   }
 
   void setLocals(long address) {
-    question.putLong(LOCALS, address);
+    question.putLong(ContextLayout.LOCALS_AT, address);
   }
 
   public void markSpare(int number) {
-    question.putLong(SPARE, number);
+    question.putLong(ContextLayout.SPARE_AT, number);
   }
 
   public int movesOfSpare() {
-    return (int) question.getLong(MOVES);
+    return (int) question.getLong(ContextLayout.MOVES_AT);
   }
 
   /** Swaps contexts, and so memory and messages, with a spare frame. */

@@ -9,10 +9,6 @@ import java.nio.ByteBuffer;
  * <p>A <em>context</em> is the interpreter's number for one frame.
  */
 public interface Transport {
-  /**
-   * In place of a reply's end: the core took the request, and the high half says why that is all.
-   */
-  int UNANSWERED = 0;
 
   /** The interpreter's number for this class loader's copy of Jynx. */
   int host();
