@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source gradle/scripts/toolchains.sh
+source gradle/scripts/asan.sh
 
 # A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
 stages() {
@@ -13,6 +14,7 @@ stages() {
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
+  "$1" asan "the integration tests under AddressSanitizer, with no second stack" asan
   "$1" spark "a standalone Spark cluster that loses an executor" gradle :spark:longTest
   "$1" hosts "Jynx in Spring Boot, Flowable and Spark 3" gradle :hosts:longTest
   "$1" versions "the modules' tests on other releases of pyarrow, Spark and Gradle" gradle otherVersionsTest --continue
@@ -37,7 +39,7 @@ $(stages describe_stage)
 
   --python LIST    Pythons, which come from conda-forge (default $pythons)
   --jdk LIST       JDKs: an installed one of that version, else conda-forge's (default $jdks)
-  --tests PATTERN  the integration tests that the stage "pythons" runs
+  --tests PATTERN  the integration tests that the stages "pythons" and "asan" run
 
 Example: ./dev matrix pythons --python 3.13,3.14t --jdk 25 --tests '*Tuple*'
 TEXT
