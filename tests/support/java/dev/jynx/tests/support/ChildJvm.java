@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
@@ -31,7 +32,7 @@ public final class ChildJvm {
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
   private final Subprocess process = new Subprocess().timeLimit(Duration.ofMinutes(1));
-  private Path jar = TestEnvironment.jar();
+  private List<Path> jars = List.of(TestEnvironment.jar());
 
   private ChildJvm(Class<?> main, String... arguments) {
     this.main = main;
@@ -91,9 +92,9 @@ public final class ChildJvm {
     return this;
   }
 
-  /** Uses another Jynx jar than the built one. */
-  public ChildJvm jar(Path other) {
-    jar = other;
+  /** Uses these jars in place of the built one. */
+  public ChildJvm jar(Path... others) {
+    jars = List.of(others);
     return this;
   }
 
@@ -116,14 +117,15 @@ public final class ChildJvm {
   }
 
   private List<String> command() {
-    // A build that was started in the background ignores Ctrl-C, and so would its children.
-    List<String> command = new ArrayList<>(List.of("/usr/bin/env", "--default-signal=INT"));
+    List<String> command = new ArrayList<>(Machine.withDefaultSignals());
     command.addAll(wrapper);
     command.add(Subprocess.jdk("java").toString());
     command.addAll(List.of("-Xcheck:jni", "--enable-native-access=ALL-UNNAMED"));
     command.addAll(options);
     properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
-    command.addAll(List.of("-cp", classesOf(main) + File.pathSeparator + jar, main.getName()));
+    StringJoiner classPath = new StringJoiner(File.pathSeparator).add(classesOf(main).toString());
+    jars.forEach(jar -> classPath.add(jar.toString()));
+    command.addAll(List.of("-cp", classPath.toString(), main.getName()));
     command.addAll(arguments);
     return command;
   }

@@ -72,6 +72,16 @@ public final class Manual {
     return blocks;
   }
 
+  /** A shell command of a page, changed for this platform as the manual says to. */
+  public static String command(String page, int index) throws IOException {
+    String command =
+        blocks(page, "sh")
+            .get(index)
+            .replace("linux-x86_64", Machine.PLATFORM)
+            .replaceAll("lib(\\w+)\\.so", System.mapLibraryName("$1"));
+    return Machine.IS_WINDOWS ? command.replace(".jar:", ".jar;").replace('\'', '"') : command;
+  }
+
   /** Asserts that each excerpt is in the file that it names, and returns the rest of the page. */
   public static String checkExcerpts(Path page) throws IOException {
     Matcher excerpt = EXCERPT.matcher(Files.readString(page));

@@ -33,7 +33,7 @@ public abstract class PythonTestBase {
 
   /** Whether this Python has no GIL. */
   protected boolean isFreeThreaded() {
-    return py.eval("'t' in __import__('sys').abiflags").asBoolean();
+    return py.eval(Machine.FREE_THREADED).asBoolean();
   }
 
   /** Python's {@code repr} of what a Java value becomes there. */

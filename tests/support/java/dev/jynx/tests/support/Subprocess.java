@@ -32,6 +32,10 @@ public final class Subprocess {
 
   Subprocess() {
     builder.environment().keySet().removeAll(NOT_INHERITED);
+    if (Machine.IS_WINDOWS) {
+      // It has no locale that would make a redirected stream UTF-8.
+      env("PYTHONIOENCODING", "utf-8");
+    }
   }
 
   /** A command to run in {@code directory}. A word that is a list stands for its items. */
@@ -40,28 +44,40 @@ public final class Subprocess {
         Stream.of(words)
             .flatMap(word -> word instanceof List<?> all ? all.stream() : Stream.of(word));
     List<String> command = flat.map(Object::toString).toList();
-    return new Subprocess().directory(directory).command(command).env("LC_ALL", "C.UTF-8");
+    String locale = Machine.IS_MACOS ? "en_US.UTF-8" : "C.UTF-8";
+    return new Subprocess().directory(directory).command(command).env("LC_ALL", locale);
   }
 
   /** Lines for a shell, which stops at the first that fails. Its Java is that of the tests. */
-  public static Subprocess shell(Path directory, String lines) {
-    return in(directory, "sh", "-ec", lines)
+  public static Subprocess shell(Path directory, String lines) throws IOException {
+    String batch = "@echo off\n" + lines.strip().replace("\n", "\nif errorlevel 1 exit /b 1\n");
+    List<?> command =
+        Machine.IS_WINDOWS
+            ? List.of(Files.write(directory.resolve("lines.bat"), batch.lines().toList()))
+            : List.of("sh", "-ec", lines);
+    return in(directory, command)
         .env("PATH", jdk("java").getParent() + File.pathSeparator + System.getenv("PATH"));
   }
 
   /** A program of the JDK that runs the tests. */
   public static Path jdk(String program) {
-    return Path.of(System.getProperty("java.home"), "bin", program);
+    return Path.of(
+        System.getProperty("java.home"), "bin", program + (Machine.IS_WINDOWS ? ".exe" : ""));
   }
 
   /** Sets an environment variable. */
   public Subprocess env(String name, Object value) {
+    withoutEnv(name);
     builder.environment().put(name, value.toString());
     return this;
   }
 
   Subprocess withoutEnv(String name) {
-    builder.environment().remove(name);
+    // This map, unlike Windows, tells Path from PATH.
+    builder
+        .environment()
+        .keySet()
+        .removeIf(Machine.IS_WINDOWS ? name::equalsIgnoreCase : name::equals);
     return this;
   }
 
@@ -71,8 +87,15 @@ public final class Subprocess {
   }
 
   Subprocess command(List<String> command) {
-    builder.command(command);
+    builder.command(command.stream().map(Subprocess::escaped).toList());
     return this;
+  }
+
+  /** On Windows a program splits its own command line, and Java escapes no quotes in that. */
+  private static String escaped(String word) {
+    return Machine.IS_WINDOWS && word.matches("(?s).*[\"\n*?].*")
+        ? '"' + word.replaceAll("(\\\\*)\"", "$1$1\\\\\"").replaceFirst("(\\\\+)\\z", "$1$1") + '"'
+        : word;
   }
 
   /** Sets the standard input. */
@@ -92,7 +115,10 @@ public final class Subprocess {
     return run().output();
   }
 
-  /** Runs it to any exit status. Bytes that are not UTF-8 come back as U+FFFD. */
+  /**
+   * Runs it to any exit status. Bytes that are not UTF-8 come back as U+FFFD, and the system's line
+   * ends as LF.
+   */
   public ChildJvm.Result run() throws IOException, InterruptedException {
     // Files, because a full pipe would block the child and a grandchild could hold one open.
     Path in = Files.writeString(Files.createTempFile("jynx-child", ".in"), input);
@@ -116,12 +142,16 @@ public final class Subprocess {
         process.destroyForcibly();
       }
       for (Path file : List.of(in, out, err)) {
-        Files.delete(file);
+        // Windows refuses while a grandchild has it open.
+        if (!file.toFile().delete()) {
+          file.toFile().deleteOnExit();
+        }
       }
     }
   }
 
   private static String read(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+        .replace(System.lineSeparator(), "\n");
   }
 }

@@ -1,6 +1,9 @@
 package dev.jynx.tests.support;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -34,7 +37,32 @@ public final class TestEnvironment {
   /** Creates an empty virtual environment in {@code directory} and returns its executable. */
   public static Path createVenv(Path directory) throws IOException, InterruptedException {
     plainPython("-m", "venv", "--without-pip", directory.toString());
-    return directory.resolve("bin/python");
+    return Machine.pythonIn(directory);
+  }
+
+  /** Writes a script that runs as a program: the first for sh, or on Windows the second. */
+  public static Path script(Path file, String shell, String batch) throws IOException {
+    return Machine.IS_WINDOWS
+        ? Files.write(Path.of(file + ".bat"), ("@echo off\n" + batch).lines().toList())
+        : shellScript(file, shell);
+  }
+
+  /** Makes a symbolic link, or skips the test where this user may not. */
+  public static Path link(Path link, Path target) throws IOException {
+    try {
+      Files.createSymbolicLink(link, target);
+    } catch (FileSystemException e) {
+      if (!Machine.IS_WINDOWS) {
+        throw e;
+      }
+    }
+    assumeTrue(Files.isSymbolicLink(link), "this Windows lets this user make no symbolic link");
+    return link;
+  }
+
+  /** Skips the test if multiprocessing lacks that way to start a process. */
+  public static void assumeStartMethod(String method) {
+    assumeTrue(method.equals("spawn") || !Machine.IS_WINDOWS, "Windows has no fork");
   }
 
   /** Writes an executable shell script. */

@@ -9,6 +9,6 @@ public final class ExampleTypes {
 
   /** Any thread may call this, any number of times. */
   public static List<TypeMap.Entry> load() {
-    return TypeMap.loadPlugin(ExampleTypes.class, "libjynx_example_plugin.so");
+    return TypeMap.loadPlugin(ExampleTypes.class, System.mapLibraryName("jynx_example_plugin"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.jynx.cli;
 
+import dev.jynx.internal.start.Platform;
 import java.util.function.Consumer;
 
 /** Acts on a Ctrl-C that Python cannot handle, because the script is in a long call into Java. */
@@ -10,7 +11,7 @@ final class JavaCallBreaker implements Consumer<Boolean> {
   public void accept(Boolean isInsistent) {
     Thread.State state = script.getState();
     if (isInsistent && isInJava()) {
-      System.exit(Session.INTERRUPTED);
+      System.exit(Platform.interruptedStatus());
     } else if (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING) {
       script.interrupt();
     }

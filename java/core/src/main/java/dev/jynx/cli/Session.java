@@ -5,14 +5,12 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.internal.start.Diagnosis;
+import dev.jynx.internal.start.Platform;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of Python as the process's main program. The work is in {@code jynx/_main.py}. */
 final class Session {
-  /** What a shell reports for a process that SIGINT ended. */
-  static final int INTERRUPTED = 130;
-
   private final PyObject program;
 
   Session() {
@@ -25,7 +23,7 @@ final class Session {
   /** Runs {@code arguments[0]}, which is of the given kind, and returns the exit status. */
   int run(String kind, List<String> arguments) {
     Integer status = perform("run", kind, Py.copy(arguments));
-    return status == null ? INTERRUPTED : status;
+    return status == null ? Platform.interruptedStatus() : status;
   }
 
   /** Each line is a call of its own, so that its writes to Java's arrays have arrived after it. */

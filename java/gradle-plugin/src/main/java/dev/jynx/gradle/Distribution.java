@@ -1,21 +1,19 @@
 package dev.jynx.gradle;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.gradle.api.Action;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
-import org.gradle.api.Task;
 import org.gradle.api.distribution.DistributionContainer;
 import org.gradle.api.file.CopySpec;
 import org.gradle.api.file.Directory;
 import org.gradle.api.file.FileCopyDetails;
+import org.gradle.api.file.FileTreeElement;
 import org.gradle.api.file.RegularFile;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.specs.Spec;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.jvm.application.tasks.CreateStartScripts;
 import org.gradle.util.GradleVersion;
@@ -37,13 +35,23 @@ final class Distribution {
             .getByType(DistributionContainer.class)
             .getByName("main")
             .getContents();
-    Provider<Directory> packages = environment.flatMap(task -> task.getDirectory().dir("lib"));
+    for (String folder : List.of("lib", "lib64")) {
+      contents.from(
+          project
+              .files(environment.flatMap(task -> task.getDirectory().dir(folder)))
+              .builtBy(environment),
+          copy ->
+              copy.into("python/" + folder)
+                  .exclude(ForkedJvm.BYTECODE, "*/site-packages/pip", "*/site-packages/pip-*")
+                  .exclude("site-packages/pip", "site-packages/pip-*")
+                  .exclude(new IsInLink())
+                  .eachFile(new KeepExecutable()));
+    }
     contents.from(
-        project.files(packages).builtBy(environment),
-        copy ->
-            copy.into("python/lib")
-                .exclude(ForkedJvm.BYTECODE, "*/site-packages/pip", "*/site-packages/pip-*")
-                .eachFile(new KeepExecutable()));
+        project
+            .files(environment.flatMap(task -> task.getDirectory().dir(UserBase.FOLDER)))
+            .builtBy(environment),
+        copy -> copy.into("python"));
     contents.from(sources, copy -> copy.into("python/src").exclude(ForkedJvm.BYTECODE));
 
     Provider<RegularFile> stamp = environment.flatMap(PythonEnvironment::getStamp);
@@ -54,7 +62,7 @@ final class Distribution {
             task -> {
               task.dependsOn(environment);
               task.getInputs().file(stamp).withPropertyName("pythonEnvironment");
-              task.doLast(new AddPython(stamp));
+              task.doLast(new StartScripts(stamp));
             });
   }
 
@@ -62,7 +70,7 @@ final class Distribution {
   private static final class KeepExecutable implements Action<FileCopyDetails> {
     @Override
     public void execute(FileCopyDetails file) {
-      if (!file.getFile().canExecute()) {
+      if (Platform.IS_WINDOWS || !file.getFile().canExecute()) {
         return;
       }
       if (GradleVersion.current().compareTo(GradleVersion.version("8.3")) >= 0) {
@@ -78,50 +86,15 @@ final class Distribution {
     }
   }
 
-  /** Adds start.sh to the start script, once that knows its home and its JVM's options. */
-  private static final class AddPython implements Action<Task> {
-    private static final String ANCHOR = "DEFAULT_JVM_OPTS=";
-
-    private final Provider<RegularFile> stamp;
-
-    AddPython(Provider<RegularFile> stamp) {
-      this.stamp = stamp;
-    }
-
+  /** A lib64 that is a link would put every package in twice. */
+  private static final class IsInLink implements Spec<FileTreeElement> {
     @Override
-    public void execute(Task task) {
-      CreateStartScripts scripts = (CreateStartScripts) task;
-      Path script = scripts.getUnixScript().toPath();
-      try {
-        List<String> environment = Files.readAllLines(stamp.get().getAsFile().toPath());
-        List<String> lines = new ArrayList<>(Files.readAllLines(script));
-        lines.addAll(
-            lineAfterAnchor(lines, script),
-            List.of(
-                "",
-                "jynx_abi=" + quoted(environment.get(0)),
-                "jynx_built_with=" + quoted(environment.get(1)),
-                "jynx_describe=" + quoted(Resources.text("describe.py")),
-                "jynx_option=" + ForkedJvm.nativeAccess(scripts.getMainModule().isPresent()),
-                Resources.text("start.sh")));
-        Files.write(script, lines);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+    public boolean isSatisfiedBy(FileTreeElement element) {
+      Path root = element.getFile().toPath();
+      for (int i = element.getRelativePath().getSegments().length; i > 0 && root != null; i--) {
+        root = root.getParent();
       }
-    }
-
-    private static int lineAfterAnchor(List<String> lines, Path script) {
-      for (int i = 0; i < lines.size(); i++) {
-        if (lines.get(i).startsWith(ANCHOR)) {
-          return i + 1;
-        }
-      }
-      throw new GradleException(
-          "Jynx cannot add Python to " + script + ", which has no line that starts with " + ANCHOR);
-    }
-
-    private static String quoted(String text) {
-      return "'" + text.replace("'", "'\\''") + "'";
+      return root != null && Files.isSymbolicLink(root);
     }
   }
 }

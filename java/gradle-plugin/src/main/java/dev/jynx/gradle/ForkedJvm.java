@@ -58,7 +58,7 @@ final class ForkedJvm implements Action<Task> {
     JavaForkOptions jvm = (JavaForkOptions) task;
     jvm.jvmArgs(nativeAccess(task instanceof JavaExec run && run.getMainModule().isPresent()));
     if (!jvm.getSystemProperties().containsKey("jynx.python")) {
-      jvm.systemProperty("jynx.python", environment.get().file("bin/python").getAsFile().getPath());
+      jvm.systemProperty("jynx.python", Platform.pythonIn(environment.get().getAsFile()).getPath());
     }
     List<String> path = new ArrayList<>(sources);
     Object inherited = jvm.getEnvironment().get("PYTHONPATH");

@@ -7,6 +7,8 @@ import java.io.Serializable;
  *
  * @param executable the installation's own, even if a virtual environment's was named
  * @param abi what compiled packages must match, such as {@code 3.12} or {@code 3.14t}
+ * @param platform what else they must match, such as {@code linux-x86_64}
  * @param build its {@code sys.version}, so that an upgrade is noticed
  */
-public record Interpreter(String executable, String abi, String build) implements Serializable {}
+public record Interpreter(String executable, String abi, String platform, String build)
+    implements Serializable {}

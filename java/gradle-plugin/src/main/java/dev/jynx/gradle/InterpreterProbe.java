@@ -3,6 +3,7 @@ package dev.jynx.gradle;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -33,21 +34,29 @@ public abstract class InterpreterProbe
   public Interpreter obtain() {
     File directory = getParameters().getProjectDirectory().get();
     File python = locate(getParameters().getCommand().get(), directory);
-    ProcessBuilder command =
-        new ProcessBuilder(python.getPath(), "-E", "-S", "-c", Resources.text("describe.py"));
+    ProcessBuilder command = new ProcessBuilder(python.getPath(), "-E", "-S", "-");
     try {
       // A pyenv shim chooses by the directory.
       Process process = command.directory(directory).start();
-      process.getOutputStream().close();
+      send(Resources.text("describe.py"), process);
       CompletableFuture<String> errors =
           CompletableFuture.supplyAsync(() -> read(process.getErrorStream()));
       List<String> answer = read(process.getInputStream()).lines().toList();
-      if (process.onExit().join().exitValue() != 0 || answer.size() < 3) {
+      if (process.onExit().join().exitValue() != 0 || answer.size() < 4) {
         throw refusal("Cannot use " + python + ". " + errors.join().strip());
       }
-      return new Interpreter(answer.get(1), answer.get(0), answer.get(2));
+      return new Interpreter(answer.get(1), answer.get(0), answer.get(2), answer.get(3));
     } catch (IOException e) {
       throw refusal("Cannot use " + python + ". " + e.getMessage() + ".");
+    }
+  }
+
+  /** Not as an argument, which on Windows would lose its quotes. */
+  private static void send(String script, Process process) {
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(script.getBytes(StandardCharsets.UTF_8));
+    } catch (IOException ignored) {
+      // It has ended without reading, and its status and output will say why.
     }
   }
 
@@ -61,13 +70,12 @@ public abstract class InterpreterProbe
 
   private static File locate(String command, File directory) {
     File named = directory.toPath().resolve(command).toFile();
-    File python =
-        (command.contains("/") ? Optional.<File>empty() : SearchPath.find(command))
-            .orElse(named.isDirectory() ? new File(named, "bin/python3") : named);
-    if (!python.isFile()) {
-      throw refusal("Found no Python called " + command + ", on PATH or at " + python + ".");
-    }
-    return python;
+    File python = named.isDirectory() ? Platform.pythonIn(named) : named;
+    boolean isPath = new File(command).getParent() != null;
+    return (isPath ? Optional.<File>empty() : Platform.findPython(command))
+        .or(() -> Platform.programs(python).findFirst())
+        .orElseThrow(
+            () -> refusal("Found no Python called " + command + ", on PATH or at " + python + "."));
   }
 
   private static GradleException refusal(String reason) {

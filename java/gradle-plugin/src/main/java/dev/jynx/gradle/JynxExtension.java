@@ -12,7 +12,7 @@ public interface JynxExtension {
   /** A requirements file, to install as well. */
   RegularFileProperty getRequirements();
 
-  /** A command on PATH, or a path. The default is JYNX_PYTHON, else {@code python3}. */
+  /** A command on PATH, or a path. The default is JYNX_PYTHON, else the Python on PATH. */
   Property<String> getPython();
 
   /** Either {@code uv} or {@code pip}. The default is uv if it is on PATH. */

@@ -56,7 +56,7 @@ public final class JynxPlugin implements Plugin<Project> {
   private static final class OrPython3 implements Transformer<String, String> {
     @Override
     public String transform(String command) {
-      return command.isEmpty() ? "python3" : command;
+      return command.isEmpty() ? Platform.ANY_PYTHON : command;
     }
   }
 

@@ -3,7 +3,6 @@ package dev.jynx.gradle;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -73,7 +72,8 @@ public abstract class PythonEnvironment extends DefaultTask {
 
   /**
    * Stands for the environment, whose files change whenever Python caches one. Its lines are the
-   * ABI, the installation's executable, and then what else a change of environment would change.
+   * ABI, the installation's executable, the packages' platform or "any", and then what else a
+   * change of environment would change.
    */
   @OutputFile
   public Provider<RegularFile> getStamp() {
@@ -97,8 +97,9 @@ public abstract class PythonEnvironment extends DefaultTask {
     getLogger()
         .lifecycle(
             "Making a Python {} environment with {}", python.abi(), uv == null ? "pip" : "uv");
-    Path sitePackages = create(python, uv == null && !requirements().isEmpty());
-    Set<String> seeds = LockFile.pinsOf(sitePackages);
+    create(python, uv == null && !requirements().isEmpty());
+    Packages packages = new Packages(getDirectory().get().getAsFile().toPath(), python.abi());
+    Set<String> seeds = packages.pins();
 
     LockFile lock = new LockFile(getLockFile().get().getAsFile().toPath());
     String digest = getDigest();
@@ -106,15 +107,18 @@ public abstract class PythonEnvironment extends DefaultTask {
     if (!requirements().isEmpty()) {
       fill(uv, lock, isLocked);
     }
-    Set<String> pins = LockFile.pinsOf(sitePackages);
+    Set<String> pins = packages.pins();
     pins.removeAll(seeds);
     if (!isLocked && (lock.exists() || !pins.isEmpty())) {
       lock.write(digest, pins);
       getLogger().lifecycle("Locked {} packages in {}", pins.size(), lock.path());
     }
+    UserBase.write(packages);
+    String platform = packages.arePortable() ? "any" : python.platform();
     Files.write(
         getStamp().get().getAsFile().toPath(),
-        List.of(python.abi(), python.executable(), python.build(), digest, pins.toString()));
+        List.of(
+            python.abi(), python.executable(), platform, python.build(), digest, pins.toString()));
   }
 
   private Requirements requirements() {
@@ -124,12 +128,13 @@ public abstract class PythonEnvironment extends DefaultTask {
   private @Nullable File chooseUv() {
     String installer = getInstaller().getOrNull();
     if (installer == null) {
-      return SearchPath.find("uv").orElse(null);
+      return Platform.onPath("uv").findFirst().orElse(null);
     }
     return switch (installer) {
       case "pip" -> null;
       case "uv" ->
-          SearchPath.find("uv")
+          Platform.onPath("uv")
+              .findFirst()
               .orElseThrow(
                   () -> new GradleException("jynx.installer is uv, which is not on PATH."));
       default ->
@@ -138,8 +143,7 @@ public abstract class PythonEnvironment extends DefaultTask {
     };
   }
 
-  /** Returns the directory that packages go to. */
-  private Path create(Interpreter python, boolean withPip) {
+  private void create(Interpreter python, boolean withPip) {
     File directory = getDirectory().get().getAsFile();
     getFiles().delete(spec -> spec.delete(directory));
     List<String> command = new ArrayList<>(List.of(python.executable(), "-I", "-m", "venv"));
@@ -151,12 +155,11 @@ public abstract class PythonEnvironment extends DefaultTask {
               + " could not make a virtual environment. On Debian and Ubuntu, install"
               + " python3-venv.");
     }
-    return directory.toPath().resolve("lib/python" + python.abi() + "/site-packages");
   }
 
   /** Changed requirements keep the locked versions if they can. */
   private void fill(@Nullable File uv, LockFile lock, boolean isLocked) {
-    String python = getDirectory().file("bin/python").get().getAsFile().getPath();
+    String python = Platform.pythonIn(getDirectory().get().getAsFile()).getPath();
     List<String> free =
         new ArrayList<>(
             uv == null

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -46,7 +47,7 @@ final class Requirements {
 
   /** As both pip and uv take them. */
   List<String> arguments() {
-    List<String> arguments = new ArrayList<>(packages);
+    List<String> arguments = new ArrayList<>(packages.stream().map(Platform::asArgument).toList());
     if (file != null) {
       arguments.addAll(List.of("--requirement", file.getPath()));
     }
@@ -79,7 +80,11 @@ final class Requirements {
     String text = Files.readString(file, StandardCharsets.ISO_8859_1).replaceAll("[\r\0]", "");
     texts.put(file.toRealPath(), text);
     for (Matcher inclusion = INCLUSION.matcher(text); inclusion.find(); ) {
-      read(file.resolveSibling(inclusion.group(1)), texts);
+      try {
+        read(file.resolveSibling(inclusion.group(1)), texts);
+      } catch (InvalidPathException url) {
+        // On Windows, a URL is no path.
+      }
     }
   }
 }

@@ -5,14 +5,14 @@ if [ -z "${JYNX_PYTHON:-}" ]; then
 elif [ -x "$JYNX_PYTHON/bin/python3" ]; then
     JYNX_PYTHON=$JYNX_PYTHON/bin/python3
 fi
-jynx_found=$("$JYNX_PYTHON" -E -S -c "$jynx_describe")
-if [ "$(printf '%s\n' "$jynx_found" | sed -n 1p)" != "$jynx_abi" ]; then
-    echo "This application needs Python $jynx_abi, which $JYNX_PYTHON is not." \
-        "Install it, or set JYNX_PYTHON to its executable." >&2
+jynx_found=$("$JYNX_PYTHON" -E -S "$APP_HOME/python/describe.py" "$jynx_abi" "$jynx_platform")
+if [ ! -x "$jynx_found" ]; then
+    echo "This application needs Python $jynx_abi, which" \
+        "$JYNX_PYTHON is not. Install it, or set JYNX_PYTHON to its executable." >&2
     exit 1
 fi
 # The installation itself, because a virtual environment would ignore PYTHONUSERBASE.
-JYNX_PYTHON=$(printf '%s\n' "$jynx_found" | sed -n 2p)
+JYNX_PYTHON=$jynx_found
 PYTHONUSERBASE=$APP_HOME/python
 PYTHONPATH=$APP_HOME/python/src${PYTHONPATH:+:$PYTHONPATH}
 export JYNX_PYTHON PYTHONUSERBASE PYTHONPATH

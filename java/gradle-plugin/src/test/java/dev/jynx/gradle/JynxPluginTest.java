@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.File;
@@ -138,9 +139,12 @@ class JynxPluginTest {
     Path target = Files.createDirectory(scratch.resolve("another machine"));
     Subprocess.in(target, "tar", "xf", project.directory.resolve("build/distributions/app.tar"))
         .output();
-    Files.move(project.directory, scratch.resolve("gone"));
-    Path start = target.resolve("app/bin/app");
-    Path other = TestEnvironment.shellScript(scratch.resolve("python3.9"), "echo 3.9");
+    // Not the project itself, which Windows keeps in place for Gradle's daemon.
+    for (String folder : List.of("build/jynx", "src/main/python")) {
+      Files.move(project.directory.resolve(folder), scratch.resolve(folder.replace('/', '-')));
+    }
+    Path start = target.resolve(Machine.IS_WINDOWS ? "app/bin/app.bat" : "app/bin/app");
+    Path other = TestEnvironment.script(scratch.resolve("python3.9"), "echo 3.9", "echo 3.9");
     ChildJvm.Result refused = Subprocess.in(scratch, start).env("JYNX_PYTHON", other).run();
 
     assertEquals("fruit 1.0, seed 1.0", Subprocess.in(scratch, start).output());
@@ -148,9 +152,25 @@ class JynxPluginTest {
         "fruit 1.0, seed 1.0",
         Subprocess.in(scratch, start).env("JYNX_PYTHON", TestEnvironment.python()).output());
     assertTrue(installed(target, "seed.py").canExecute());
-    assertFalse(installed(target, "fruit.py").canExecute());
+    assertEquals(Machine.IS_WINDOWS, installed(target, "fruit.py").canExecute());
+    assertFalse(Files.exists(target.resolve("app/python/lib64")));
     assertEquals(1, refused.exitCode());
     assertContains(refused.err(), "needs Python 3.", other);
+  }
+
+  @Test
+  void aDistributionOfCompiledPackagesRefusesAnotherPlatform() throws Exception {
+    project.configure("jynx { packages = ['fruit'] }");
+    project.gradle("installDist").build();
+    Path script = project.directory.resolve("build/install/app/bin/app");
+    Path start = Machine.IS_WINDOWS ? Path.of(script + ".bat") : script;
+    String portable = Files.readString(start);
+    Files.writeString(start, portable.replaceFirst("(jynx_platform='?)any", "$1plan9-mips"));
+
+    ChildJvm.Result refused = Subprocess.in(scratch, start).run();
+
+    assertEquals(1, refused.exitCode());
+    assertContains(refused.err(), "installed for plan9-mips");
   }
 
   private static File installed(Path root, String name) throws IOException {

@@ -100,6 +100,7 @@ final class SampleProject {
     Path uvSettings = wheels.resolveSibling("uv.toml");
     Files.writeString(uvSettings, "no-index = true\nno-cache = true\nfind-links = ['wheels']\n");
     Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.keySet().removeIf("PATH"::equalsIgnoreCase);
     environment.put("PATH", python.getParent() + File.pathSeparator + System.getenv("PATH"));
     environment.put("JYNX_PYTHON", python.toString());
     environment.put("JYNX_JARS", TestEnvironment.jar().getParent().toString());

@@ -8,12 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.tests.support.ChildJvm.Result;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,7 +76,8 @@ class CommandLineTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "import sys; sys.exit(259)",
+        // Not 259, which on Windows means that a process still runs.
+        "import sys; sys.exit(260)",
         "raise SystemExit('no input')",
         "def f():\n    raise ValueError('bad') from KeyError(1)\nprint('before')\nf()",
         "import sys\nsys.excepthook = lambda *a: sys.exit(7)\n1 / 0",
@@ -90,7 +94,9 @@ class CommandLineTest {
     Result script = jynx("missing.py").run();
 
     assertEquals(python("missing.py").run().exitCode(), script.exitCode());
-    assertContains(script.err(), "can't open file", directory.resolve("missing.py"));
+    // Python shows the path's repr.
+    String shown = directory.resolve("missing.py").toString().replace("\\", "\\\\");
+    assertContains(script.err(), "can't open file", shown);
     assertAsPython("-m", "missing");
   }
 
@@ -113,6 +119,9 @@ class CommandLineTest {
   }
 
   @Test
+  @DisabledOnOs(
+      value = OS.WINDOWS,
+      disabledReason = "on Windows an argument is text, and there is no C locale")
   void argumentsAndOutputKeepTheirBytesInTheCLocale() throws Exception {
     write(
         "echo.py", "import os, sys\nsys.stdout.buffer.write(os.fsencode(sys.argv[1]) + b'\\xfe')");
@@ -123,7 +132,8 @@ class CommandLineTest {
         Subprocess.in(directory, "sh", "-c", pipeline, "sh", jynxCommand())
             .env("JYNX_PYTHON", TestEnvironment.python())
             .env("LC_ALL", "C")
-            .output());
+            .output()
+            .replaceAll(" +", " "));
   }
 
   @Test
@@ -156,10 +166,8 @@ class CommandLineTest {
     assertEquals("1\n2\n3", jynx("-c", source).output());
   }
 
-  /** A shell ignores SIGINT in what it runs in the background, and children inherit that. */
   private Subprocess interruptible(Object... arguments) {
-    return Subprocess.in(
-            directory, "env", "--default-signal=INT", jynxCommand(), List.of(arguments))
+    return Subprocess.in(directory, Machine.withDefaultSignals(), jynxCommand(), List.of(arguments))
         .env("JYNX_PYTHON", TestEnvironment.python());
   }
 
@@ -174,13 +182,13 @@ class CommandLineTest {
         _ + 1
         1 / 0
         )
-        import os
-        if os.kill(os.getpid(), 2) is None:
+        if INTERRUPT is None:
             while True: pass
 
         'still here'
         exit(5)
-        """;
+        """
+            .replace("INTERRUPT", Machine.signalSelf("SIGINT"));
     Result result = interruptible().input(session).run();
 
     assertEquals("42\n43\n'still here'\n", result.out());
@@ -189,6 +197,7 @@ class CommandLineTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Python has no pty module on Windows")
   void onATerminalTheReplGreetsCompletesNamesAndEndsAtControlD() throws Exception {
     String terminal =
         """

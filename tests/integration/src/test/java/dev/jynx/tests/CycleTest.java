@@ -107,7 +107,7 @@ class CycleTest extends PythonTestBase {
         "weakly_referenced"
       })
   void aThousandDroppedCyclesAreFreedAndTheCountsReturn(String shape) {
-    assumeFalse(shape.equals("inner_class") && isFreeThreaded());
+    assumeFalse(shape.equals("inner_class") && isFreeThreaded(), "this Python is free-threaded");
     PyObject tie = py.get(shape);
     Python.collect();
     Python.Stats before = Python.stats();

@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.Python;
 import dev.jynx.PythonStartException;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.TestEnvironment;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
@@ -68,7 +70,10 @@ class DiscoveryTest {
 
   @Test
   void python3OnPathIsTheLastResortAndEmptySettingsAreSkipped() throws Exception {
-    ChildJvm jvm = unconfigured().env("JYNX_PYTHON", "").env("PATH", wrong + ":" + venv + "/bin");
+    ChildJvm jvm =
+        unconfigured()
+            .env("JYNX_PYTHON", "")
+            .env("PATH", wrong + File.pathSeparator + executable.getParent());
     assertEquals(venv.toString(), jvm.output());
   }
 
@@ -80,7 +85,9 @@ class DiscoveryTest {
 
   @Test
   void aWrapperScriptIsAskedAgainOnEveryStart(@TempDir Path directory) throws Exception {
-    Path shim = TestEnvironment.shellScript(directory.resolve("shim"), "exec \"$TARGET\" \"$@\"");
+    Path shim =
+        TestEnvironment.script(
+            directory.resolve("shim"), "exec \"$TARGET\" \"$@\"", "\"%TARGET%\" %*");
     ChildJvm jvm =
         ChildJvm.executing("import sys; print(sys.executable)")
             .property("jynx.python", shim)
@@ -136,7 +143,8 @@ class DiscoveryTest {
   void anotherNameForTheLoadedEnvironmentIsAccepted() {
     try (Python first = Python.start()) {
       String name = first.eval("'python%d.%d' % __import__('sys').version_info[:2]").asString();
-      Path alias = TestEnvironment.python().resolveSibling(name);
+      Path alias =
+          TestEnvironment.python().resolveSibling(Machine.IS_WINDOWS ? "../Scripts/python" : name);
       try (Python second = Python.builder().executable(alias).start()) {
         assertTrue(second.importModule("sys").is(first.importModule("sys")));
       }

@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Machine;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,10 +48,12 @@ class ExitTest {
             atexit.register(re.match, "(a+)+b", "a" * 100)
             """);
 
-    ChildJvm.Result result = jvm.env("OUT", file).property("jynx.exit.millis", 1500).run();
+    long millis = HangLimit.of(Duration.ofMillis(1500)).toMillis();
+
+    ChildJvm.Result result = jvm.env("OUT", file).property("jynx.exit.millis", millis).run();
 
     assertEquals(0, result.exitCode());
-    assertContains(result.err(), "did not finish within 1500 ms");
+    assertContains(result.err(), "did not finish within " + millis + " ms");
     assertEquals("kept", Files.readString(file));
   }
 
@@ -125,7 +130,7 @@ class ExitTest {
     static void end(String how, Python py) throws InterruptedException {
       switch (how) {
         case "signal" -> {
-          py.exec("import os, signal; os.kill(os.getpid(), signal.SIGTERM)");
+          py.exec(Machine.signalSelf("SIGTERM"));
           Thread.sleep(Long.MAX_VALUE);
         }
         case "exit" -> System.exit(7);
@@ -223,14 +228,13 @@ class ExitTest {
     public static void main(String[] arguments) throws InterruptedException {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("java hook")));
       Python py = Python.start();
-      py.set("name", arguments[0]);
       py.exec(
           """
-          import asyncio, atexit, os, signal
+          import asyncio, atexit
           asyncio.run(asyncio.sleep(0))
           atexit.register(print, "python handler")
-          os.kill(os.getpid(), getattr(signal, name))
           """);
+      py.exec(Machine.signalSelf(arguments[0]));
       Thread.sleep(Long.MAX_VALUE);
     }
   }

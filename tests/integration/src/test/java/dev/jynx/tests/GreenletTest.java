@@ -27,7 +27,8 @@ public class GreenletTest {
 
   /** Gives what the source's {@code main()} returns. */
   private static String run(Caller caller, String source) throws Exception {
-    assumeTrue(caller != Caller.VIRTUAL_THREAD || Runtime.version().feature() >= 21);
+    assumeTrue(
+        caller != Caller.VIRTUAL_THREAD || Runtime.version().feature() >= 21, "it needs JDK 21");
     ChildJvm jvm = ChildJvm.of(Program.class, caller.name(), source);
     return (caller == Caller.NO_SECOND_STACK ? jvm.property("jynx.stack.size", "off") : jvm)
         .output();
@@ -37,7 +38,9 @@ public class GreenletTest {
   @EnumSource
   void theEarlierOfTwoGeventJobsCompletesAndTheLaterSaysWhyNot(Caller caller) throws Exception {
     String isInstalled = "import importlib.util as u; print(bool(u.find_spec('gevent')))";
-    assumeTrue(TestEnvironment.plainPython("-c", isInstalled).equals("True"));
+    assumeTrue(
+        TestEnvironment.plainPython("-c", isInstalled).equals("True"),
+        "the package is not installed");
     String source =
         """
         import gevent

@@ -3,6 +3,7 @@ package dev.jynx.tests;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
@@ -40,7 +41,7 @@ class ManualCommandsTest {
           }
         }
         """);
-    run("javac -p jynx.jar -d classes *.java && jar cf " + jar + " -C classes .");
+    run("javac -p jynx.jar -d classes module-info.java Main.java\njar cf " + jar + " -C classes .");
   }
 
   private Path createVenv() throws Exception {
@@ -51,7 +52,7 @@ class ManualCommandsTest {
 
   @Test
   void doctorFindsNoProblem() throws Exception {
-    assertContains(run(Manual.blocks("docs/troubleshooting.md", "sh").get(0)), "No problem found");
+    assertContains(run(Manual.command("docs/troubleshooting.md", 0)), "No problem found");
   }
 
   @Test
@@ -62,14 +63,14 @@ class ManualCommandsTest {
     Files.writeString(
         directory.resolve("script.py"), "from com.example import Main; Main.main([])");
 
-    assertEquals(venv.toString(), run(Manual.blocks("docs/command-line.md", "sh").get(0)));
+    assertEquals(venv.toString(), run(Manual.command("docs/command-line.md", 0)));
   }
 
   @Test
   void anApplicationRunsFromTheModulePath() throws Exception {
     Path venv = createVenv();
     buildApplication("app.jar");
-    String command = Manual.blocks("docs/deployment.md", "sh").get(0);
+    String command = Manual.command("docs/deployment.md", 0);
 
     assertEquals(venv.toString(), run(command.replace("/opt/app/venv", ".venv")));
   }
@@ -77,8 +78,10 @@ class ManualCommandsTest {
   @Test
   void librariesThatAreExtractedBeforehandAreTheOnesThatLoad() throws Exception {
     assertContains(
-        run(Manual.blocks("docs/deployment.md", "sh").get(1)),
-        directory.toRealPath().resolve("dev/jynx/native/linux-x86_64/libjynx_core_"),
+        run(Manual.command("docs/deployment.md", 1)),
+        directory
+            .toRealPath()
+            .resolve(Machine.LIBRARIES + (Machine.IS_WINDOWS ? "/jynx_core_" : "/libjynx_core_")),
         "No problem found");
   }
 }

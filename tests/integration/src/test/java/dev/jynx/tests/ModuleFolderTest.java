@@ -183,7 +183,7 @@ class ModuleFolderTest extends PythonTestBase {
   @Test
   void namespacesOfOneFolderShareAModuleThatHasNotChanged() throws IOException {
     write(a, "rates.py", "RATE = 1");
-    Path alias = Files.createSymbolicLink(root.resolve("alias"), a);
+    Path alias = TestEnvironment.link(root.resolve("alias"), a);
     PyObject module;
     try (Python first = open(a);
         Python second = open(alias)) {

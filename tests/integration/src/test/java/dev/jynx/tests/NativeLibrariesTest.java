@@ -4,9 +4,11 @@ import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
@@ -16,22 +18,29 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryFlag;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javax.management.JMException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where the native libraries come from. Each child prints the core that the kernel has mapped. */
 class NativeLibrariesTest {
-  private static final String PRINT_CORE =
-      """
-      with open("/proc/self/maps") as maps:
-          print(*{line.split(None, 5)[5].strip() for line in maps if "libjynx_core" in line})
-      """;
-  private static final String RESOURCES = "dev/jynx/native/linux-x86_64";
+  private static final String IN_HOME =
+      Machine.IS_WINDOWS
+          ? "AppData/Local/jynx"
+          : Machine.IS_MACOS ? "Library/Caches/jynx" : ".cache/jynx";
+  private static final String CACHE_HOME = Machine.IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME";
 
   private Path directory;
 
@@ -41,7 +50,7 @@ class NativeLibrariesTest {
   }
 
   private static ChildJvm jvm() {
-    return ChildJvm.executing(PRINT_CORE).withoutEnv("XDG_CACHE_HOME");
+    return ChildJvm.of(PrintCore.class).withoutEnv(CACHE_HOME);
   }
 
   private static void assertCoreIsUnder(Path expected, ChildJvm jvm) throws Exception {
@@ -52,7 +61,8 @@ class NativeLibrariesTest {
   private Path copyOfLibraries(String glob) throws IOException {
     Path folder = Files.createDirectory(directory.resolve("native libs"));
     try (FileSystem jar = FileSystems.newFileSystem(TestEnvironment.jar());
-        DirectoryStream<Path> libraries = Files.newDirectoryStream(jar.getPath(RESOURCES), glob)) {
+        DirectoryStream<Path> libraries =
+            Files.newDirectoryStream(jar.getPath(Machine.LIBRARIES), glob)) {
       for (Path library : libraries) {
         Files.copy(library, folder.resolve(library.getFileName().toString()));
       }
@@ -62,19 +72,62 @@ class NativeLibrariesTest {
 
   private static Path openToAll(Path path) throws IOException {
     Files.createDirectories(path);
-    return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxrwxrwx"));
+    if (!Machine.IS_WINDOWS) {
+      return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxrwxrwx"));
+    }
+    AclFileAttributeView view = Files.getFileAttributeView(path, AclFileAttributeView.class);
+    List<AclEntry> entries = new ArrayList<>(view.getAcl());
+    entries.add(
+        AclEntry.newBuilder()
+            .setType(AclEntryType.ALLOW)
+            .setPrincipal(everyone())
+            .setPermissions(AclEntryPermission.values())
+            .setFlags(AclEntryFlag.DIRECTORY_INHERIT, AclEntryFlag.FILE_INHERIT)
+            .build());
+    view.setAcl(entries);
+    return path;
+  }
+
+  private static UserPrincipal everyone() throws IOException {
+    return FileSystems.getDefault()
+        .getUserPrincipalLookupService()
+        .lookupPrincipalByName("Everyone");
+  }
+
+  private static void assertPrivate(Path path) throws IOException {
+    if (Machine.IS_WINDOWS) {
+      for (AclEntry entry : Files.getFileAttributeView(path, AclFileAttributeView.class).getAcl()) {
+        assertNotEquals(everyone(), entry.principal());
+      }
+    } else {
+      assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(path)));
+    }
+  }
+
+  static final class PrintCore {
+    public static void main(String[] arguments) throws JMException {
+      RunPython.main(new String[] {"pass"});
+      Machine.loadedLibraries("jynx_core_").forEach(System.out::println);
+    }
   }
 
   @Test
   void librariesGoToAPrivateDirectoryInTheUsersCache() throws Exception {
-    Path cache = directory.resolve(".cache/jynx");
+    Path cache = directory.resolve(IN_HOME);
     assertCoreIsUnder(cache, jvm().property("user.home", directory));
-    assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(cache)));
+    assertPrivate(cache);
   }
 
   @Test
-  void xdgCacheHomeIsHonoured() throws Exception {
-    assertCoreIsUnder(directory.resolve("jynx"), jvm().env("XDG_CACHE_HOME", directory));
+  void theSystemsVariableForCachesIsHonoured() throws Exception {
+    assertCoreIsUnder(directory.resolve("jynx"), jvm().env(CACHE_HOME, directory));
+  }
+
+  @Test
+  void aCacheThatJynxMakesInAnOpenDirectoryIsPrivate() throws Exception {
+    Path cache = openToAll(directory.resolve("open")).resolve("cache");
+    assertCoreIsUnder(cache, jvm().property("jynx.cache.path", cache));
+    assertPrivate(cache);
   }
 
   @Test
@@ -88,8 +141,12 @@ class NativeLibrariesTest {
 
   @Test
   void directoriesThatOthersCanWriteArePassedOver() throws Exception {
-    Path inHome = openToAll(directory.resolve(".cache/jynx"));
-    Path inTemp = openToAll(directory.resolve("jynx-" + Files.getAttribute(directory, "unix:uid")));
+    Path inHome = openToAll(directory.resolve(IN_HOME));
+    Object user =
+        Machine.IS_WINDOWS
+            ? Integer.toHexString(System.getProperty("user.name").hashCode())
+            : Files.getAttribute(directory, "unix:uid");
+    Path inTemp = openToAll(directory.resolve("jynx-" + user));
 
     assertCoreIsUnder(
         directory.resolve("jynx-"),
@@ -120,13 +177,13 @@ class NativeLibrariesTest {
     assertEquals(1, distinct.size(), cores::toString);
     Path core = Path.of(distinct.iterator().next());
     assertEquals(
-        Set.of("libjynx_loader.so", core.getFileName().toString()),
+        Set.of(System.mapLibraryName("jynx_loader"), core.getFileName().toString()),
         Set.of(core.getParent().toFile().list()));
   }
 
   @Test
   void anApplicationsOwnFolderNeedsNoWritableDirectory() throws Exception {
-    Path folder = copyOfLibraries("*.so");
+    Path folder = copyOfLibraries("*jynx*");
     Path unusable = Files.createFile(directory.resolve("file"));
     assertCoreIsUnder(
         folder, jvm().property("jynx.library.path", folder).property("jynx.cache.path", unusable));
@@ -134,12 +191,12 @@ class NativeLibrariesTest {
 
   @Test
   void aMissingCoreIsNamed() throws Exception {
-    Path folder = copyOfLibraries("*loader.so");
+    Path folder = copyOfLibraries("*loader*");
     assertContains(
         jvm().property("jynx.library.path", folder).output(),
         RunPython.REFUSED,
         folder,
-        "libjynx_core_3.");
+        "jynx_core_3.");
   }
 
   @Test

@@ -4,12 +4,14 @@ import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,8 +57,12 @@ class ProbeCacheTest {
     Files.writeString(venv.resolve("pyvenv.cfg"), "prompt = new\n", StandardOpenOption.APPEND);
     assertEquals(PROBED, interpretersStarted());
 
-    Path executable = venv.resolve("bin/python3");
+    Path executable = Machine.IS_WINDOWS ? Machine.pythonIn(venv) : venv.resolve("bin/python3");
     Path copy = Files.copy(executable.toRealPath(), directory.resolve("copy"));
+    // A copy on Windows keeps the date, and Java tells no files apart there by other means.
+    if (Machine.IS_WINDOWS) {
+      Files.setLastModifiedTime(copy, FileTime.fromMillis(1_000_000_000_000L));
+    }
     Files.move(copy, executable, StandardCopyOption.REPLACE_EXISTING);
     assertEquals(PROBED, interpretersStarted());
   }

@@ -7,6 +7,7 @@ import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.TestEnvironment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,6 +33,7 @@ class ProcessPoolTest extends PythonTestBase {
 
   @BeforeEach
   void defineHelpers() {
+    py.set("patience", 2 * HangLimit.SECONDS);
     py.exec(
         """
         import multiprocessing
@@ -39,21 +41,22 @@ class ProcessPoolTest extends PythonTestBase {
         spawn = multiprocessing.get_context("spawn")
         def in_child(function, *arguments):
             with ProcessPoolExecutor(1, spawn) as pool:
-                return pool.submit(function, *arguments).result(60)
+                return pool.submit(function, *arguments).result(patience)
         """);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"spawn", "forkserver"})
   void aPoolRunsExecutedCodeAndReturnsTheParentsClass(String method) {
+    TestEnvironment.assumeStartMethod(method);
     py.set("method", method);
     py.exec(POINTS);
     py.exec(
         """
         with multiprocessing.get_context(method).Pool(2) as pool:
-            points = pool.map_async(scale, [Point(1), Point(2)]).get(30)
+            points = pool.map_async(scale, [Point(1), Point(2)]).get(patience)
             def defined_later(point): return type(point) is Point
-            later = pool.apply_async(defined_later, [Point(1)]).get(30)
+            later = pool.apply_async(defined_later, [Point(1)]).get(patience)
         """);
     assertPython("points == [Point(3), Point(6)] and type(points[0]) is Point and later");
   }
@@ -202,8 +205,7 @@ class ProcessPoolTest extends PythonTestBase {
       py.set("answers", other.get("answers"));
       py.set("child", other.get("child"));
     }
-    assertPython(
-        "answers.get(timeout=" + HangLimit.SECONDS + ") == ['early'] and child.join() is None");
+    assertPython("answers.get(timeout=patience) == ['early'] and child.join() is None");
   }
 
   @Test
@@ -248,6 +250,7 @@ class ProcessPoolTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"spawn", "forkserver"})
   void aScriptThatImportsJavaAtItsTopRunsInAChild(String method) throws Exception {
+    TestEnvironment.assumeStartMethod(method);
     String source =
         """
         import multiprocessing, java, jynx

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.jynx.Python;
 import dev.jynx.PythonStartException;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
 import java.nio.file.FileSystem;
@@ -31,7 +32,7 @@ class RestartTest {
   void aSecondClassLoaderWithAnotherBuildIsRefused(@TempDir Path directory) throws Exception {
     Path other = Files.copy(TestEnvironment.jar(), directory.resolve("other.jar"));
     try (FileSystem jar = FileSystems.newFileSystem(other)) {
-      Files.writeString(jar.getPath("dev/jynx/native/linux-x86_64/digest"), "0123");
+      Files.writeString(jar.getPath(Machine.LIBRARIES, "digest"), "0123");
     }
     ChildJvm jvm = ChildJvm.of(Redeploy.class, TestEnvironment.jar().toString(), other.toString());
     assertContains(

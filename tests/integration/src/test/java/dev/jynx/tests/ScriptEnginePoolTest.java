@@ -2,6 +2,8 @@ package dev.jynx.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.TestEnvironment;
 import javax.script.ScriptEngine;
 import javax.script.ScriptEngineManager;
 import javax.script.ScriptException;
@@ -15,9 +17,11 @@ class ScriptEnginePoolTest {
   @ParameterizedTest
   @ValueSource(strings = {"spawn", "forkserver", "fork"})
   void aPoolRunsAScriptsCodeAndReturnsItsClass(String method) throws ScriptException {
+    TestEnvironment.assumeStartMethod(method);
     ScriptEngine engine = new ScriptEngineManager().getEngineByName("jynx");
     engine.put("method", method);
     engine.put("factor", 3);
+    engine.put("patience", 2 * HangLimit.SECONDS);
     Object result =
         engine.eval(
             """
@@ -26,7 +30,7 @@ class ScriptEnginePoolTest {
             Point = collections.namedtuple("Point", "x")
             def scale(point): return Point(point.x * factor)
             with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
-                point = pool.submit(scale, Point(2)).result(60)
+                point = pool.submit(scale, Point(2)).result(patience)
             f"{point} {type(point) is Point}"
             """);
     assertEquals("Point(x=6) True", result);

@@ -14,6 +14,7 @@ import dev.jynx.PyException;
 import dev.jynx.PySystemExit;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.Machine;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.lang.ref.WeakReference;
@@ -319,7 +320,7 @@ class ScriptEngineTest {
   @Test
   void droppedBindingsAreCollectedThoughTheirScriptHoldsThem() throws Exception {
     // Without a GIL, a cycle through a top-level function is not collected.
-    assumeFalse((Boolean) engine.eval("'t' in __import__('sys').abiflags"));
+    assumeFalse((Boolean) engine.eval(Machine.FREE_THREADED), "this Python is free-threaded");
     Bindings bindings = new SimpleBindings();
     bindings.put("itself", Py.wrap(bindings));
     bindings.put("rows", new ArrayList<>(List.of(Py.wrap(bindings))));

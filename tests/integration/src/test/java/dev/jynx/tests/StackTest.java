@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Machine;
+import dev.jynx.tests.support.ProcessMemory;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.Threads;
@@ -17,6 +19,9 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -54,7 +59,8 @@ class StackTest extends PythonTestBase {
 
   @Test
   void anotherInterpretersRecursionIsRefusedToo() throws Exception {
-    assumeTrue(py.eval("__import__('sys').version_info >= (3, 14)").asBoolean());
+    assumeTrue(
+        py.eval("__import__('sys').version_info >= (3, 14)").asBoolean(), "it needs Python 3.14");
     String source =
         """
         from concurrent import interpreters
@@ -70,6 +76,7 @@ class StackTest extends PythonTestBase {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux limits a process's addresses")
   void twoHundredThreadsCallInSixteenGigabytesOfAddresses() throws Exception {
     ChildJvm jvm = ChildJvm.of(Crowd.class).options("-Xmx2g").under("prlimit", "--as=17179869184");
 
@@ -78,8 +85,11 @@ class StackTest extends PythonTestBase {
 
   /** polars maps a new stack whenever it thinks that this one is nearly full, and touches it. */
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux counts a thread's page faults")
   void polarsFindsRoomOnAJavaThreadAsOnAPythonThread() throws Exception {
-    assumeTrue(py.eval("__import__('importlib.util').util.find_spec('polars')").isTrue());
+    assumeTrue(
+        py.eval("__import__('importlib.util').util.find_spec('polars')").isTrue(),
+        "polars is not installed");
     String source =
         """
         import polars as pl, resource
@@ -111,15 +121,21 @@ class StackTest extends PythonTestBase {
   }
 
   @Test
+  @DisabledOnOs(value = OS.MAC, disabledReason = "macOS does not tell Python its stack pointer")
   void withNoSecondStackPythonRunsOnTheThreadsOwn() throws Exception {
     String source =
         """
         import ctypes
         from java.util import Optional
-        libc = ctypes.CDLL(None)
-        libc.pthread_self.restype = ctypes.c_void_p
         def is_on_own_stack(_):
             attributes, low, size = ctypes.create_string_buffer(64), ctypes.c_size_t(), ctypes.c_size_t()
+            if hasattr(ctypes, "windll"):
+                # Windows is told of each switch, and only the second stack is this large.
+                high = ctypes.c_size_t()
+                ctypes.windll.kernel32.GetCurrentThreadStackLimits(ctypes.byref(low), ctypes.byref(high))
+                return high.value - low.value < 32 << 20
+            libc = ctypes.CDLL(None)
+            libc.pthread_self.restype = ctypes.c_void_p
             libc.pthread_getattr_np(ctypes.c_void_p(libc.pthread_self()), attributes)
             libc.pthread_attr_getstack(attributes, ctypes.byref(low), ctypes.byref(size))
             with open('/proc/thread-self/syscall') as call:
@@ -159,11 +175,17 @@ class StackTest extends PythonTestBase {
       System.out.println(!refused.contains(false) + " " + kept[0]);
     }
 
-    /** Of all the mappings that refuse huge pages and reserve no swap. */
+    /**
+     * Of all the mappings that refuse huge pages and reserve no swap. Only Linux tells them from
+     * the rest.
+     */
     private static long stackMegabytes() {
       long total = 0;
       long resident = 0;
       try {
+        if (!Machine.IS_LINUX) {
+          return ProcessMemory.residentKilobytes() >> 10;
+        }
         for (String line : Files.readAllLines(Path.of("/proc/self/smaps"))) {
           if (line.startsWith("Rss:")) {
             resident = Long.parseLong(line.replaceAll("\\D", ""));

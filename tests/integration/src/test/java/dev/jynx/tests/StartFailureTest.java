@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.Python;
 import dev.jynx.PythonStartException;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -31,9 +32,9 @@ class StartFailureTest {
     assertContains(output, mentions);
   }
 
-  private ChildJvm withScriptAsPython(String body) throws IOException {
+  private ChildJvm withScriptAsPython(String shell, String batch) throws IOException {
     return jvm()
-        .property("jynx.python", TestEnvironment.shellScript(directory.resolve("py"), body));
+        .property("jynx.python", TestEnvironment.script(directory.resolve("py"), shell, batch));
   }
 
   /** The test Python, changed as it starts: the machine need not have the unsuitable ones. */
@@ -72,18 +73,21 @@ class StartFailureTest {
 
   @Test
   void aProgramThatIsNotPythonIsQuoted() throws Exception {
-    assertRefused(withScriptAsPython("echo hello"), "does not answer as a Python", "hello");
+    assertRefused(
+        withScriptAsPython("echo hello", "echo hello"), "does not answer as a Python", "hello");
   }
 
   @Test
   void aProgramThatPrintsForeverIsStopped() throws Exception {
-    assertRefused(withScriptAsPython("exec yes"), "does not answer as a Python");
+    assertRefused(
+        withScriptAsPython("exec yes", ":again\necho " + "y".repeat(4000) + "\ngoto again"),
+        "does not answer as a Python");
   }
 
   @Test
   void aPythonThatHangsIsGivenUpOn() throws Exception {
     assertRefused(
-        withScriptAsPython("sleep 600").property("jynx.probe.timeout", 1),
+        withScriptAsPython("sleep 600", ":again\ngoto again").property("jynx.probe.timeout", 1),
         "within 1 s",
         "jynx.probe.timeout");
   }
@@ -94,7 +98,7 @@ class StartFailureTest {
       value = {
         "sys.version_info = (3, 8, 18) | Python 3.8 is not supported",
         "sys.version_info = (3, 99, 0); sys.abiflags = str() | Python 3.99 is not supported",
-        "sys.abiflags += \"d\" | debug build",
+        "sys.abiflags = \"d\"; sys.gettotalrefcount = int | debug build",
         "sys.implementation.name = \"pypy\" | only CPython"
       })
   void anUnsupportedPythonIsToldWhichAreSupported(String change, String reason) throws Exception {
@@ -107,7 +111,7 @@ class StartFailureTest {
         withAlteredPython("os.path.isfile = lambda path: False"),
         "no shared libpython",
         "Install",
-        "/libpython3.");
+        Machine.IS_WINDOWS ? "\\python3" : "/libpython3.");
   }
 
   @Test
@@ -124,19 +128,15 @@ class StartFailureTest {
 
   @Test
   void aVenvWhoseBasePythonIsGoneSaysToCreateItAgain() throws Exception {
-    Path bin = Files.createDirectories(directory.resolve("venv/bin"));
-    Files.createSymbolicLink(bin.resolve("python"), directory.resolve("removed/python"));
-    assertRefused(jvm().property("jynx.python", bin.getParent()), "Create the environment again");
-  }
-
-  @Test
-  void anUnsupportedSystemIsNamed() throws Exception {
-    assertRefused(jvm().property("os.name", "Plan9"), "Plan9", "Linux");
-  }
-
-  @Test
-  void anUnsupportedProcessorIsNamed() throws Exception {
-    assertRefused(jvm().property("os.arch", "sparcv9"), "linux-sparcv9", "jynx.library.path");
+    Path venv = directory.resolve("venv");
+    if (Machine.IS_WINDOWS) {
+      TestEnvironment.createVenv(venv);
+      Files.writeString(venv.resolve("pyvenv.cfg"), "home = " + directory.resolve("removed"));
+    } else {
+      Files.createDirectories(venv.resolve("bin"));
+      Files.createSymbolicLink(Machine.pythonIn(venv), directory.resolve("removed/python"));
+    }
+    assertRefused(jvm().property("jynx.python", venv), "Create the environment again");
   }
 
   @Test

@@ -224,7 +224,7 @@ class ThreadStateTest extends PythonTestBase {
   /** With a GIL that is never handed over, whichever thread ran first would spin for good. */
   @Test
   void withoutAGilJavaThreadsRunPythonAtTheSameTime() throws Exception {
-    assumeTrue(isFreeThreaded());
+    assumeTrue(isFreeThreaded(), "it needs a free-threaded Python");
 
     assertEquals("[1000, 1000]", ChildJvm.of(PingPong.class).output());
   }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.ConversionException;
 import dev.jynx.Py;
@@ -13,6 +14,7 @@ import dev.jynx.PyObject;
 import dev.jynx.PyRange;
 import dev.jynx.PySingleton;
 import dev.jynx.PySlice;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -145,13 +147,16 @@ class ValueTypeTest extends PythonTestBase {
   @Test
   void aPathCrossesAsAPath() {
     assertEquals(Path.of("../a b/c"), py.eval("Path('../a b/c')").toJava());
-    assertEquals("PosixPath('/a/b')", repr(Path.of("/a/b")));
+    assertEquals(
+        (Machine.IS_WINDOWS ? "Windows" : "Posix") + "Path('/a/b')", repr(Path.of("/a/b")));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"b'caf\\xc3\\xa9 +%41'", "b'not-utf8-\\xff'"})
   void bothSidesNameTheSameFileInAnyEncoding(String name, @TempDir Path directory)
       throws IOException {
+    assumeTrue(
+        Machine.IS_LINUX || !name.contains("not-utf8"), "only Linux takes any bytes as a name");
     py.set("directory", directory);
     py.exec("name = Path(os.fsdecode(" + name + ")); (directory / name).write_text('found')");
     assertEquals("found", Files.readString(py.eval("directory / name").as(Path.class)));
@@ -166,6 +171,7 @@ class ValueTypeTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"Path('a\\0b')", "Path('//host/a')", "Path('\\ud800')"})
   void aPathThatJavaCannotHoldStaysWrapped(String value) {
+    assumeTrue(!Machine.IS_WINDOWS || value.contains("\\0"), "on Windows, Java holds this path");
     PyObject path = py.eval(value);
     assertSame(path, path.toJava());
     assertThrows(ConversionException.class, () -> path.as(Path.class));

@@ -8,7 +8,7 @@ import dev.jynx.PyObject;
 import dev.jynx.TypeMap;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
-import dev.jynx.internal.start.PluginFiles;
+import dev.jynx.internal.start.LibraryCopies;
 import dev.jynx.internal.types.AddedEntries;
 import dev.jynx.internal.types.Converter;
 import dev.jynx.internal.types.Layouts;
@@ -48,7 +48,7 @@ public final class Plugins {
       if (in == null) {
         throw new PluginException(resource, owner.getName() + " has no such resource", null);
       }
-      library = PluginFiles.extract(in.readAllBytes());
+      library = LibraryCopies.ofPlugin(in.readAllBytes());
     } catch (IOException e) {
       throw new PluginException(resource, "it cannot be extracted: " + e, e);
     }

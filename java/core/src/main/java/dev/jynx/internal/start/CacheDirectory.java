@@ -4,10 +4,14 @@ import dev.jynx.PythonStartException;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,13 +47,29 @@ final class CacheDirectory {
 
   /** Writes a file so that other JVMs, and this one after a crash, see all of it or none. */
   static void writeAtomically(Path target, byte[] content) throws IOException {
+    write(target, content, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Likewise, but keeps another JVM's copy: Windows cannot replace a library that is loaded. */
+  static void writeLibrary(Path target, byte[] content) throws IOException {
+    Platform.createPrivateDirectories(Objects.requireNonNull(target.getParent()));
+    try {
+      write(target, content);
+    } catch (IOException e) {
+      if (!Files.isRegularFile(target)) {
+        throw e;
+      }
+    }
+  }
+
+  private static void write(Path target, byte[] content, CopyOption... move) throws IOException {
     Path partial = Files.createTempFile(target.resolveSibling("."), "partial", null);
     try {
       try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
         out.write(content);
         out.getFD().sync();
       }
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(partial, target, move);
     } finally {
       Files.deleteIfExists(partial);
     }
@@ -61,35 +81,43 @@ final class CacheDirectory {
       return claim(configured, "");
     }
     Path found = inUserCache();
-    return found != null ? found : inTemporaryDirectory();
+    return found != null ? found : inSharedDirectory();
   }
 
   private @Nullable Path inUserCache() {
-    String cacheHome = Settings.variable("XDG_CACHE_HOME");
-    if (cacheHome != null && cacheHome.startsWith("/")) {
+    String cacheHome = Platform.cacheHome();
+    if (cacheHome != null) {
       return claim(cacheHome, "jynx");
     }
     // The home of a user with no passwd entry is "?". A missing home is not ours to create.
-    String home = System.getProperty("user.home", "");
-    if (!home.startsWith("/") || !new File(home).isDirectory()) {
-      refuse(home, "the home directory does not exist");
+    File home = new File(System.getProperty("user.home", ""));
+    if (!home.isAbsolute() || !home.isDirectory()) {
+      refuse(home.getPath(), "the home directory does not exist");
       return null;
     }
-    return claim(home, ".cache/jynx");
+    return claim(home.getPath(), Platform.cacheInHome());
   }
 
-  private @Nullable Path inTemporaryDirectory() {
-    String temporary = System.getProperty("java.io.tmpdir", "/tmp");
+  private @Nullable Path inSharedDirectory() {
+    List<String> parents = Platform.sharedDirectories();
     try {
-      Path found = claim(temporary, "jynx-".concat(Long.toString(Platform.userId())));
+      Path found = claimInAny(parents, "jynx-".concat(Platform.userKey()));
       // Anyone can take a predictable name first. That may cost time, but must not stop us.
-      return found != null
-          ? found
-          : Files.createTempDirectory(Path.of(temporary), "jynx-").toRealPath();
-    } catch (IOException | InvalidPathException e) {
-      refuse(temporary, e.toString());
+      return found != null ? found : claimInAny(parents, "jynx-" + UUID.randomUUID());
+    } catch (IOException e) {
+      refuse(parents.get(0), e.toString());
       return null;
     }
+  }
+
+  private @Nullable Path claimInAny(List<String> parents, String child) {
+    for (String parent : parents) {
+      Path found = claim(parent, child);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
   }
 
   private @Nullable Path claim(String parent, String child) {
@@ -98,11 +126,11 @@ final class CacheDirectory {
       Platform.createPrivateDirectories(path);
       // Resolved before the check, so that a link cannot be turned elsewhere after it.
       Path real = path.toRealPath();
-      Platform.requirePrivate(real);
+      Platform.requireFitForCache(real);
       return real;
     } catch (IOException | InvalidPathException e) {
       String reason = e.getClass() == IOException.class ? e.getMessage() : e.toString();
-      refuse(child.isEmpty() ? parent : parent.concat("/").concat(child), reason);
+      refuse(new File(parent, child).getPath(), reason);
       return null;
     }
   }

@@ -20,14 +20,8 @@ final class Loader {
     try {
       loadOrCopy(library, cache);
     } catch (UnsatisfiedLinkError | IOException e) {
-      throw new PythonStartException(
-          "Cannot load "
-              + library
-              + ": "
-              + e.getMessage()
-              + ". If the file is damaged, delete it. If its file system is mounted noexec, set"
-              + " -Djynx.cache.path or -Djynx.library.path to a directory on another one.",
-          e);
+      String fix = "If the file is damaged, delete it. " + Platform.blockedLibraryAdvice();
+      throw new PythonStartException(refusal(library, String.valueOf(e.getMessage()), fix), e);
     } catch (IllegalCallerException e) {
       throw new PythonStartException(
           "This JVM denies Jynx native access. Start it with --enable-native-access=ALL-UNNAMED,"
@@ -37,22 +31,25 @@ final class Loader {
     linked = true;
   }
 
-  @SuppressWarnings("restricted")
+  /** The copies stay for later JVMs, because Windows cannot delete a library that is loaded. */
   private static void loadOrCopy(Path library, CacheDirectory cache) throws IOException {
+    Path file = library;
+    for (int copy = 1; !loadIfFree(file); copy++) {
+      file = LibraryCopies.of(Files.readAllBytes(library), cache, "loader-" + copy);
+    }
+  }
+
+  @SuppressWarnings("restricted")
+  private static boolean loadIfFree(Path library) {
     try {
       System.load(library.toString());
+      return true;
     } catch (UnsatisfiedLinkError e) {
       // The JVM gives a file to one class loader only, and says so only in the message.
-      if (!String.valueOf(e.getMessage()).contains("another classloader")) {
-        throw e;
+      if (String.valueOf(e.getMessage()).contains("another classloader")) {
+        return false;
       }
-      Path copy = Files.createTempFile(cache.require(), "loader", ".so");
-      try {
-        Files.write(copy, Files.readAllBytes(library));
-        System.load(copy.toString());
-      } finally {
-        Files.deleteIfExists(copy);
-      }
+      throw e;
     }
   }
 
@@ -68,6 +65,7 @@ final class Loader {
     byte[] failure =
         LoaderNatives.openPython(Platform.encode(install.libpython()), python.encode());
     if (failure != null) {
+      String known = Unsuitable.python(install.libpython());
       throw new PythonStartException(
           "Cannot load "
               + install.libpython()
@@ -75,7 +73,8 @@ final class Loader {
               + install
               + ": "
               + Platform.decode(failure)
-              + ". Reinstall that Python for this JVM's architecture, or choose another.");
+              + ". "
+              + (known == null ? "Reinstall that Python, or choose another." : known));
     }
   }
 
@@ -93,11 +92,19 @@ final class Loader {
   }
 
   private static String unusableCore(Path core, String reason) {
+    return refusal(
+        core,
+        reason,
+        "The file must be intact and from the same build as the Jynx jar. Delete it if it is in"
+            + " Jynx's cache; replace it if it is in jynx.library.path.");
+  }
+
+  private static String refusal(Path library, String reason, String usualFix) {
     return "Cannot load "
-        + core
+        + library
         + ": "
         + reason
-        + ". The file must be intact and from the same build as the Jynx jar. Delete it if it is"
-        + " in Jynx's cache; replace it if it is in jynx.library.path.";
+        + ". "
+        + Unsuitable.library(library, reason, usualFix);
   }
 }

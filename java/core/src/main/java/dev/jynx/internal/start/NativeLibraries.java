@@ -21,13 +21,7 @@ final class NativeLibraries {
     byte[] stored = OwnJar.read(resources.concat("digest"));
     digest = stored == null ? "" : new String(stored, StandardCharsets.US_ASCII).trim();
     if (digest.isEmpty() && ownFolder == null) {
-      throw new PythonStartException(
-          "This Jynx jar has no native libraries for "
-              + platform
-              + " (looked in "
-              + resources
-              + "). Run on Linux x86-64 with the complete jar, or build the libraries for this"
-              + " platform and set -Djynx.library.path to their folder.");
+      throw new PythonStartException(Unsuitable.jar(platform));
     }
   }
 
@@ -86,8 +80,7 @@ final class NativeLibraries {
       Path file = Path.of(ownFolder, name).toAbsolutePath();
       return Files.isRegularFile(file) ? file : null;
     }
-    Path directory = cache.require().resolve(digest);
-    Path file = directory.resolve(name);
+    Path file = cache.require().resolve(digest).resolve(name);
     if (Files.isRegularFile(file)) {
       return file;
     }
@@ -96,8 +89,7 @@ final class NativeLibraries {
       return null;
     }
     try {
-      Platform.createPrivateDirectories(directory);
-      CacheDirectory.writeAtomically(file, content);
+      CacheDirectory.writeLibrary(file, content);
       return file;
     } catch (IOException e) {
       throw new PythonStartException(

@@ -30,11 +30,7 @@ public final class NativeRuntime {
         return loadLocked(executable, natives);
       } catch (InvalidPathException e) {
         throw new PythonStartException(
-            "The JVM cannot use the path "
-                + e.getInput()
-                + ". If it has characters outside ASCII, start the JVM in a UTF-8 locale, as with"
-                + " LC_ALL=C.UTF-8.",
-            e);
+            "The JVM cannot use the path " + e.getInput() + ". " + Platform.pathAdvice(), e);
       }
     }
   }

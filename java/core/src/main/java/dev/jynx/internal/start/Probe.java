@@ -46,19 +46,19 @@ final class Probe {
     }
     String version = fact("version") + fact("abiflags");
     if (!PythonInstall.SUPPORTED_VERSIONS.contains(version)) {
-      throw candidate.failure(
+      throw candidate.unusable(
           "Python "
               + version
               + (fact("abiflags").contains("d") ? ", a debug build," : "")
               + " is not supported; Jynx runs "
               + String.join(", ", PythonInstall.SUPPORTED_VERSIONS)
-              + ". "
-              + Candidate.HOW_TO_CHOOSE);
+              + ".",
+          Candidate.HOW_TO_CHOOSE);
     }
     return version;
   }
 
-  /** Python's own word, since the candidate may be a wrapper such as a pyenv shim. */
+  /** Python's own word, since the candidate may be a wrapper such as a pyenv shim or py.exe. */
   private Path executable() {
     Path reported = Path.of(fact("executable"));
     return reported.isAbsolute() ? reported : candidate.executable();

@@ -31,8 +31,8 @@ final class ProbeProcess {
         stop(process);
       }
     } catch (IOException e) {
-      throw candidate.failure(
-          "it cannot be run (" + e.getMessage() + "). " + Candidate.HOW_TO_CHOOSE, e);
+      throw candidate.unusable(
+          "it cannot be run (" + e.getMessage() + ").", Candidate.HOW_TO_CHOOSE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw candidate.failure("this thread was interrupted while waiting for it.", e);
@@ -45,12 +45,21 @@ final class ProbeProcess {
     return tail.isEmpty() ? "" : " It printed:\n" + tail;
   }
 
+  /** On a thread of its own: Windows' pipes are small, and the program may never read. */
   private static void send(byte[] script, Process process) {
-    try (OutputStream in = process.getOutputStream()) {
-      in.write(script);
-    } catch (IOException ignored) {
-      // It has ended without reading, and its status and output will say why.
-    }
+    Thread sender =
+        new Thread("jynx-probe") {
+          @Override
+          public void run() {
+            try (OutputStream in = process.getOutputStream()) {
+              in.write(script);
+            } catch (IOException ignored) {
+              // It has ended without reading, and its status and output will say why.
+            }
+          }
+        };
+    sender.setDaemon(true);
+    sender.start();
   }
 
   private static byte[] script() throws IOException {
@@ -87,13 +96,16 @@ final class ProbeProcess {
               + " -Djynx.probe.timeout."
               + quote(output));
     }
+    if (Platform.meansNoBasePython(process.exitValue())) {
+      throw candidate.failure(Candidate.BASE_IS_GONE + quote(output));
+    }
     if (process.exitValue() != 0) {
       String home = Settings.variable("PYTHONHOME");
-      throw candidate.failure(
+      throw candidate.unusable(
           "it exited with status "
               + process.exitValue()
-              + ", so it is not a Python or its environment is broken. "
-              + (home == null ? "" : "PYTHONHOME is " + home + "; try without it. ")
+              + ", so it is not a Python or its environment is broken.",
+          (home == null ? "" : "PYTHONHOME is " + home + "; try without it. ")
               + "Repair the environment or choose another. "
               + Candidate.HOW_TO_CHOOSE
               + quote(output));
@@ -103,7 +115,9 @@ final class ProbeProcess {
 
   private static void stop(Process process) {
     List<ProcessHandle> children = process.isAlive() ? process.descendants().toList() : List.of();
-    process.destroyForcibly();
+    process.toHandle().destroyForcibly();
     children.forEach(ProcessHandle::destroyForcibly);
+    // This also closes the pipes, for which the sender must have been freed.
+    process.destroyForcibly();
   }
 }

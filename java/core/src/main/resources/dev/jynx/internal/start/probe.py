@@ -45,8 +45,13 @@ def relocated(directory):
     return directory
 
 
-def libpython_candidates():
-    stem = "libpython%d.%d%s.so" % (sys.version_info[0], sys.version_info[1], sys.abiflags)
+def abiflags():
+    if sys.platform != "win32":
+        return sys.abiflags
+    return "t" * bool(config("Py_GIL_DISABLED")) + "d" * hasattr(sys, "gettotalrefcount")
+
+
+def in_library_directories(*names):
     libdir = relocated(config("LIBDIR"))
     directories = [
         libdir,
@@ -54,11 +59,26 @@ def libpython_candidates():
         os.path.join(sys.base_exec_prefix, sys.platlibdir),
         os.path.join(sys.base_exec_prefix, "lib"),
     ]
-    candidates = mapped_libpython(stem)
-    for directory in filter(os.path.isabs, directories):
-        for name in (stem + ".1.0", stem):
-            candidates.append(os.path.normpath(os.path.join(directory, name)))
-    return list(dict.fromkeys(candidates))
+    return [
+        os.path.normpath(os.path.join(directory, name))
+        for directory in filter(os.path.isabs, directories)
+        for name in names
+    ]
+
+
+def libpython_candidates():
+    if sys.platform == "win32":
+        import _winapi
+
+        return [_winapi.GetModuleFileName(sys.dllhandle)]
+    stem = "libpython%d.%d%s" % (sys.version_info[0], sys.version_info[1], abiflags())
+    if sys.platform != "darwin":
+        stem += ".so"
+        return mapped_libpython(stem) + in_library_directories(stem + ".1.0", stem)
+    # A framework's library is named for it. conda's LDLIBRARY names a static one, so is no help.
+    framework = config("PYTHONFRAMEWORK")
+    in_framework = [os.path.join(sys.base_exec_prefix, framework)] if framework else []
+    return in_framework + in_library_directories(stem + ".dylib")
 
 
 def distributor():
@@ -74,8 +94,8 @@ def facts():
     yield "version", "%d.%d" % sys.version_info[:2]
     if implementation() != "cpython" or sys.version_info < (3, 10):
         return
-    candidates = libpython_candidates()
-    yield "abiflags", sys.abiflags
+    candidates = list(dict.fromkeys(libpython_candidates()))
+    yield "abiflags", abiflags()
     yield "executable", sys.executable or ""
     yield "prefix", os.path.realpath(sys.prefix)
     yield "libpython", next(filter(os.path.isfile, candidates), "")

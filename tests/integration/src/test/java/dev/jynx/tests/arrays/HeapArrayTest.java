@@ -10,14 +10,18 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -157,7 +161,8 @@ class HeapArrayTest extends PythonTestBase {
   }
 
   @Test
-  void aFileIsReadIntoAKeptViewAndAForkedChildWritesOnlyItsOwn() {
+  void aFileIsReadIntoAKeptViewAndAForkedChildWritesOnlyItsOwn(@TempDir Path directory)
+      throws IOException {
     byte[] array = new byte[200_000];
     Arrays.fill(array, (byte) 1);
     run("kept = memoryview(a)", Py.wrap(array));
@@ -166,13 +171,15 @@ class HeapArrayTest extends PythonTestBase {
     }
     py.exec(
         """
-        if (child := os.fork()) == 0:
-            kept[0] = 9
-            os._exit(kept[0])
-        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+        if hasattr(os, "fork"):
+            if (child := os.fork()) == 0:
+                kept[0] = 9
+                os._exit(kept[0])
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
         """);
     assertEquals(1, array[0]);
-    py.exec("with open('/dev/zero', 'rb', 0) as zeros: zeros.readinto(kept)");
+    py.set("file", Files.write(directory.resolve("zeros"), new byte[200_000]));
+    py.exec("with open(file, 'rb', 0) as zeros: zeros.readinto(kept)");
     assertArrayEquals(new byte[200_000], array);
     py.exec("del kept");
   }

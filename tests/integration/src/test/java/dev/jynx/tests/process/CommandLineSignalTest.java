@@ -5,15 +5,30 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.tests.support.ChildJvm.Result;
+import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line's script runs on Python's main thread, and gets the process's signals. */
 class CommandLineSignalTest {
+  private static final String CONTROL_C =
+      """
+      import signal, subprocess, sys, threading
+      def press_control_c_soon():
+          if sys.platform == "win32":
+              # A console's key runs the C library's handler on a new thread, as this does.
+              threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+          else:
+              subprocess.Popen(["sh", "-c", "sleep 0.3; kill -INT $PPID"])
+      """;
+
   @TempDir Path directory;
 
   private void assertAsPython(String source) throws Exception {
@@ -29,11 +44,13 @@ class CommandLineSignalTest {
         import os, signal, threading
         print(threading.current_thread() is threading.main_thread(), threading.current_thread().name)
         for name in "INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "PIPE", "ALRM":
+            if not hasattr(signal, "SIG" + name): continue
             number, seen = signal.Signals["SIG" + name], []
             before = signal.signal(number, lambda *_: seen.append(1))
             signal.raise_signal(number)
             print(name, before, seen)
             signal.signal(number, before)
+        if os.name == "nt": raise SystemExit
         signal.signal(signal.SIGUSR1, lambda *_: seen.append(2))
         late = 0
         for _ in range(2000):
@@ -48,6 +65,7 @@ class CommandLineSignalTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no SIGALRM")
   void anAlarmEndsASleepWhicheverThreadTheKernelPicks() throws Exception {
     Script script =
         Script.of(
@@ -75,17 +93,18 @@ class CommandLineSignalTest {
   @Test
   void eachControlCEndsASleep() throws Exception {
     assertAsPython(
-        """
-        import os, subprocess, time
-        def sleep():
-            subprocess.Popen(["sh", "-c", "sleep 0.2; kill -INT $PPID"])
-            time.sleep(1000)
-        for _ in range(3):
+        CONTROL_C
+            + """
+            import time
+            def sleep():
+                press_control_c_soon()
+                time.sleep(1000)
+            for _ in range(3):
+                try: sleep()
+                except KeyboardInterrupt: print("interrupted")
             try: sleep()
-            except KeyboardInterrupt: print("interrupted")
-        try: sleep()
-        finally: print("cleaned up")
-        """);
+            finally: print("cleaned up")
+            """);
   }
 
   @Test
@@ -93,26 +112,28 @@ class CommandLineSignalTest {
     Script script =
         Script.of(
             directory,
-            """
-            import subprocess, time
-            from java.lang import Thread
-            from java.util.concurrent import LinkedBlockingQueue
-            queue = LinkedBlockingQueue()
-            for _ in range(2):
-                try:
-                    subprocess.Popen(["sh", "-c", "sleep 0.3; kill -INT $PPID"])
-                    queue.take()
-                except KeyboardInterrupt:
-                    Thread.sleep(100)
-                    time.sleep(0.1)
-                    LinkedBlockingQueue([1, 2, 3]).forEach(lambda _: time.sleep(0.1))
-                    print("interrupted")
-            """);
+            CONTROL_C
+                + """
+                import time
+                from java.lang import Thread
+                from java.util.concurrent import LinkedBlockingQueue
+                queue = LinkedBlockingQueue()
+                for _ in range(2):
+                    try:
+                        press_control_c_soon()
+                        queue.take()
+                    except KeyboardInterrupt:
+                        Thread.sleep(100)
+                        time.sleep(0.1)
+                        LinkedBlockingQueue([1, 2, 3]).forEach(lambda _: time.sleep(0.1))
+                        print("interrupted")
+                """);
 
     assertEquals(new Result(0, "interrupted\ninterrupted\n", ""), script.commandLine().run());
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Python has no pty module on Windows")
   void aSecondControlCAtATerminalEndsAJavaCallThatIgnoresInterrupts() throws Exception {
     Script script =
         Script.of(
@@ -163,9 +184,10 @@ class CommandLineSignalTest {
             try: signal.signal(signal.SIGSEGV, signal.SIG_DFL)
             except ValueError as error: print(error)
             Runtime.getRuntime().addShutdownHook(Thread(lambda: print("hook")))
-            os.kill(os.getpid(), signal.SIGTERM)
+            TERMINATE
             time.sleep(1000)
-            """);
+            """
+                .replace("TERMINATE", Machine.signalSelf("SIGTERM")));
 
     Result result = script.commandLine().run();
 
@@ -174,6 +196,7 @@ class CommandLineSignalTest {
   }
 
   @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no SIGALRM")
   void pytestTimeoutFailsOneTestAndGoesOn() throws Exception {
     Files.writeString(
         directory.resolve("test_slow.py"),
@@ -191,50 +214,55 @@ class CommandLineSignalTest {
   void uvicornShutsDownOnSigterm() throws Exception {
     assertAsPython(
         """
-        import os, signal, uvicorn
+        import uvicorn
         async def app(scope, receive, send):
             for step in "startup", "shutdown":
                 print((await receive())["type"], flush=True)
                 await send({"type": f"lifespan.{step}.complete"})
-        async def stop(): os.kill(os.getpid(), signal.SIGTERM)
-        settings = dict(uds="socket", lifespan="on", log_level="error", callback_notify=stop)
+        async def stop(): TERMINATE
+        settings = dict(host="127.0.0.1", port=0, lifespan="on", log_level="error", callback_notify=stop)
         uvicorn.Server(uvicorn.Config(app, **settings)).run()
-        """);
+        """
+            .replace("TERMINATE", Machine.signalSelf("SIGTERM")));
   }
 
   @Test
   void aJupyterKernelOutlivesEachInterrupt() throws Exception {
     String isInstalled = "import importlib.util as u; print(bool(u.find_spec('ipykernel')))";
-    assumeTrue(TestEnvironment.plainPython("-c", isInstalled).equals("True"));
+    assumeTrue(
+        TestEnvironment.plainPython("-c", isInstalled).equals("True"),
+        "ipykernel is not installed");
     String client =
         """
         import sys, time
         from jupyter_client import KernelManager
         from jupyter_client.kernelspec import KernelSpec
-        manager = KernelManager(transport="ipc", ip="kernel")
+        is_windows = sys.platform == "win32"
+        manager = KernelManager() if is_windows else KernelManager(transport="ipc", ip="kernel")
+        # On Windows Jupyter sends no signal, and so ends no sleep under python either.
+        sleep = "while True: time.sleep(0.1)" if is_windows else "time.sleep(1000)"
         launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}"]
         manager._kernel_spec = KernelSpec(argv=sys.argv[1:] + launch)
         manager.start_kernel()
         try:
             client = manager.client()
             client.start_channels()
-            client.wait_for_ready(60)
-            for wait in "time.sleep(1000)", "while True: pass", "time.sleep(1000)":
+            client.wait_for_ready(PATIENCE)
+            for wait in sleep, "while True: pass", sleep:
                 request = client.execute(f"import time; print(flush=True)\\n{wait}", stop_on_error=False)
-                while client.get_iopub_msg(timeout=30)["msg_type"] != "stream": pass
+                while client.get_iopub_msg(timeout=PATIENCE)["msg_type"] != "stream": pass
                 manager.interrupt_kernel()
-                while (reply := client.get_shell_msg(timeout=30))["parent_header"]["msg_id"] != request:
+                while (reply := client.get_shell_msg(timeout=PATIENCE))["parent_header"]["msg_id"] != request:
                     pass
                 print(reply["content"]["ename"])
         finally:
             manager.shutdown_kernel(now=True)
         """;
     Object[] command = {
-      "env",
-      "--default-signal",
+      Machine.withDefaultSignals(),
       TestEnvironment.python(),
       "-c",
-      client,
+      client.replace("PATIENCE", Integer.toString(2 * HangLimit.SECONDS)),
       Subprocess.jdk("java"),
       "-jar",
       TestEnvironment.jar()

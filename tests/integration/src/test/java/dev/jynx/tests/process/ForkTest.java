@@ -5,11 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A forked child behaves as it does under {@code python}, and never returns into Java. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no fork")
 class ForkTest {
   @TempDir Path directory;
 
@@ -70,8 +73,9 @@ class ForkTest {
         if os.fork() == 0:
             print([signal.getsignal(number) for number in range(1, 32)])
             print(signal.pthread_sigmask(signal.SIG_BLOCK, []) & {signal.SIGQUIT, signal.SIGTERM})
-            caught = open("/proc/self/status").read().split("SigCgt:")[1].split()[0]
-            print(int(caught, 16) % 2**31)
+            if os.path.exists("/proc/self/status"):
+                caught = open("/proc/self/status").read().split("SigCgt:")[1].split()[0]
+                print(int(caught, 16) % 2**31)
             print(threading.current_thread() is threading.main_thread(), threading.Thread().daemon)
             faulthandler.enable()
             print(faulthandler.is_enabled(), flush=True)

@@ -12,6 +12,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +37,9 @@ class JvmFaultsTest {
   }
 
   @Test
+  @EnabledOnOs(
+      value = OS.LINUX,
+      disabledReason = "only on Linux can a library ask for an executable stack")
   void aLibpythonThatWantsAnExecutableStackLeavesTheGuardPages() throws Exception {
     String find =
         "import sys, sysconfig; print(sys.base_prefix + '/lib/libpython' +"
@@ -57,6 +62,9 @@ class JvmFaultsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {"import macro_access", "import ctypes, os; ctypes.CDLL(os.environ['MARKED'])"})
+  @EnabledOnOs(
+      value = OS.LINUX,
+      disabledReason = "only on Linux can a library ask for an executable stack")
   void soDoesALibraryThatPythonLoads(String load) throws Exception {
     Path fixtures = Path.of(System.getProperty("jynx.test.fixtures"));
     try (var modules = Files.newDirectoryStream(fixtures, "macro_access*.so")) {

@@ -40,18 +40,19 @@ class MainThreadTest {
   void uvicornServesWithoutSignals() throws Exception {
     String source =
         """
-        import asyncio, uvicorn
+        import asyncio, socket, uvicorn
+        listener = socket.create_server(("127.0.0.1", 0))
         async def app(scope, receive, send):
             await send({"type": "http.response.start", "status": 418})
             await send({"type": "http.response.body"})
         async def ask():
-            reader, writer = await asyncio.open_unix_connection("socket")
+            reader, writer = await asyncio.open_connection(*listener.getsockname())
             writer.write(b"GET / HTTP/1.0\\r\\n\\r\\n")
             print((await reader.read()).split()[1].decode())
             server.should_exit = True
-        settings = dict(uds="socket", lifespan="off", log_level="error", callback_notify=ask)
+        settings = dict(lifespan="off", log_level="error", callback_notify=ask)
         server = uvicorn.Server(uvicorn.Config(app, **settings))
-        server.run()
+        server.run([listener])
         """;
 
     assertEquals("418", embedded(source));

@@ -2,6 +2,7 @@ package dev.jynx.tests.process;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -33,9 +34,8 @@ record Script(Path file) {
         .env("PYTHONWARNINGS", "ignore::DeprecationWarning");
   }
 
-  /** A shell ignores SIGINT in what it runs in the background, and children inherit that. */
   private Subprocess launch(List<Object> command) {
-    return Subprocess.in(file.getParent(), "env", "--default-signal", command, file)
+    return Subprocess.in(file.getParent(), Machine.withDefaultSignals(), command, file)
         // From 3.12, a fork warns if the process has threads.
         .env("PYTHONWARNINGS", "ignore::DeprecationWarning")
         .timeLimit(TIME_LIMIT);

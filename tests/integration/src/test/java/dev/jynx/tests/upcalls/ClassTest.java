@@ -251,11 +251,12 @@ public class ClassTest extends UpcallTestBase {
   void tenMillionCallsInOneFitASmallHeap() throws Exception {
     String source =
         """
-        import resource
+        from dev.jynx.tests.support import ProcessMemory
         from java.lang import Object
         def run(count):
             for _ in range(count): Object()
-            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            return ProcessMemory.peakKilobytes()
+        run(0)
         warm = run(1_000_000)
         print(run(9_000_000) - warm < 8 * 1024)
         """;

@@ -146,7 +146,7 @@ public class ImportTest extends UpcallTestBase {
   void theClassPathOfTheApplicationsManifestIsImportedThroughALink() throws Exception {
     jar("real place/lib/flat.jar", "flat.inner", null);
     Path app = jar("real place/app.jar", "application", "lib/flat.jar");
-    Path link = Files.createSymbolicLink(directory.resolve("link.jar"), app);
+    Path link = TestEnvironment.link(directory.resolve("link.jar"), app);
     Subprocess java =
         Subprocess.in(
             directory,

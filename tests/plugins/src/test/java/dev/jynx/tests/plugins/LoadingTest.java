@@ -16,6 +16,7 @@ import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
+import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ class LoadingTest {
 
   @Test
   void threadsLoadItWhileOthersUseItsTypesAndEachThenSeesTheNewEntries() throws Exception {
-    ChildJvm jvm = ChildJvm.of(Late.class).jar(Libraries.jynxAndTheExample());
+    ChildJvm jvm = ChildJvm.of(Late.class).jar(TestEnvironment.jar(), Libraries.exampleJar());
     String loaded = "Fraction PyDeque 1/2 " + Late.class.getName() + "$Pair";
     assertEquals(
         List.of(
@@ -176,7 +177,7 @@ class LoadingTest {
 
   private Subprocess types(Path library) throws Exception {
     Path java = Subprocess.jdk("java");
-    Path classes = Libraries.jynxAndTheExample();
+    String classes = TestEnvironment.jar() + File.pathSeparator + Libraries.exampleJar();
     return Subprocess.in(directory, java, "-cp", classes, "dev.jynx.cli.Main", "types", library)
         .env("JYNX_PYTHON", TestEnvironment.python());
   }

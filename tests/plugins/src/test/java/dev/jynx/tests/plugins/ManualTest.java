@@ -25,10 +25,10 @@ class ManualTest {
 
   @Test
   void theCommandListsTheExamplesEntries() throws Exception {
-    Files.createSymbolicLink(scratch.resolve("jynx.jar"), TestEnvironment.jar());
-    Files.createSymbolicLink(scratch.resolve("example-plugin.jar"), Libraries.exampleJar());
-    Files.move(Libraries.copyOfTheExample(scratch), scratch.resolve("libjynx_example_plugin.so"));
-    Subprocess command = Subprocess.shell(scratch, Manual.blocks(PAGE, "sh").get(0));
+    Files.copy(TestEnvironment.jar(), scratch.resolve("jynx.jar"));
+    Files.copy(Libraries.exampleJar(), scratch.resolve("example-plugin.jar"));
+    Files.move(Libraries.copyOfTheExample(scratch), scratch.resolve(Libraries.EXAMPLE));
+    Subprocess command = Subprocess.shell(scratch, Manual.command(PAGE, 0));
 
     assertContains(command.env("JYNX_PYTHON", TestEnvironment.python()).output(), "random.Random");
   }

@@ -16,6 +16,7 @@ import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.ValueCodec;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,8 +94,13 @@ class RefusalTest extends PythonTestBase {
   @Test
   void aFileThatIsNoPluginIsRefused() throws Exception {
     Path text = Files.writeString(directory.resolve("notes.so"), "no library ".repeat(20));
-    assertRefused(() -> TypeMap.loadPlugin(text), text, "invalid ELF header");
-    Path other = Path.of(System.getProperty("java.home"), "lib", "libjava.so");
+    assertRefused(
+        () -> TypeMap.loadPlugin(text), text, Machine.IS_LINUX ? "invalid ELF header" : "");
+    Path other =
+        Path.of(
+            System.getProperty("java.home"),
+            Machine.IS_WINDOWS ? "bin" : "lib",
+            System.mapLibraryName("java"));
     assertRefused(() -> TypeMap.loadPlugin(other), "it is not a Jynx plugin");
     assertRefused(() -> TypeMap.loadPlugin(getClass(), "absent.so"), "has no such resource");
   }
