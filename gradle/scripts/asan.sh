@@ -43,7 +43,7 @@ asan() {
   runtime=$(find_asan_runtime) && home=$(find_jdk "${jdks%%,*}") || return
   rm -rf "$asan_folder" && mkdir -p "$asan_folder" && make_asan_jdk "$home" "$runtime" || return
   echo "Skipped:" && grep -v '^#' "$asan_skips"
-  gradle "-Pasan=$(rustc --print host-tuple)" "-PtestJavaHome=$asan_folder/jdk" \
+  gradle -Pasan "-PtestJavaHome=$asan_folder/jdk" \
     :integration:test --rerun "${filters[@]}" || failed=1
   # A child's report counts even if its test expected the child to fail.
   if compgen -G "$asan_folder/report.*" >/dev/null; then

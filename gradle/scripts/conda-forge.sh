@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs programs from conda-forge into a per-user cache. For other scripts to source.
 
-tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/jynx-build
+source "$(dirname "${BASH_SOURCE[0]}")/cache.sh"
 
 # conda_forge_has NAME: whether an install into $tool_cache/NAME ran to its end.
 conda_forge_has() {

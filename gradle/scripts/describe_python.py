@@ -17,9 +17,7 @@ def describe() -> "dict[str, str]":
         "executable": executable,
         "abi": abi,
         "id": f"{abi}-{fingerprint[:8]}",
-        "includeDirectory": sysconfig.get_path("include"),
-        "extensionSuffix": setting("EXT_SUFFIX"),
-        "libpython": os.path.join(setting("LIBDIR"), f"libpython{setting('LDVERSION')}.so.1.0"),
+        "libpython": os.path.join(setting("LIBDIR") or "", f"libpython{abi}.so.1.0"),
     }
 
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs the Pythons and JDKs of the matrix. For other scripts to source.
+# Finds or installs the Pythons, JDKs and compilers of the matrix. For other scripts to source.
 
 source gradle/scripts/conda-forge.sh
 
@@ -8,19 +8,24 @@ find_libpython() {
   compgen -G "${1%/bin/*}/lib/libpython3.*.so.1.0"
 }
 
-# Prints the executable of conda-forge's Python of a version such as 3.12 or 3.14t. It has a shared
-# libpython if conda-forge has one.
-find_python() {
-  local version=${1%t} name=python-$1 packages
+# Prints conda-forge's name for the Python of a version such as 3.12 or 3.14t.
+python_package() {
+  local version=${1%t}
   case $1 in
-    *t) packages=("python=$version.*=*_cp${version/./}t") ;;
-    3.1[0-2]) packages=("python=$version") ;;
-    *) packages=("python=$version.*=*_cp${version/./}") ;;
+    *t) echo "python=$version.*=*_cp${version/./}t" ;;
+    3.1[0-2]) echo "python=$version" ;;
+    *) echo "python=$version.*=*_cp${version/./}" ;;
   esac
-  conda_forge_install "$name" "${packages[@]}" || return
+}
+
+# Prints the executable of that Python. It has a shared libpython if conda-forge has one.
+find_python() {
+  local version=${1%t} name=python-$1 package
+  package=$(python_package "$1")
+  conda_forge_install "$name" "$package" || return
   # Newer builds leave the shared library to a package of its own.
   if ! find_libpython "$tool_cache/$name/bin/python" >/dev/null &&
-    conda_forge_install "$name-shared" "${packages[@]}" "libpython=$version"; then
+    conda_forge_install "$name-shared" "$package" "libpython=$version"; then
     name+=-shared
   fi
   echo "$tool_cache/$name/bin/python"
@@ -69,4 +74,22 @@ find_jdk() {
     fi
   done
   conda_forge_install "jdk-$1" "openjdk=$1" && echo "$tool_cache/jdk-$1/lib/jvm"
+}
+
+# install_venv DIRECTORY PIP_ARGUMENT...
+install_venv() {
+  python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
+
+# Prints the executable of Zig, whose `zig cc -target ...` compiles C for any platform.
+find_zig() {
+  local release
+  release=$(grep '^ziglang==' gradle/cross-requirements.txt)
+  fill_once "$tool_cache/zig" "$release" install_venv "$tool_cache/zig" "$release" &&
+    compgen -G "$tool_cache/zig/lib/python*/site-packages/ziglang/zig"
+}
+
+zig() {
+  local program
+  program=$(find_zig) && "$program" "$@"
 }

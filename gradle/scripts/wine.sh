@@ -24,18 +24,6 @@ windows_path() {
   echo "Z:${path//\//\\}"
 }
 
-# fill_once DIRECTORY STAMP COMMAND...: runs the command in an empty directory, unless it has run
-# to its end with that stamp.
-fill_once() {
-  mkdir -p "$tool_cache"
-  (
-    flock 9 # Another checkout may be doing the same.
-    [[ -e $1/.complete && $(<"$1/.complete") == "$2" ]] && exit
-    echo "Setting up $1" >&2
-    rm -rf "$1" && mkdir -p "$1" && "${@:3}" >&2 9>&- && echo "$2" >"$1/.complete"
-  ) 9>"$1.lock"
-}
-
 # Unpacks Debian's Wine and the libraries that this machine lacks for it, which needs no root.
 unpack_wine() {
   local archive missing
@@ -52,14 +40,9 @@ unpack_wine() {
   ln -sf wineserver64 "$wine_programs/wineserver"
 }
 
-install_wine_tools() {
-  python3 -m venv "$wine_tools" &&
-    "$wine_tools/bin/pip" install --quiet --disable-pip-version-check "$@"
-}
-
 # Compiles C into a DLL.
 compile_dll() {
-  "$wine_tools/bin/python" -m ziglang cc -target x86_64-windows-gnu -shared -O1 -Wall -Werror "$@"
+  zig cc -target x86_64-windows-gnu -shared -O1 -Wall -Werror "$@"
 }
 
 # create_wine_prefix UCRTBASE: Wine's own C runtime lacks crealf, which NumPy needs.
@@ -84,7 +67,8 @@ create_windows_venv() {
 
 # set_up_wine PYTHON JDK: takes versions, and sets windows_base, windows_venv and windows_jdk.
 set_up_wine() {
-  local tools=("$(grep '^uv==' gradle/requirements.txt)" ziglang==0.17.1)
+  local uv
+  uv=$(grep '^uv==' gradle/requirements.txt)
   local -x CONDA_OVERRIDE_WIN=10
   windows_base=$tool_cache/windows-python-$1
   windows_venv=$tool_cache/windows-venv-$1
@@ -94,17 +78,8 @@ set_up_wine() {
     # _wmi calls a function that Wine lacks. The others are pip's, laid out for Linux.
     rm -rf "$windows_base"/DLLs/_wmi*.pyd "${windows_base:?}"/{lib,bin} &&
     fill_once "$wine_files" "" unpack_wine &&
-    fill_once "$wine_tools" "${tools[*]}" install_wine_tools "${tools[@]}" &&
+    fill_once "$wine_tools" "$uv" install_venv "$wine_tools" "$uv" &&
     fill_once "$wine_prefix" "" create_wine_prefix "$windows_base/ucrtbase.dll" &&
     fill_once "$windows_venv" "$(grep '^[a-z]' gradle/requirements.txt)" \
       create_windows_venv "$windows_base" "$1" "$windows_venv"
-}
-
-python_package() {
-  local version=${1%t}
-  case $1 in
-    *t) echo "python=$version.*=*_cp${version/./}t" ;;
-    3.1[0-2]) echo "python=$version" ;;
-    *) echo "python=$version.*=*_cp${version/./}" ;;
-  esac
 }

@@ -24,6 +24,9 @@ abstract class CargoCommand extends CargoTask {
 
     @TaskAction
     void run() {
+        if (platform.get() != Platform.host()) {
+            addRustTarget(platform.get())
+        }
         def output = new ByteArrayOutputStream()
         try {
             cargo(arguments.get()) { it.standardOutput = output }

@@ -16,6 +16,14 @@ abstract class CargoTask extends DefaultTask {
     @Optional
     abstract Property<String> getAbi()
 
+    /** The platform to compile for, which is this machine's unless it is set. */
+    @Input
+    abstract Property<Platform> getPlatform()
+
+    CargoTask() {
+        platform.convention(Platform.host())
+    }
+
     @InputFiles
     @PathSensitive(PathSensitivity.RELATIVE)
     FileTree getWorkspace() {
@@ -34,7 +42,8 @@ abstract class CargoTask extends DefaultTask {
     /** One for each Python, because a change of version would recompile PyO3 and all above it. */
     @Internal
     File getTargetDirectory() {
-        layout.settingsDirectory.dir(abi.map { "target/python-$it" }.getOrElse('target')).asFile
+        String parent = platform.get() == Platform.host() ? 'target' : "target/${platform.get().name}"
+        layout.settingsDirectory.dir(abi.map { "$parent/python-$it" }.getOrElse(parent)).asFile
     }
 
     @Inject
@@ -58,9 +67,36 @@ abstract class CargoTask extends DefaultTask {
         }
     }
 
-    /** Links no libpython: the loader opens the user's own before the core is loaded. */
-    private File writePyo3Config() {
-        String config = "version=${abi.get() - 't'}\nsuppress_build_script_link_lines=true\n"
+    /** A Rust that rustup does not manage must have the target already. */
+    protected void addRustTarget(Platform target) {
+        File root = layout.settingsDirectory.asFile
+        def folder = new ByteArrayOutputStream()
+        // Two runs of rustup at once damage each other's downloads.
+        synchronized (CargoTask) {
+            processes.exec {
+                it.commandLine Host.program('rustc', 'Install Rust with rustup.'),
+                        '--print', 'target-libdir', '--target', target.rustTarget
+                it.workingDir = root
+                it.standardOutput = folder
+            }
+            if (!new File(folder.toString().trim()).isDirectory()) {
+                processes.exec {
+                    it.commandLine Host.program('rustup', "Install Rust's target $target.rustTarget."),
+                            'target', 'add', target.rustTarget
+                    it.workingDir = root
+                }
+            }
+        }
+    }
+
+    /**
+     * Links no libpython: the loader opens the user's own before the core is loaded. A DLL must name
+     * the library that it imports from, and Windows then finds the one that is already open.
+     */
+    protected File writePyo3Config() {
+        String config = "version=${abi.get() - 't'}\n" + (platform.get().system == 'windows'
+                ? "lib_name=python${abi.get() - '.'}\n"
+                : 'suppress_build_script_link_lines=true\n')
         if (abi.get().endsWith('t')) {
             config += 'build_flags=Py_GIL_DISABLED\n'
         }

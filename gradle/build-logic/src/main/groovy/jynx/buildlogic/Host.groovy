@@ -2,18 +2,20 @@ package jynx.buildlogic
 
 import org.gradle.api.GradleException
 
-/** What the build needs to know about the machine that it runs on. */
+/** Where the machine that runs the build keeps its programs. */
 final class Host {
-    /** The folder under dev/jynx/native that holds this machine's libraries, as "linux-x86_64". */
-    static String platform() {
-        String os = System.getProperty('os.name').toLowerCase(Locale.ROOT).replace(' ', '')
-        String arch = System.getProperty('os.arch')
-        "$os-${arch == 'amd64' ? 'x86_64' : arch}"
+    static boolean isWindows() {
+        Platform.host().system == 'windows'
     }
 
-    /** The file name of the shared library called {@code name}. */
-    static String libraryFile(String name) {
-        System.mapLibraryName(name)
+    /** The file name of the program called {@code name}. */
+    static String programFile(String name) {
+        windows && !name.endsWith('.exe') ? "${name}.exe" : name
+    }
+
+    /** A program's path inside a virtual environment. */
+    static String inVenv(String name) {
+        "${windows ? 'Scripts' : 'bin'}/${programFile(name)}"
     }
 
     /**
@@ -22,7 +24,7 @@ final class Host {
      */
     static String program(String name, String advice) {
         File found = System.getenv('PATH').tokenize(File.pathSeparator)
-                .collect { new File(it, name) }
+                .collect { new File(it, programFile(name)) }
                 .find { it.isFile() && it.canExecute() }
         if (found == null) {
             throw new GradleException("There is no $name on PATH. $advice")

@@ -10,8 +10,6 @@ class Interpreter implements Serializable {
     String abi
     /** Its ABI and a hash of its path and exact version: a folder name that no other shares. */
     String id
-    String includeDirectory
-    String extensionSuffix
-    /** Where its shared libpython is, if it has one. */
+    /** Where its shared libpython is on Linux, if it has one. Only the benchmark needs it. */
     String libpython
 }

@@ -27,7 +27,7 @@ abstract class InterpreterProbe implements ValueSource<Interpreter, Parameters> 
     Interpreter obtain() {
         File repository = parameters.repository.get().asFile
         String command = parameters.command.get()
-        File python = command.contains(File.separator)
+        File python = command.contains('/') || command.contains(File.separator)
                 ? repository.toPath().resolve(command).toFile()
                 : new File(Host.program(command, ADVICE))
         if (!python.isFile()) {

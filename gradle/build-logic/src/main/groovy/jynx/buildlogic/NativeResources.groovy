@@ -5,10 +5,14 @@ import java.security.MessageDigest
 import org.gradle.api.DefaultTask
 import org.gradle.api.file.ConfigurableFileCollection
 import org.gradle.api.file.DirectoryProperty
+import org.gradle.api.provider.Property
 import org.gradle.api.tasks.*
 
-/** Lays out the native libraries as jar resources, with the digest that names their cache folder. */
+/** Lays out one platform's libraries as jar resources, with the digest that names their cache folder. */
 abstract class NativeResources extends DefaultTask {
+    @Input
+    abstract Property<Platform> getPlatform()
+
     @InputFiles
     @PathSensitive(PathSensitivity.NAME_ONLY)
     abstract ConfigurableFileCollection getLibraries()
@@ -19,7 +23,7 @@ abstract class NativeResources extends DefaultTask {
     @TaskAction
     void layOut() {
         destination.get().asFile.deleteDir()
-        File folder = destination.dir("dev/jynx/native/${Host.platform()}").get().asFile
+        File folder = destination.dir("dev/jynx/native/${platform.get().name}").get().asFile
         folder.mkdirs()
         def digest = MessageDigest.getInstance('SHA-256')
         for (File library in libraries.files.toSorted { it.name }) {

@@ -34,7 +34,7 @@ abstract class VirtualEnv extends DefaultTask {
 
     @Internal
     Provider<String> getPython() {
-        parentDirectory.file(interpreter.map { "$it.id/bin/python" }).map { it.asFile.path }
+        parentDirectory.file(interpreter.map { "$it.id/${Host.inVenv('python')}" }).map { it.asFile.path }
     }
 
     @Inject
