@@ -16,7 +16,9 @@ def main(destination: str, *sources: str) -> None:
         py_modules=[],
         ext_modules=[
             # CPython's macros check their arguments with assert.
-            Extension(Path(source).stem, [source], extra_compile_args=flags, undef_macros=["NDEBUG"])
+            Extension(
+                Path(source).stem, [source], extra_compile_args=flags, undef_macros=["NDEBUG"]
+            )
             for source in sources
         ],
         script_args=["--quiet", "build_ext", "--force", "--build-lib", destination],

@@ -1,5 +1,6 @@
 //! Watches Python load native libraries. `jynx/_libraries.py` deals with what that finds.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,6 +14,7 @@ const HELPERS: &str = "jynx._libraries";
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(open_library, native)?)?;
+    native.add_function(wrap_pyfunction!(library_serving_all, native)?)?;
     let py = native.py();
     for (name, module) in crate::modules::loaded(py).copy()? {
         notice_greenlet(&name);
@@ -31,6 +33,11 @@ fn open_library(path: PathBuf) -> bool {
         "a module needs a library that the system did not find"
     );
     is_open
+}
+
+#[pyfunction]
+fn library_serving_all(name: &str) -> Option<OsString> {
+    libraries::serving_all(name).map(PathBuf::into_os_string)
 }
 
 /// Wraps a function that loads a library. A wrapper in Python would show in a module's warnings.
@@ -72,7 +79,7 @@ fn adjust(loaded: &Object<'_>) -> PyResult<()> {
     };
     let name = module.name().map(|name| name.to_string());
     match name.as_deref().unwrap_or_default() {
-        "_ctypes" => watch(module, "dlopen"),
+        "_ctypes" if module.hasattr("dlopen")? => watch(module, "dlopen"),
         // Its guess that an ended thread leaked a reference misreads a free-threaded count. A
         // pending call would then free a greenlet twice.
         name if cfg!(Py_GIL_DISABLED) && name.ends_with("greenlet._greenlet") => module

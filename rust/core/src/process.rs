@@ -1,7 +1,11 @@
-//! Forks and signals, as the `jynx` package sees them.
+//! Forks, signals, arguments and new threads, as the `jynx` package sees them.
 
-use jynx_os::{exit, fork};
+use std::env;
+use std::ffi::OsString;
+
+use jynx_os::{exit, fork, stack};
 use jynx_python::process::{control_c, signals};
+use jynx_python::thread;
 use pyo3::exceptions::PyReferenceError;
 use pyo3::prelude::*;
 
@@ -10,6 +14,8 @@ use crate::error::Error;
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(is_forked, native)?)?;
     native.add_function(wrap_pyfunction!(exit_child, native)?)?;
+    native.add_function(wrap_pyfunction!(arguments, native)?)?;
+    native.add_function(wrap_pyfunction!(thread_stack_bytes, native)?)?;
     native.add_function(wrap_pyfunction!(show_pythons_signals, native)?)?;
     native.add_function(wrap_pyfunction!(receive_signals, native)?)
 }
@@ -56,8 +62,19 @@ fn is_forked() -> bool {
 }
 
 #[pyfunction]
-fn exit_child(status: i32) {
-    exit::without_destructors(status)
+fn exit_child(status: u32) {
+    exit::without_destructors(status.cast_signed())
+}
+
+/// The process's own, which the JVM's launcher has not decoded.
+#[pyfunction]
+fn arguments() -> Vec<OsString> {
+    env::args_os().collect()
+}
+
+#[pyfunction]
+fn thread_stack_bytes(needed: usize) -> usize {
+    stack::for_new_threads(needed, thread::stack_bytes())
 }
 
 #[pyfunction]

@@ -1,12 +1,12 @@
 //! The process-wide record of which Python is loaded. Its content is Java's business.
 //!
 //! Java's statics belong to a class loader, and system properties get reset and copied to child
-//! JVMs. So the copy of this library that opened libpython holds the record and joins the global
-//! scope, where later copies find it by name.
+//! JVMs. So one copy of this library holds the record: the one that the system finds first when any
+//! copy asks for these functions by name.
 
 use std::ffi::c_void;
-use std::mem;
 use std::ptr::NonNull;
+use std::{mem, slice};
 
 use jynx_os::libraries;
 use once_cell::sync::OnceCell;
@@ -23,6 +23,19 @@ extern "C" fn jynx_loader_record(length: &mut usize) -> *const u8 {
     record.as_ptr()
 }
 
+type Keep = unsafe extern "C" fn(*const u8, usize) -> bool;
+
+/// How other copies give this copy the record. Keep its signature.
+///
+/// # Safety
+/// The arguments must be the parts of a slice.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn jynx_loader_keep_record(start: *const u8, length: usize) -> bool {
+    // SAFETY: the caller's promise.
+    RECORD.get_or_init(|| unsafe { slice::from_raw_parts(start, length) }.into());
+    libraries::share_own_symbols().is_ok()
+}
+
 /// The record that any copy of this library has published.
 pub fn find() -> Option<&'static [u8]> {
     let symbol = libraries::shared_symbol(c"jynx_loader_record")?;
@@ -31,12 +44,16 @@ pub fn find() -> Option<&'static [u8]> {
     let mut length = 0;
     let start = read(&mut length);
     // SAFETY: these are the parts of a slice in a static that is written once and never freed.
-    let record = unsafe { std::slice::from_raw_parts(start, length) };
+    let record = unsafe { slice::from_raw_parts(start, length) };
     (!record.is_empty()).then_some(record)
 }
 
 /// Makes `record` what [`find`] returns from now on, in every copy of this library.
 pub fn publish(record: Vec<u8>) -> Result<(), String> {
-    RECORD.get_or_init(|| record);
-    libraries::share_own_symbols()
+    libraries::share_own_symbols()?;
+    let is_kept = libraries::shared_symbol(c"jynx_loader_keep_record").is_some_and(|symbol| {
+        // SAFETY: the symbol is the function above, in some copy.
+        unsafe { mem::transmute::<NonNull<c_void>, Keep>(symbol)(record.as_ptr(), record.len()) }
+    });
+    (is_kept.then_some(())).ok_or_else(|| "the system does not find Jynx's own loader".into())
 }

@@ -4,8 +4,8 @@
 //! OpenBLAS's does, or free what one is using.
 
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{ptr, thread};
 
 use crate::fork;
 use crate::system::exit as system;
@@ -23,18 +23,32 @@ struct Plan {
 
 /// Has `exit` run `first`, and then give destructors no longer than `limit`. A later call replaces
 /// this one, and comes before the destructors of the libraries that were loaded meanwhile.
+///
+/// Only Linux has the limit, because no other system tells a handler the status to exit with.
+/// Windows needs none: it ends the other threads before it runs a library's destructors.
 pub fn limit_destructors(first: fn(), limit: Duration) {
     *PLAN.lock().unwrap_or_else(PoisonError::into_inner) = Some(Plan { first, limit });
-    system::at_exit(begin);
+    system::call_begin_at_exit();
 }
 
 /// Flushes C's streams, and ends the process without the destructors of libraries.
 pub fn without_destructors(status: i32) -> ! {
-    system::flush_streams();
-    system::end_process(status)
+    flush_streams();
+    end_process(status)
 }
 
-fn begin(status: i32) {
+fn flush_streams() {
+    // SAFETY: null means every stream.
+    unsafe { libc::fflush(ptr::null_mut()) };
+}
+
+fn end_process(status: i32) -> ! {
+    // SAFETY: the function has no preconditions.
+    unsafe { libc::_exit(status) }
+}
+
+/// For the system to call from `exit`.
+pub(crate) fn begin(status: Option<i32>) {
     if fork::is_child() {
         return;
     }
@@ -42,11 +56,12 @@ fn begin(status: i32) {
         return;
     };
     (plan.first)();
+    let Some(status) = status else { return };
     let end = move || {
         thread::sleep(plan.limit);
-        let _ = thread::Builder::new().spawn(system::flush_streams);
+        let _ = thread::Builder::new().spawn(flush_streams);
         thread::sleep(FLUSH_TIME);
-        system::end_process(status)
+        end_process(status)
     };
     if thread::Builder::new().spawn(end).is_ok() {
         // A thread whose library is gone must not change the exit status.

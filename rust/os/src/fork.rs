@@ -24,6 +24,7 @@ pub fn watch(flag: &'static AtomicBool) {
 }
 
 /// For the system to call in each child. False in a child's child.
+#[cfg(unix)]
 pub(crate) fn mark_child() -> bool {
     if let Some(flag) = CALLERS_FLAG.get() {
         flag.store(true, Ordering::Relaxed);

@@ -1,8 +1,7 @@
 //! All that Jynx needs of the operating system. No other crate names a platform.
 //!
 //! The public modules say what each function promises, and hold the logic that is the same
-//! everywhere. They call the module of the same name in `system`, which is one folder for each
-//! platform. A port adds such a folder and selects it below.
+//! everywhere. They call the module of the same name in `system`, which is `unix` or `windows`.
 
 pub mod exit;
 pub mod fork;
@@ -15,6 +14,8 @@ pub mod text;
 pub mod thread;
 pub mod write_watch;
 
-#[cfg(target_os = "linux")]
-#[path = "linux/mod.rs"]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
+#[cfg(not(target_os = "linux"))]
+mod unwatched;

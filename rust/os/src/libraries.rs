@@ -1,5 +1,6 @@
 //! Shared libraries. One that Jynx opens stays loaded for the rest of the process's life.
 
+use std::error::Error;
 use std::ffi::{CStr, c_void};
 use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
@@ -50,7 +51,8 @@ pub fn preload(path: &Path) -> bool {
     system::preload(path)
 }
 
-/// A symbol of libpython, or of a library that has called [`share_own_symbols`].
+/// A symbol of libpython, or of a library that has called [`share_own_symbols`]. Windows and macOS
+/// search other libraries too. The first that was loaded wins.
 pub fn shared_symbol(name: &CStr) -> Option<NonNull<c_void>> {
     system::shared_symbol(name)
 }
@@ -64,4 +66,15 @@ pub fn share_own_symbols() -> Result<(), String> {
 /// pages by which the JVM finds an overflow. None where loading never does that.
 pub fn with_executable_stack() -> Option<PathBuf> {
     system::with_executable_stack()
+}
+
+/// The loaded library whose file name starts with this, where one such serves the whole process.
+/// That is only on Linux.
+pub fn serving_all(name: &str) -> Option<PathBuf> {
+    system::serving_all(name)
+}
+
+/// The system's own words, which libloading keeps in the error's source.
+pub(crate) fn describe(error: libloading::Error) -> String {
+    (error.source()).map_or_else(|| error.to_string(), ToString::to_string)
 }

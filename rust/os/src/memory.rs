@@ -1,7 +1,5 @@
 //! The process's memory, whichever allocator took it.
 
-use std::ffi::{c_int, c_void};
-
 use crate::system::memory as system;
 
 pub fn page_bytes() -> usize {
@@ -29,9 +27,6 @@ pub fn address_space_limit() -> usize {
 /// Both must point to that many.
 #[inline]
 pub unsafe fn are_equal(first: *const u8, second: *const u8, bytes: usize) -> bool {
-    unsafe extern "C" {
-        fn memcmp(first: *const c_void, second: *const c_void, bytes: usize) -> c_int;
-    }
     // SAFETY: the caller's promise.
-    unsafe { memcmp(first.cast(), second.cast(), bytes) == 0 }
+    unsafe { libc::memcmp(first.cast(), second.cast(), bytes) == 0 }
 }

@@ -8,7 +8,7 @@ use crate::system::signals as system;
 pub type Signal = c_int;
 
 /// Ctrl-C.
-pub const INTERRUPT: Signal = system::INTERRUPT;
+pub const INTERRUPT: Signal = libc::SIGINT;
 
 /// Whether the JVM finds null pointers, full stacks or safepoints by this signal.
 pub fn is_fault(signal: Signal) -> bool {
@@ -41,7 +41,9 @@ pub fn keeping_handler<R>(signal: Signal, change: impl FnOnce() -> R) -> R {
 }
 
 /// From now on the calling thread gets the process's signals, as `python`'s main thread does. It
-/// calls `on_interrupt` after Python's handler for Ctrl-C. Only the first call counts.
+/// calls `on_interrupt` beside Python's handler for Ctrl-C. Only the first call counts.
+///
+/// Windows runs both on a thread of its own, and Python's handler then wakes the main thread.
 ///
 /// # Safety
 /// The thread must last as long as the process, and `on_interrupt` must be async-signal-safe.

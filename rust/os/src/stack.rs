@@ -5,6 +5,9 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::NonNull;
 
+use corosensei::stack::StackPointer;
+
+use crate::memory::page_bytes;
 use crate::system::stack as system;
 
 /// A stack's size is a multiple of this. It is also what stays resident between calls.
@@ -54,7 +57,8 @@ impl Stack {
                 .fold(0, |any, word| any | word)
                 != 0
             {
-                self.mapping.zero_lowest(self.bytes - UNIT_BYTES);
+                self.mapping.discard_lowest(self.bytes - UNIT_BYTES);
+                self.sentinel.write([0; 8]);
             }
         }
     }
@@ -66,14 +70,51 @@ pub fn usable_bytes(wanted: usize) -> usize {
 }
 
 /// Addresses that a coroutine of `corosensei` runs on.
-pub struct Region(pub(crate) Range<usize>);
+pub struct Region(Range<usize>);
 
 impl Region {
     /// # Safety
-    /// The addresses must be aligned, have a guard below them, and be used by nothing else.
+    /// The addresses must be those of a [`Stack`] or an aligned far end of this thread's own, and be
+    /// used by nothing else.
     pub unsafe fn new(addresses: Range<usize>) -> Self {
         Self(addresses)
     }
+}
+
+// SAFETY: whoever made the region has promised aligned bounds that have a guard below them.
+unsafe impl corosensei::stack::Stack for Region {
+    #[inline]
+    fn base(&self) -> StackPointer {
+        StackPointer::new(self.0.end).unwrap_or(StackPointer::MAX)
+    }
+
+    #[inline]
+    fn limit(&self) -> StackPointer {
+        StackPointer::new(self.0.start).unwrap_or(StackPointer::MAX)
+    }
+
+    #[cfg(windows)]
+    fn teb_fields(&self) -> corosensei::stack::StackTebFields {
+        // SAFETY: whoever made the region has promised that it is a stack.
+        unsafe { system::describe(self.0.end) }
+    }
+
+    /// They are read afresh for each coroutine.
+    #[cfg(windows)]
+    fn update_teb_fields(&mut self, _: usize, _: usize) {}
+}
+
+/// What the JVM keeps at the far end of a thread's stack: three guard zones and room for native
+/// code, each of whole pages.
+pub fn jvms_reserve() -> usize {
+    let zones = [4, 8, 4, 80].map(|kilobytes: usize| kilobytes << 10);
+    (zones.iter().map(|zone| zone.next_multiple_of(page_bytes()))).sum()
+}
+
+/// The size to ask for so that a new thread has `needed` bytes of stack, or zero if the default has
+/// them. Where room costs only addresses, it gets `ample`.
+pub fn for_new_threads(needed: usize, ample: usize) -> usize {
+    system::for_new_threads(needed, ample)
 }
 
 /// Near enough to the stack pointer to tell how much room is left.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::fork;
-use crate::system::write_watch as system;
+use crate::system;
 
 pub struct WriteWatch(system::WriteWatch);
 

@@ -1,4 +1,4 @@
-//! Keeps what differs by platform inside this crate's folder for that platform.
+//! Keeps what differs by platform inside this crate.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ const PLATFORM_WORDS: &[&str] = &[
     "libc.workspace",
     "libc =",
     "libloading",
+    "windows_sys",
     "os::unix",
     "os::linux",
     "os::fd",
@@ -16,6 +17,8 @@ const PLATFORM_WORDS: &[&str] = &[
     "target_os",
     "cfg(unix",
     "cfg(windows",
+    "sys.platform",
+    "os.name",
     "/proc/",
     "/sys/",
     "/dev/",
@@ -30,7 +33,9 @@ fn collect_sources(folder: &Path, found: &mut Vec<PathBuf>) {
     for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
         if path.is_dir() && !path.ends_with("target") && !path.ends_with("build") {
             collect_sources(&path, found);
-        } else if path.ends_with("Cargo.toml") || path.extension().is_some_and(|it| it == "rs") {
+        } else if path.ends_with("Cargo.toml")
+            || path.extension().is_some_and(|it| it == "rs" || it == "py")
+        {
             found.push(path);
         }
     }
@@ -40,13 +45,12 @@ fn collect_sources(folder: &Path, found: &mut Vec<PathBuf>) {
 fn no_other_code_names_a_platform() {
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
     let root = own.ancestors().nth(2).unwrap();
-    let allowed = ["src/linux", "src/lib.rs", "tests", "Cargo.toml"].map(|it| own.join(it));
     let mut sources = Vec::new();
     for folder in ["rust", "examples/plugin", "tests/plugins", "tests/fuzz"] {
         collect_sources(&root.join(folder), &mut sources);
     }
     assert!(sources.contains(&root.join("rust/core/src/lib.rs")));
-    sources.retain(|path| !allowed.iter().any(|it| path.starts_with(it)));
+    sources.retain(|path| !path.starts_with(own));
 
     let mut offences = Vec::new();
     for path in sources {

@@ -1,5 +1,6 @@
-//! What every platform must do. The tests name none.
+//! What every platform must do.
 
+use std::hint::black_box;
 use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::mpsc;
@@ -52,28 +53,42 @@ fn a_stack_is_whole_units_and_at_least_two() {
 #[test]
 fn a_coroutine_runs_on_a_stack_and_a_thread_on_its_own() {
     let stack = Stack::new(4 * UNIT_BYTES).unwrap();
-    // SAFETY: the stack has a guard, and outlives the coroutine, its only user.
-    let region = unsafe { Region::new(stack.bounds()) };
-    let mut coroutine = Coroutine::<(), (), _, _>::with_stack(region, |_, ()| stack::pointer());
-    assert!(
-        stack
-            .bounds()
-            .contains(&coroutine.resume(()).as_return().unwrap())
-    );
+    assert!(stack.bounds().contains(&run_on(&stack, stack::pointer)));
     assert!(stack::own_bounds().unwrap().contains(&stack::pointer()));
 }
 
+/// Runs the body on the stack, and gives its result.
+fn run_on<R: 'static>(stack: &Stack, body: impl FnOnce() -> R + 'static) -> R {
+    // SAFETY: the stack outlives the coroutine, its only user.
+    let region = unsafe { Region::new(stack.bounds()) };
+    let mut coroutine = Coroutine::<(), (), _, _>::with_stack(region, |_, ()| body());
+    coroutine.resume(()).as_return().unwrap()
+}
+
+/// Fills the stack down to an address.
+fn descend(floor: usize) {
+    let frame = black_box([7_u8; 1024]);
+    if stack::pointer() > floor {
+        descend(floor);
+    }
+    black_box(&frame);
+}
+
 #[test]
-fn deep_pages_are_returned_and_the_first_unit_is_kept() {
-    let stack = Stack::new(4 * UNIT_BYTES).unwrap();
-    let floor = ptr::with_exposed_provenance_mut::<u8>(stack.bounds().start);
-    // SAFETY: the bytes are the stack's, and nothing runs on it.
-    let bytes = unsafe {
-        floor.write_bytes(7, 4 * UNIT_BYTES);
-        stack.return_deep_pages();
-        [0, 3 * UNIT_BYTES - 1, 3 * UNIT_BYTES].map(|at| *floor.add(at))
-    };
-    assert_eq!(bytes, [0, 0, 7]);
+fn a_stack_grows_to_its_floor_and_returns_its_deep_pages_each_time() {
+    let output = alone(|| {
+        let stack = Stack::new(64 * UNIT_BYTES).unwrap();
+        let floor = stack.bounds().start + UNIT_BYTES / 8;
+        let before = memory::resident_bytes().unwrap();
+        for _ in 0..2 {
+            run_on(&stack, move || descend(floor));
+            assert!(memory::resident_bytes().unwrap() > before + 60 * UNIT_BYTES);
+            // SAFETY: nothing runs on it.
+            unsafe { stack.return_deep_pages() };
+            assert!(memory::resident_bytes().unwrap() < before + 4 * UNIT_BYTES);
+        }
+    });
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]
@@ -115,6 +130,21 @@ fn a_thread_runs_its_last_action_first_and_takes_none_while_it_ends() {
 }
 
 #[test]
+fn exit_runs_the_first_step_while_threads_can_start() {
+    let output = alone(|| {
+        let first = || std::thread::spawn(|| eprint!("first")).join().unwrap();
+        exit::limit_destructors(first, Duration::from_secs(30));
+        // SAFETY: no other thread is exiting. This is how the JVM exits.
+        unsafe { libc::exit(42) };
+    });
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(42), &b"first"[..])
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_destructor_that_never_ends_does_not_change_the_exit() {
     unsafe extern "C" {
         fn atexit(handler: extern "C" fn()) -> i32;

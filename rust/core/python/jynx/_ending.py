@@ -11,6 +11,8 @@ _CANNOT_FLUSH = 120
 # As in `subprocess`, a negative status is the signal that ends the process.
 _INTERRUPTED = -2
 _SHELLS_OFFSET = 128
+# The system keeps as much of it as it has room for.
+_STATUS_BITS = 0xFFFFFFFF
 
 
 def end_child(error: BaseException | None) -> None:
@@ -40,13 +42,16 @@ def _status_of(request: SystemExit) -> int:
     if request.code is None:
         return 0
     if isinstance(request.code, int):
-        return request.code & 0xFF
+        return request.code & _STATUS_BITS
     print(request.code, file=sys.stderr)
     return _FAILED
 
 
-def finish(status: int) -> int:
-    """Waits for threads and handlers without a limit. A child exits, and Java gets the status."""
+def finish(status: int) -> int | None:
+    """Waits for threads and handlers without a limit. A child exits, and Java gets the status.
+
+    That is None after Ctrl-C.
+    """
     _join_threads()
     atexit._run_exitfuncs()
     try:
@@ -59,7 +64,7 @@ def finish(status: int) -> int:
         pass  # A stand-in for the stream need only have `write`.
     if _native.is_forked():
         _exit_child(status)
-    return status if status >= 0 else _SHELLS_OFFSET - status
+    return status if status >= 0 else None
 
 
 def _join_threads() -> None:

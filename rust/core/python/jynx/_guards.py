@@ -18,7 +18,9 @@ _BYTES_A_LEVEL = 5 * 1024
 
 
 def install() -> None:
-    os.register_at_fork(after_in_child=_after_fork)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_after_fork)
+    _fit_new_threads(sys.getrecursionlimit())
     if sys.version_info < (3, 13):
         sys.meta_path.insert(0, _ThreadingFinder())
     if sys.version_info < (3, 12) and _native.STACK_BYTES:
@@ -87,15 +89,23 @@ class _ThreadingFinder:
             main._tstate_lock.acquire()
 
 
+def _fit_new_threads(levels: int) -> None:
+    if size := _native.thread_stack_bytes(levels * _BYTES_A_LEVEL):
+        _thread.stack_size(size)
+
+
 def _bound_recursion() -> None:
     """Before 3.12, only the recursion limit keeps recursion through C inside the stack."""
     set_limit = sys.setrecursionlimit
-    default = sys.getrecursionlimit()
+    # No later thread gets less, since the limit may rise again while it runs.
+    highest = sys.getrecursionlimit()
+    room = min(_native.STACK_BYTES, _native.thread_stack_bytes(_native.STACK_BYTES) or sys.maxsize)
 
     def setrecursionlimit(limit: int, /) -> None:
         """Set the recursion limit, to no more than a thread's stack can hold."""
-        set_limit(min(limit, _native.STACK_BYTES // _BYTES_A_LEVEL))
-        if limit > default:
-            _thread.stack_size(_native.STACK_BYTES)
+        nonlocal highest
+        set_limit(min(limit, room // _BYTES_A_LEVEL))
+        highest = max(highest, sys.getrecursionlimit())
+        _fit_new_threads(highest)
 
     sys.setrecursionlimit = setrecursionlimit

@@ -73,9 +73,8 @@ def _own(name: str) -> str:
 
 
 def _loaded(name: str) -> str | None:
-    with open("/proc/self/maps", "rb") as maps:
-        paths = (os.fsdecode(line.rstrip(b"\n").split(None, 5)[-1]) for line in maps)
-        return next((path for path in paths if os.path.basename(path).startswith(name)), None)
+    path = _native.library_serving_all(name)
+    return path and os.path.realpath(path)
 
 
 def _version(path: str) -> list[int]:

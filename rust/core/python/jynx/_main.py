@@ -28,7 +28,8 @@ class Program:
         if _native.receive_signals(lambda presses: control_c(presses > 1 and os.isatty(0))):
             _native.show_pythons_signals()
 
-    def run(self, kind: str, arguments: list[str]) -> int:
+    def run(self, kind: str, arguments: list[str]) -> int | None:
+        """Returns None if Ctrl-C has ended the program."""
         target, *rest = _undamaged(arguments)
         sys.argv[:] = [target if kind == "script" else kind, *rest]
         runner = {"-c": self._command, "-m": self._module, "-": self._input}.get(kind, self._script)
@@ -92,7 +93,9 @@ class Program:
         if os.isatty(0):
             _enable_line_editing(self._globals)
             python = sys.version.split()[0]
-            print(f"Python {python} on Java {java_version}, by Jynx {jynx_version}. Ctrl-D exits.")
+            print(
+                f"Python {python} on Java {java_version}, by Jynx {jynx_version}. exit() ends it."
+            )
 
     def _read_line(self) -> str | None:
         """Returns None at the end of the input."""
@@ -126,18 +129,18 @@ class Program:
 
 
 def _undamaged(arguments: list[str]) -> list[str]:
-    """The JVM replaces bytes that its locale cannot decode. The kernel still has them."""
-    if not any("\ufffd" in argument for argument in arguments):
+    """The JVM replaces what its encoding lacks. The process's own arguments still have it."""
+    originals = _native.arguments()[-len(arguments) :]
+    if len(originals) != len(arguments) or all(map(str.isascii, originals)):
         return arguments
-    with open("/proc/self/cmdline", "rb") as command:
-        originals = [os.fsdecode(word) for word in command.read().split(b"\0")[:-1]]
-    originals = originals[-len(arguments) :]
+    # They differ otherwise if the arguments came from an @file.
+    return originals if all(map(_may_become, originals, arguments)) else arguments
 
-    def ascii_of(words: list[str]) -> list[bytes]:
-        return [word.encode("ascii", "ignore") for word in words]
 
-    # They differ if the arguments came from an @file.
-    return originals if ascii_of(originals) == ascii_of(arguments) else arguments
+def _may_become(original: str, damaged: str) -> bool:
+    """Whether the one has the other's ASCII characters, in order."""
+    letters = iter(damaged)
+    return all(letter in letters for letter in original if letter.isascii())
 
 
 def _search_first(directory: str) -> None:

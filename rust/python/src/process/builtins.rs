@@ -146,7 +146,7 @@ unsafe extern "C" fn signal(
             return original(module, arguments, count);
         }
         // The original refuses a number that does not fit.
-        let number = ffi::PyLong_AsLongAndOverflow(*arguments, &mut 0);
+        let number = ffi::PyLong_AsLongLongAndOverflow(*arguments, &mut 0);
         if !ffi::PyErr_Occurred().is_null() {
             return ptr::null_mut();
         }

@@ -51,7 +51,7 @@ pub fn receive_signals(listener: Py<PyAny>) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Called by the signal's handler, on the main thread.
+/// Called by the signal's handler: on the main thread, or on one that Python does not know.
 fn pressed() {
     extern "C" fn answered(_: *mut c_void) -> c_int {
         UNANSWERED.store(0, Ordering::Release);

@@ -10,9 +10,11 @@ use pyo3::{PyErr, PyResult, Python};
 use super::stack::announce;
 use super::{Message, Thread, current, current_or_adopted, greenlets_are_expected};
 
-/// What a nested call into the host needs of the thread's own stack. The JVM keeps about 100 KB
-/// for itself, and an overflow while it initialises a class would leave that class unusable.
-const HOST_STACK_BYTES: usize = 160 << 10;
+/// What a nested call into the host needs of the thread's own stack. It has room to spare, because
+/// an overflow while the JVM initialises a class would leave that class unusable.
+pub(super) fn host_stack_bytes() -> usize {
+    stack::jvms_reserve() + (64 << 10)
+}
 
 /// Python's word for: make the call that [`super::nested::Nested::take_call`] gives.
 pub(super) const CALL_HOST: u64 = u64::MAX - 2;
@@ -89,7 +91,7 @@ impl Thread {
 
     #[inline(always)]
     fn has_room_at(&self, host_top: usize) -> bool {
-        host_top.wrapping_sub(self.own_stack.start) >= HOST_STACK_BYTES
+        host_top.wrapping_sub(self.own_stack.start) >= self.host_stack_bytes
     }
 
     #[inline(always)]
@@ -186,9 +188,10 @@ impl Thread {
     /// The far end of the thread's own stack, unless Python is near it. Greenlet copies whatever lies
     /// among Python's frames, and the JVM must find its own where it left them.
     fn annex(&self) -> Option<Range<usize>> {
-        let bytes = (self.own_stack.len() / 4).clamp(2 * HOST_STACK_BYTES, 2 << 20);
+        let bytes = (self.own_stack.len() / 4).clamp(2 * self.host_stack_bytes, 2 << 20);
         let end = (self.own_stack.start + bytes) & !15;
-        let is_clear = (end + HOST_STACK_BYTES..self.own_stack.end).contains(&stack::pointer());
+        let is_clear =
+            (end + self.host_stack_bytes..self.own_stack.end).contains(&stack::pointer());
         is_clear.then_some(self.own_stack.start..end)
     }
 }

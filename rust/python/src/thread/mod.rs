@@ -134,6 +134,7 @@ struct Thread {
     /// Without one, Python runs on the thread's own stack.
     stack: Option<Stack>,
     own_stack: Range<usize>,
+    host_stack_bytes: usize,
     switch: Switch,
     nested: Nested,
     /// Whether a call from the host is running.
@@ -165,6 +166,7 @@ impl Thread {
             switch: Switch::new(stack.is_some()),
             stack,
             own_stack: jynx_os::stack::own_bounds().unwrap_or_default(),
+            host_stack_bytes: leave::host_stack_bytes(),
             nested: Nested::default(),
             is_busy: Cell::new(false),
             calls_in_place: Cell::new(0),

@@ -48,7 +48,7 @@ class Platform implements Serializable {
     }
 
     String getRustTarget() {
-        "$processor-${[linux: 'unknown-linux-gnu', windows: 'pc-windows-gnu', macos: 'apple-darwin'][system]}"
+        "$processor-${[linux: 'unknown-linux-gnu', windows: 'pc-windows-gnullvm', macos: 'apple-darwin'][system]}"
     }
 
     /** The file name of the shared library called {@code library}. */

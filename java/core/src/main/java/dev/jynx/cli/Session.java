@@ -39,7 +39,8 @@ final class Session {
   /** Returns the exit status that the method asks for, if any. */
   private @Nullable Integer perform(String method, @Nullable Object... arguments) {
     try {
-      return program.invoke(method, arguments).as(Integer.class);
+      Long status = program.invoke(method, arguments).as(Long.class);
+      return status == null ? null : status.intValue();
     } catch (PyException e) {
       // It came before or after the user's code.
       if (e.typeName().equals("KeyboardInterrupt")) {

@@ -218,7 +218,7 @@ class CommandLineTest {
             .env("TERM", "dumb")
             .output();
 
-    assertContains(screen, "Ctrl-D exits", "\n42\r\n", "status 0");
+    assertContains(screen, "exit() ends it", "\n42\r\n", "status 0");
   }
 
   @Test

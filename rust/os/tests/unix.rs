@@ -1,6 +1,6 @@
 //! Forks, signals and the locale. They belong to the whole process, so this is a program of its own.
 
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -36,7 +36,18 @@ fn handler_of(signal: i32) -> usize {
 fn numbers_are_read_as_in_the_c_locale() {
     // SAFETY: no other test uses the locale, and a query gives a C string.
     let name = unsafe {
-        assert!(!libc::setlocale(libc::LC_NUMERIC, c"C.UTF-8".as_ptr()).is_null());
+        assert!(
+            !libc::setlocale(
+                libc::LC_NUMERIC,
+                if cfg!(target_os = "macos") {
+                    c"en_US.UTF-8"
+                } else {
+                    c"C.UTF-8"
+                }
+                .as_ptr()
+            )
+            .is_null()
+        );
         text::reset_locale();
         CStr::from_ptr(libc::setlocale(libc::LC_NUMERIC, ptr::null()))
     };

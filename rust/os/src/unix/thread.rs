@@ -3,7 +3,7 @@ use crate::thread::Actions;
 #[inline]
 pub fn ident() -> u64 {
     // SAFETY: the function has no preconditions.
-    unsafe { libc::pthread_self() }
+    unsafe { libc::pthread_self() as _ }
 }
 
 /// None once they are being dropped. C's `exit` drops those of the thread that calls it.

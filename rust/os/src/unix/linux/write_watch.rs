@@ -10,8 +10,8 @@ use std::{io, thread};
 use libc::c_int;
 use once_cell::sync::OnceCell;
 
-use super::memory::page_bytes;
 use crate::fork::is_child;
+use crate::memory::page_bytes;
 
 // From <linux/userfaultfd.h>.
 const USER_MODE_ONLY: c_int = 1;

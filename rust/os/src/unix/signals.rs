@@ -6,11 +6,14 @@ use once_cell::sync::OnceCell;
 
 pub use super::main_thread::{receive_here, relay};
 
-pub const INTERRUPT: c_int = libc::SIGINT;
 pub const PYTHON_IGNORES: [c_int; 2] = [libc::SIGPIPE, libc::SIGXFSZ];
 pub const FAULTS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL];
 
 static HOSTS: OnceCell<Vec<(c_int, libc::sigaction)>> = OnceCell::new();
+
+pub(super) fn all() -> impl Iterator<Item = c_int> {
+    1..=super::kernel::last_signal()
+}
 
 fn hosts() -> impl Iterator<Item = &'static (c_int, libc::sigaction)> {
     HOSTS.get().into_iter().flatten()
@@ -21,8 +24,8 @@ pub fn of_host() -> impl Iterator<Item = c_int> {
 }
 
 pub fn record_host() {
-    let all = (1..=libc::SIGRTMAX()).map(|signal| (signal, action(signal)));
-    HOSTS.get_or_init(|| all.filter(|(_, action)| has_handler(action)).collect());
+    let actions = all().map(|signal| (signal, action(signal)));
+    HOSTS.get_or_init(|| actions.filter(|(_, action)| has_handler(action)).collect());
 }
 
 pub fn restore_fault_handlers() {
@@ -34,7 +37,7 @@ pub fn restore_fault_handlers() {
 
 /// For a forked child, where the threads that those handlers wake do not exist.
 pub(super) fn drop_host_handlers() {
-    for signal in 1..=libc::SIGRTMAX() {
+    for signal in all() {
         // The JVM has one handler for all the signals that Java code asks for, now or later.
         let handler = action(signal).sa_sigaction;
         if hosts().any(|(_, action)| action.sa_sigaction == handler) {

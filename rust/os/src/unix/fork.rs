@@ -15,7 +15,7 @@ pub fn watch() {
 
 /// The JVM's handler would swallow a signal that reached the child before `leave_host` ran.
 extern "C" fn hold_signals() {
-    let all = signals::set_of(1..=libc::SIGRTMAX());
+    let all = signals::set_of(signals::all());
     MASK_BEFORE.set(Some(signals::mask(libc::SIG_BLOCK, &all)));
 }
 

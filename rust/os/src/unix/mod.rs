@@ -1,0 +1,16 @@
+//! Linux with glibc, and macOS. What differs between the two is in `kernel`.
+
+pub mod exit;
+pub mod fork;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod kernel;
+pub mod libraries;
+mod main_thread;
+pub mod memory;
+pub mod signals;
+pub mod stack;
+pub mod text;
+pub mod thread;
+
+pub use kernel::WriteWatch;
