@@ -134,12 +134,15 @@ def run_jvm(options: argparse.Namespace, journals: list[Journal], log: Path) -> 
     silence = options.silence or 360 * options.slowdown
     environment = os.environ | {"JYNX_TEST_SLOWDOWN": str(options.slowdown)}
     environment.pop("PYTHONUNBUFFERED", None)
+    # Through a pipe, because under Wine no Python starts whose stream is a file that Linux opened.
     with log.open("wb") as output:
+        recorder = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=output)
+    with recorder.stdin or output as pipe:
         jvm = subprocess.Popen(
             java_command(options) + [journal.name for journal in journals],
             stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
+            stdout=pipe,
+            stderr=pipe,
             cwd=options.results,
             env=environment,
             start_new_session=True,

@@ -62,7 +62,7 @@ build() {
 
 demo() {
   "${wine[@]}" "$java" --enable-native-access=ALL-UNNAMED \
-    -cp "$out/lib/jynx.jar;examples/demo/build/classes/java/main" dev.jynx.demo.SalesReport |
+    -cp "$out/lib/jynx.jar;examples/demo/build/classes/java/main" dev.jynx.demo.SalesReport </dev/null 2>&1 |
     diff --strip-trailing-cr examples/demo/expected-output.txt - && echo "The demo's output is right."
 }
 

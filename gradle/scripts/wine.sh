@@ -12,7 +12,7 @@ wine_tools=$tool_cache/wine-tools
 # The environment that Wine runs in. The locale is what it decodes Linux's file names with.
 wine_environment=(
   env -u DISPLAY -u XDG_CACHE_HOME LC_ALL=C.UTF-8 WINEDEBUG="${WINEDEBUG:--all}"
-  WINEPREFIX="$wine_prefix" WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
+  WINEPREFIX="$wine_prefix" WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe=;ucrtbase=n,b'
   LD_LIBRARY_PATH="$wine_files/usr/lib/x86_64-linux-gnu"
 )
 wine=("${wine_environment[@]}" "$wine_programs/wine64")

@@ -19,3 +19,6 @@ pub mod write_watch;
 mod system;
 #[cfg(not(target_os = "linux"))]
 mod unwatched;
+
+/// C's `unsigned long`.
+pub type AtomicULong = system::AtomicULong;

@@ -7,8 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 #[cfg(Py_GIL_DISABLED)]
-#[allow(non_snake_case)]
-unsafe extern "C" {
+extern_libpython! {
     fn _PyEval_StopTheWorld(interpreter: *mut ffi::PyInterpreterState);
     fn _PyEval_StartTheWorld(interpreter: *mut ffi::PyInterpreterState);
 }

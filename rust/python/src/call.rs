@@ -81,7 +81,7 @@ pub fn attribute<'py>(object: &Object<'py>, name: &Object<'py>) -> PyResult<Obje
 
 /// Whether the two are one object, or bind one function to one receiver. It runs no Python code.
 pub fn is_same_target(first: &Object<'_>, second: &Object<'_>) -> bool {
-    unsafe extern "C" {
+    extern_libpython! {
         static mut PyMethod_Type: ffi::PyTypeObject;
         fn PyMethod_Function(method: *mut ffi::PyObject) -> *mut ffi::PyObject;
         fn PyMethod_Self(method: *mut ffi::PyObject) -> *mut ffi::PyObject;

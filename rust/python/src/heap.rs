@@ -9,8 +9,7 @@ use crate::{Object, alone};
 
 mod frames;
 
-#[allow(non_snake_case)]
-unsafe extern "C" {
+extern_libpython! {
     fn _PyWeakref_ClearRef(reference: *mut ffi::PyObject);
 }
 

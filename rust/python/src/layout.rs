@@ -54,7 +54,7 @@ pub fn versions_restarted(_py: Python<'_>) -> PyResult<bool> {
 pub fn assign_type_version(object: &Object<'_>) {
     #[cfg(Py_3_12)]
     {
-        unsafe extern "C" {
+        extern_libpython! {
             fn PyUnstable_Type_AssignVersionTag(class: *mut ffi::PyTypeObject) -> std::ffi::c_int;
         }
         // SAFETY: the thread is attached and the type is alive. The function does not raise.
@@ -70,7 +70,7 @@ pub fn look_up<'py>(
     class: &Bound<'py, PyType>,
     name: &Bound<'py, PyString>,
 ) -> Option<Object<'py>> {
-    unsafe extern "C" {
+    extern_libpython! {
         #[cfg_attr(Py_3_13, link_name = "_PyType_LookupRef")]
         fn _PyType_Lookup(
             class: *mut ffi::PyTypeObject,

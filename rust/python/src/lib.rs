@@ -2,6 +2,8 @@
 //!
 //! It knows nothing of JNI. Everything that PyO3 offers safely is used from PyO3 instead.
 
+include!(concat!(env!("OUT_DIR"), "/extern_libpython.rs"));
+
 pub mod alone;
 pub mod arrow;
 pub mod buffer;

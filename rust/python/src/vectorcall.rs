@@ -63,12 +63,8 @@ unsafe extern "C" fn trampoline<C: Callable>(
 /// # Safety
 /// The type must be alive, and ready for what the flags promise.
 unsafe fn add_flags(class: *mut ffi::PyTypeObject, flags: c_ulong) {
-    #[cfg(windows)]
-    use std::sync::atomic::AtomicU32 as AtomicFlags;
-    #[cfg(not(windows))]
-    use std::sync::atomic::AtomicU64 as AtomicFlags;
     // SAFETY: the field is a `c_ulong`, or an atomic of the same layout.
-    unsafe { AtomicFlags::from_ptr((&raw mut (*class).tp_flags).cast()) }
+    unsafe { jynx_os::AtomicULong::from_ptr((&raw mut (*class).tp_flags).cast()) }
         .fetch_or(flags, Ordering::Release);
 }
 

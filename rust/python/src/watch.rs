@@ -42,7 +42,7 @@ mod versions {
 
     type Raw = *mut ffi::PyObject;
 
-    unsafe extern "C" {
+    extern_libpython! {
         fn PyDict_AddWatcher(callback: extern "C" fn(c_int, Raw, Raw, Raw) -> c_int) -> c_int;
     }
 

@@ -13,4 +13,6 @@ pub mod stack;
 pub mod text;
 pub mod thread;
 
+pub use std::sync::atomic::AtomicU64 as AtomicULong;
+
 pub use kernel::WriteWatch;

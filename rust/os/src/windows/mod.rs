@@ -6,6 +6,8 @@ pub mod signals;
 pub mod stack;
 pub mod thread;
 
+pub use std::sync::atomic::AtomicU32 as AtomicULong;
+
 pub use crate::unwatched::WriteWatch;
 
 pub mod fork {

@@ -131,11 +131,12 @@ thread_local! {
 struct Thread {
     /// The state that this layer made. A thread that Python started has its own.
     state: Option<*mut ffi::PyThreadState>,
+    /// It is dropped before the stack, which it reads as it closes.
+    switch: Switch,
     /// Without one, Python runs on the thread's own stack.
     stack: Option<Stack>,
     own_stack: Range<usize>,
     host_stack_bytes: usize,
-    switch: Switch,
     nested: Nested,
     /// Whether a call from the host is running.
     is_busy: Cell<bool>,

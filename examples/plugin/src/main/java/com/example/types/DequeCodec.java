@@ -2,9 +2,10 @@ package com.example.types;
 
 import dev.jynx.CollectionCodec;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.LinkedList;
 import java.util.List;
 
 /** Java's {@link Deque}, which Python gets as a {@code collections.deque}. */
@@ -21,10 +22,11 @@ final class DequeCodec implements CollectionCodec<Deque<Object>> {
 
   @Override
   public void replace(Deque<Object> deque, int start, int end, List<Object> items) {
-    Deque<Object> after = new LinkedList<>();
+    List<Object> after = new ArrayList<>();
     while (deque.size() > end) {
-      after.addFirst(deque.removeLast());
+      after.add(deque.removeLast());
     }
+    Collections.reverse(after);
     while (deque.size() > start) {
       deque.removeLast();
     }

@@ -111,7 +111,8 @@ public final class Plugins {
         Class<?> source = entry.source;
         if (source == null) {
           continue;
-        } else if (!claimed.add(source)) {
+        }
+        if (!claimed.add(source)) {
           throw new IllegalArgumentException("two of its entries are for " + source.getName());
         } else if (entry.isStub()) {
           Layouts.reserve(source);

@@ -64,9 +64,10 @@ final class Unsuitable {
 
   /** What is known to be wrong with a Python's executable or library, or null. */
   static @Nullable String python(Path file) {
+    String placeholder = Platform.placeholderAdvice(file);
     String mismatch = architecture(file);
-    return mismatch == null
-        ? Platform.placeholderAdvice(file)
+    return placeholder != null || mismatch == null
+        ? placeholder
         : mismatch + " Install a Python and a JVM for the same architecture.";
   }
 

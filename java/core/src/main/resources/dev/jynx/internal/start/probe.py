@@ -6,7 +6,7 @@ so that an old Python is reported as old and not as broken.
 """
 
 # Annotations and f-strings are syntax errors in Python 2.7.
-# ruff: noqa: ANN001, ANN201, E402, UP031
+# ruff: noqa: ANN001, ANN002, ANN201, E402, UP031
 
 import sys
 
