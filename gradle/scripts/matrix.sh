@@ -4,11 +4,17 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source gradle/scripts/toolchains.sh
 source gradle/scripts/asan.sh
+source gradle/scripts/libraries.sh
+source gradle/scripts/old-glibc.sh
 
 # A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
 stages() {
-  "$1" symbols "each core's undefined symbols, against that Python" each_python check_symbols
   "$1" pythons "the integration and plugin tests, on each Python and JDK" each_python test_python
+  "$1" windows "the demo and the tests, under Wine" rig windows
+  "$1" arm64 "the demo and the tests, under qemu" rig arm64
+  "$1" old-glibc "the demo on glibc 2.17, and the error if that is too old" old_glibc
+  "$1" libraries "each platform's libraries, against its Pythons; all there is for macOS" libraries
+  "$1" lint "clippy for each platform, and the GitHub workflow" lint
   "$1" cpython "CPython's tests of signals, threads and processes, beside python" cpython
   "$1" conda "conda-forge's PyTorch and SciPy, on each JDK" conda_stack
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
@@ -39,7 +45,7 @@ $(stages describe_stage)
 
   --python LIST    Pythons, which come from conda-forge (default $pythons)
   --jdk LIST       JDKs: an installed one of that version, else conda-forge's (default $jdks)
-  --tests PATTERN  the integration tests that the stages "pythons" and "asan" run
+  --tests PATTERN  the tests that the stages pythons, windows, arm64 and asan run
 
 Example: ./dev matrix pythons --python 3.13,3.14t --jdk 25 --tests '*Tuple*'
 TEXT
@@ -79,15 +85,11 @@ each_python() {
   return "$failed"
 }
 
-check_symbols() {
-  check "  Python $1 has its core's symbols" compare_symbols "$@"
-}
+rig() { gradle/scripts/rig.sh "$1" "${filters[@]}" "${properties[@]}"; }
 
-# A Python that has no shared library exports the same symbols from its executable.
-compare_symbols() {
-  gradle ":core:buildCore$1" &&
-    gradle/scripts/check-symbols.sh "java/core/build/cargo/libjynx_core_$1.so" \
-      "$(find_libpython "$2" || echo "$2")"
+lint() {
+  gradle clippyPlatforms && conda_forge_install actionlint actionlint shellcheck &&
+    PATH=$tool_cache/actionlint/bin:$PATH actionlint .github/workflows/*.yml
 }
 
 test_python() {

@@ -69,9 +69,9 @@ class Journal:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     option = parser.add_argument
-    option("--gathered", type=Path, required=True, help="what :integration:gatherTests wrote")
+    option("--gathered", type=Path, required=True, help="what the tasks gatherTests wrote")
     option("--python", type=Path, required=True, help="the rig's Python, with the tests' packages")
-    option("--fixtures", type=Path, required=True, help="tests/fixtures, compiled for the rig")
+    option("--fixtures", type=Path, required=True, help="the C modules and plugins, built for the rig")
     option("--results", type=Path, required=True, help="the folder for journals and logs")
     option("--skips", type=Path, help="lines of the form Class.method: why the rig cannot run it")
     option("--tests", action="append", help="a pattern for the names of classes")
@@ -122,6 +122,7 @@ def java_command(options: argparse.Namespace) -> list[str]:
         f"-Djynx.test.root={named(ROOT)}",
         f"-Djynx.test.jar={named(options.gathered / 'lib/jynx.jar')}",
         f"-Djynx.test.fixtures={named(options.fixtures)}",
+        f"-Djynx.test.plugins={named(options.fixtures)}",
         "-cp",
         (";" if options.drive else ":").join(map(named, class_path)),
         "dev.jynx.tests.rig.RigRunner",
@@ -132,7 +133,7 @@ def java_command(options: argparse.Namespace) -> list[str]:
 def run_jvm(options: argparse.Namespace, journals: list[Journal], log: Path) -> str:
     """Returns how the JVM ended."""
     silence = options.silence or 360 * options.slowdown
-    environment = os.environ | {"JYNX_TEST_SLOWDOWN": str(options.slowdown)}
+    environment = os.environ | {"JYNX_TEST_SLOWDOWN": str(options.slowdown), "RUST_BACKTRACE": "0"}
     environment.pop("PYTHONUNBUFFERED", None)
     # Through a pipe, because under Wine no Python starts whose stream is a file that Linux opened.
     with log.open("wb") as output:
@@ -164,6 +165,8 @@ def run_all(options: argparse.Namespace, journals: list[Journal]) -> list[str]:
     """Returns what -Xcheck:jni complained of."""
     complaints: list[str] = []
     while left := [journal for journal in journals if not journal.methods("finished")]:
+        # A plugin's entries are never removed, so the tests of plugins have a JVM of their own.
+        left = [journal for journal in left if ".plugins." not in journal.name] or left
         log = options.results / time.strftime("jvm-%H%M%S.txt")
         lengths = [len(journal.read()) for journal in left]
         ending = run_jvm(options, left, log)

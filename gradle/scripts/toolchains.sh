@@ -81,15 +81,20 @@ install_venv() {
   python3 -m venv "$1" && "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
 }
 
-# Prints the executable of Zig, whose `zig cc -target ...` compiles C for any platform.
-find_zig() {
-  local release
-  release=$(grep '^ziglang==' gradle/cross-requirements.txt)
-  fill_once "$tool_cache/zig" "$release" install_venv "$tool_cache/zig" "$release" &&
-    compgen -G "$tool_cache/zig/lib/python*/site-packages/ziglang/zig"
+# Prints the folder of the programs that compile for other platforms, and read what they make.
+find_cross_tools() {
+  local tools=$tool_cache/cross-tools list=gradle/cross-requirements.txt
+  fill_once "$tools" "$(grep '^[a-z]' "$list")" install_venv "$tools" --requirement "$list" &&
+    echo "$tools/bin"
 }
 
 zig() {
-  local program
-  program=$(find_zig) && "$program" "$@"
+  local tools
+  tools=$(find_cross_tools) && "$tools/python" -m ziglang "$@"
+}
+
+# cargo_zigbuild COMMAND ARGUMENT...: Cargo, with Zig as its linker.
+cargo_zigbuild() {
+  local tools
+  tools=$(find_cross_tools) && CARGO_ZIGBUILD_PYTHON_PATH=$tools/python "$tools/cargo-zigbuild" "$@"
 }

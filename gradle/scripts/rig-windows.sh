@@ -1,8 +1,6 @@
 # shellcheck shell=bash
-# Sets up Wine, with a Windows JDK and CPython, in the per-user cache. For other scripts to source.
+# Sets up Wine, with a Windows JDK and CPython, in the per-user cache. For rig.sh to source.
 # What Wine 8 lacks is made up for here, and never in the product.
-
-source gradle/scripts/toolchains.sh
 
 wine_files=$tool_cache/wine
 wine_programs=$wine_files/usr/lib/wine
@@ -65,8 +63,8 @@ create_windows_venv() {
       --target "$3/Lib/site-packages" --requirements gradle/requirements.txt
 }
 
-# set_up_wine PYTHON JDK: takes versions, and sets windows_base, windows_venv and windows_jdk.
-set_up_wine() {
+# install PYTHON JDK: takes versions.
+install() {
   local uv
   uv=$(grep '^uv==' gradle/requirements.txt)
   local -x CONDA_OVERRIDE_WIN=10
@@ -82,4 +80,22 @@ set_up_wine() {
     fill_once "$wine_prefix" "" create_wine_prefix "$windows_base/ucrtbase.dll" &&
     fill_once "$windows_venv" "$(grep '^[a-z]' gradle/requirements.txt)" \
       create_windows_venv "$windows_base" "$1" "$windows_venv"
+}
+
+set_up() {
+  install "$python" "$jdk"
+  platform=windows-x86_64
+  rust_target=x86_64-pc-windows-gnullvm
+  java=$windows_jdk/bin/java.exe
+  executable=$windows_venv/Scripts/python.exe
+  class_path_separator=';'
+  rig=(env "JYNX_PYTHON=$(windows_path "$executable")" "JAVA_HOME=$(windows_path "$windows_jdk")" "${wine[@]}")
+  runner+=(--drive Z: --slowdown 3)
+}
+
+# compile_fixture SOURCE STEM
+compile_fixture() {
+  # On Windows, Python.h leaves it to the compiler's options to say that there is no GIL.
+  [[ $python == *t ]] && local flags=(-DPy_GIL_DISABLED=1)
+  compile_dll "$1" "${flags[@]}" "-I$windows_base/include" "$windows_base/libs/python${python/./}.lib" -o "$2.pyd"
 }

@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Runs the demo and the tests on another platform's JDK, CPython and wheels, under Wine or qemu.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source gradle/scripts/toolchains.sh
+
+usage() {
+  cat <<'TEXT'
+Usage: gradle/scripts/rig.sh windows|arm64 [OPTION...] [-- PROGRAM [ARGUMENT...]]
+
+  --python VERSION  the Windows Python, which comes from conda-forge (default 3.12)
+  --jdk VERSION     the Windows JDK, likewise (default 17)
+  --tests PATTERN   run only these test classes, and nothing else
+  --resume          run only the tests that failed or did not run last time
+  --silence SECONDS how long a test may take before its JVM is ended
+  --no-build        use the jar and the tests that were built last time
+  -PNAME=VALUE      an option for Gradle
+  -- PROGRAM        build nothing, and run the rig's java or python, or another of its programs
+
+Example: gradle/scripts/rig.sh windows -- java -jar build/windows/lib/jynx.jar doctor
+TEXT
+}
+
+name=${1:-}
+[[ $name == windows || $name == arm64 ]] || { usage >&2 && exit 2; }
+shift
+python=3.12
+jdk=17
+build=build
+checks=(demo system_tests java_tests)
+properties=()
+runner=()
+program=()
+out=build/$name
+
+while (($#)); do
+  case $1 in
+    --python) python=${2:?--python needs a version} && shift ;;
+    --jdk) jdk=${2:?--jdk needs a version} && shift ;;
+    --tests) runner+=("$1" "${2:?--tests needs a pattern}") && checks=(java_tests) && shift ;;
+    --silence) runner+=("$1" "${2:?--silence needs a number}") && shift ;;
+    --resume) runner+=("$1") ;;
+    --no-build) build=true ;;
+    -P*) properties+=("$1") ;;
+    --) program=("${@:2}") && break ;;
+    *) usage >&2 && exit 2 ;;
+  esac
+  shift
+done
+
+# The rig's file has compile_fixture and set_up. That sets platform, rust_target, java, executable,
+# class_path_separator and rig, the words to put before a program, and adds to runner.
+# shellcheck source=gradle/scripts/rig-windows.sh
+source "gradle/scripts/rig-$name.sh"
+
+cross_cargo() { cargo_zigbuild "$1" --locked --target "$rust_target" --target-dir "target/$name-rig" "${@:2}"; }
+
+build() {
+  local source built=target/$name-rig/$rust_target/debug
+  gradle/scripts/gradle.sh --console=plain "-Pplatforms=$platform" "-Pcores=$python" \
+    "${properties[@]}" :integration:gatherTests :plugins:gatherTests :demo:classes
+  rm -rf "$out"/{classes,lib,fixtures} && mkdir -p "$out/fixtures/com/example/types"
+  cp -r tests/{integration,plugins}/build/gathered/* "$out"
+  for source in tests/fixtures/*.c; do
+    compile_fixture "$source" "$out/fixtures/$(basename "$source" .c)"
+  done
+  cross_cargo build -p jynx-example-plugin -p jynx-plugin-fixtures --lib --examples
+  find "$built/examples" -maxdepth 1 -regex '.*\.\(so\|dll\)' -exec cp {} "$out/fixtures" \;
+  find "$built" -maxdepth 1 -regex '.*\.\(so\|dll\)' -exec cp {} "$out/fixtures/com/example/types" \;
+  jar --update --file "$out"/lib/example-plugin*.jar -C "$out/fixtures" com
+  rm -r "$out/fixtures/com"
+}
+
+demo() {
+  "${rig[@]}" "$java" --enable-native-access=ALL-UNNAMED \
+    -cp "$out/lib/jynx.jar${class_path_separator}examples/demo/build/classes/java/main" \
+    dev.jynx.demo.SalesReport </dev/null 2>&1 |
+    diff --strip-trailing-cr examples/demo/expected-output.txt - && echo "The demo's output is right."
+}
+
+system_tests() {
+  cross_cargo test -p jynx-os --config "target.$rust_target.runner = ['$PWD/gradle/scripts/rig.sh', '$name', '--']"
+}
+
+java_tests() {
+  python3 gradle/scripts/run_on_rig.py --gathered "$out" --python "$executable" \
+    --fixtures "$out/fixtures" --results "$out/results-$python-$jdk" --skips "tests/rigs/$name.txt" \
+    "${runner[@]}" -- "${rig[@]}" "$java"
+}
+
+set_up
+case ${program[0]:-} in
+  "") ;;
+  java) exec "${rig[@]}" "$java" "${program[@]:1}" ;;
+  python) exec "${rig[@]}" "$executable" "${program[@]:1}" ;;
+  *) exec "${rig[@]}" "${program[@]}" ;;
+esac
+
+"$build"
+status=0
+for check in "${checks[@]}"; do
+  "$check" || status=1
+done
+exit "$status"
