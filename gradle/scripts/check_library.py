@@ -81,7 +81,9 @@ def check_signature(file: bytes, start: int) -> Iterator[str]:
     directory = start + blobs[0]
     hashes, pages, limit, shift = struct.unpack_from(">16xI8xII3xB", file, directory)
     signed, size = file[:limit], 1 << shift
-    actual = b"".join(hashlib.sha256(signed[at : at + size]).digest() for at in range(0, limit, size))
+    actual = b"".join(
+        hashlib.sha256(signed[at : at + size]).digest() for at in range(0, limit, size)
+    )
     if limit != start or file[directory + hashes :][: 32 * pages] != actual:
         yield "its signature does not match its contents"
 

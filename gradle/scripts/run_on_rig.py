@@ -71,7 +71,9 @@ def parse_options() -> argparse.Namespace:
     option = parser.add_argument
     option("--gathered", type=Path, required=True, help="what the tasks gatherTests wrote")
     option("--python", type=Path, required=True, help="the rig's Python, with the tests' packages")
-    option("--fixtures", type=Path, required=True, help="the C modules and plugins, built for the rig")
+    option(
+        "--fixtures", type=Path, required=True, help="the C modules and plugins, built for the rig"
+    )
     option("--results", type=Path, required=True, help="the folder for journals and logs")
     option("--skips", type=Path, help="lines of the form Class.method: why the rig cannot run it")
     option("--tests", action="append", help="a pattern for the names of classes")

@@ -1,9 +1,10 @@
-//! Forks, signals, arguments and new threads, as the `jynx` package sees them.
+//! What the `jynx` package needs of the system: forks, signals, arguments, stacks and files.
 
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use jynx_os::{exit, fork, stack};
+use jynx_os::{exit, files, fork, stack};
 use jynx_python::process::{control_c, signals};
 use jynx_python::thread;
 use pyo3::exceptions::PyReferenceError;
@@ -15,6 +16,7 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(is_forked, native)?)?;
     native.add_function(wrap_pyfunction!(exit_child, native)?)?;
     native.add_function(wrap_pyfunction!(arguments, native)?)?;
+    native.add_function(wrap_pyfunction!(change_time_ns, native)?)?;
     native.add_function(wrap_pyfunction!(thread_stack_bytes, native)?)?;
     native.add_function(wrap_pyfunction!(show_pythons_signals, native)?)?;
     native.add_function(wrap_pyfunction!(receive_signals, native)?)
@@ -70,6 +72,11 @@ fn exit_child(status: u32) {
 #[pyfunction]
 fn arguments() -> Vec<OsString> {
     env::args_os().collect()
+}
+
+#[pyfunction]
+fn change_time_ns(path: PathBuf) -> PyResult<i128> {
+    Ok(files::change_time(&path)?)
 }
 
 #[pyfunction]

@@ -4,6 +4,7 @@
 //! everywhere. They call the module of the same name in `system`, which is `unix` or `windows`.
 
 pub mod exit;
+pub mod files;
 pub mod fork;
 pub mod libraries;
 pub mod memory;

@@ -32,7 +32,8 @@ def _managed_loop() -> asyncio.AbstractEventLoop:
     monkey = sys.modules.get("gevent.monkey")
     is_patched = monkey is not None and monkey.is_module_patched("threading")
     with _starting:
-        if _loop is None:
+        # Windows's usual loop has no selector to replace. It goes on with the tasks that it has.
+        if _loop is None or (is_patched and not isinstance(_loop, asyncio.SelectorEventLoop)):
             loop: asyncio.AbstractEventLoop
             if monkey is not None and is_patched:
                 loop = asyncio.SelectorEventLoop(selectors.SelectSelector())

@@ -10,6 +10,8 @@ from importlib.machinery import (
     SourceFileLoader,
 )
 
+from jynx._native import change_time_ns
+
 # In the order that Python tries them.
 _SUFFIXES = (*EXTENSION_SUFFIXES, *SOURCE_SUFFIXES, *BYTECODE_SUFFIXES)
 # The coarsest step of a file system's clock.
@@ -19,12 +21,12 @@ _TICK_SECONDS = 2
 def _stamp(path: str) -> tuple[int, ...] | None:
     """Differs after any change. None for a file so recent that the next change might not show."""
     try:
-        status = os.stat(path)
+        status, changed = os.stat(path), change_time_ns(path)
     except OSError:
         return None
-    if time.time() - max(status.st_mtime, status.st_ctime) <= _TICK_SECONDS:
+    if time.time() - max(status.st_mtime, changed / 1e9) <= _TICK_SECONDS:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns, changed
 
 
 class Folder:
@@ -149,7 +151,7 @@ class CurrentSourceLoader(SourceFileLoader):
 
     def get_data(self, path: str) -> bytes:
         if os.fspath(path).endswith(".pyc"):
-            source = os.stat(self.path)
-            if os.stat(path).st_mtime_ns <= max(source.st_mtime_ns, source.st_ctime_ns):
+            changed = max(os.stat(self.path).st_mtime_ns, change_time_ns(self.path))
+            if os.stat(path).st_mtime_ns <= changed:
                 raise OSError(f"{path} is no newer than its source")
         return super().get_data(path)

@@ -58,7 +58,8 @@ class Program:
         _run_as_main(name, sets_argv=True)
 
     def _script(self, typed: str) -> None:
-        path = os.path.join(os.getcwd(), typed)
+        # `python` tidies the path only where there are two separators.
+        path = os.path.abspath(typed) if os.altsep else os.path.join(os.getcwd(), typed)
         if _is_importable_from(path):
             sys.path.insert(0, path)
             _run_as_main("__main__", sets_argv=False)

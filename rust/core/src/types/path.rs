@@ -1,6 +1,7 @@
 //! `pathlib.Path`: the bytes that the file system sees, so both sides name the same file whatever
 //! encoding each assumes.
 
+use jynx_os::files;
 use pyo3::intern;
 use pyo3::types::PyBytes;
 
@@ -11,7 +12,7 @@ use crate::prelude::*;
 type_map_entry!(PATH for Core {
     type_name: "pathlib.Path",
     // `Path` itself has no instances.
-    py_type: ("pathlib", "PosixPath"),
+    py_type: ("pathlib", files::PYTHON_PATH_CLASS),
     jy_class: "java.nio.file.Path",
     jy_sources: &["java.nio.file.Path"],
     jy_codec: Some("PathCodec"),
@@ -27,11 +28,8 @@ fn jy_init<'py>(crossing: &mut Crossing<'py>, object: &Object<'py>, want: Want) 
         _ => return inexact(want, "This path is not in the file system's encoding."),
     };
     let bytes = encoded.cast::<PyBytes>()?.as_bytes();
-    if bytes.contains(&0) || bytes.starts_with(b"//") {
-        return inexact(
-            want,
-            "A Java Path cannot hold NUL, or start with two slashes.",
-        );
+    if let Some(reason) = files::why_java_refuses(bytes) {
+        return inexact(want, reason);
     }
     crossing.frame.put_counted_bytes(bytes)?;
     Ok(true)

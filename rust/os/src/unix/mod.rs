@@ -1,6 +1,7 @@
 //! Linux with glibc, and macOS. What differs between the two is in `kernel`.
 
 pub mod exit;
+pub mod files;
 pub mod fork;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]

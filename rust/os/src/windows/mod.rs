@@ -1,5 +1,6 @@
 //! Windows 10 and later. The JVM, CPython and Jynx share one C runtime there, the universal one.
 
+pub mod files;
 pub mod libraries;
 pub mod memory;
 pub mod signals;

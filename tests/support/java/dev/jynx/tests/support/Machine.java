@@ -1,5 +1,8 @@
 package dev.jynx.tests.support;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +42,12 @@ public final class Machine {
       return List.of("/usr/bin/perl", "-e", "$SIG{INT} = $SIG{QUIT} = 'DEFAULT'; exec @ARGV");
     }
     return IS_WINDOWS ? List.of() : List.of("/usr/bin/env", "--default-signal");
+  }
+
+  /** Skips the test unless a JVM starts here with this option. ZGC does not under Wine. */
+  public static void assumeJvmTakes(String option) throws IOException, InterruptedException {
+    Subprocess java = Subprocess.in(Path.of("."), Subprocess.jdk("java"), option, "-version");
+    assumeTrue(java.run().exitCode() == 0, "no JVM starts here with " + option);
   }
 
   /** Python that sends this process a signal. On Windows, {@code os.kill} would just end it. */

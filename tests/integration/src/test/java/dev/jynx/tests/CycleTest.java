@@ -15,6 +15,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.management.ManagementFactory;
@@ -346,6 +347,7 @@ class CycleTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"+UseG1GC", "+UseParallelGC", "+UseZGC", "+DisableExplicitGC"})
   void cyclesAreFreedUnaskedAndOnDemandUnderEachCollector(String option) throws Exception {
+    Machine.assumeJvmTakes("-XX:" + option);
     ChildJvm jvm = ChildJvm.of(Unasked.class).options("-XX:" + option, "-Xmx128m");
 
     assertEquals("0 left, kept true", jvm.output());

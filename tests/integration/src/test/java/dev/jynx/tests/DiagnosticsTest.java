@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import java.util.HashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.logging.Level;
@@ -18,11 +19,13 @@ class DiagnosticsTest {
     try (Python py = Python.start()) {
       py.exec("import platform, sys");
       String version = py.eval("platform.python_version()").asString();
-      String abi = py.eval("'%d.%d' % sys.version_info[:2] + sys.abiflags").asString();
+      String abi =
+          py.eval("'%d.%d' % sys.version_info[:2] + 't' * (" + Machine.FREE_THREADED + ")")
+              .asString();
       assertContains(
           logUntil("started CPython", "pass"),
           "FINE started CPython " + version + " in ",
-          " ms executable=\"/",
+          " ms executable=\"",
           " for " + abi + "\"");
     }
   }

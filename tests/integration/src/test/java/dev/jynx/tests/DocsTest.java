@@ -2,7 +2,9 @@ package dev.jynx.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -47,6 +49,7 @@ class DocsTest {
   @ParameterizedTest
   @MethodSource("pagesWithExamples")
   void theExamplesRun(String page, @TempDir Path scratch) throws Throwable {
+    assumeFalse(Machine.IS_WINDOWS && page.equals("docs/process.md"), "Windows has no fork");
     Manual.run(TestEnvironment.root().resolve(page), scratch);
   }
 

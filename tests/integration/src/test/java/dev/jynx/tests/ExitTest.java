@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,6 +103,7 @@ class ExitTest {
   /** The C library runs what {@code __cxa_atexit} has registered among the destructors. */
   @ParameterizedTest
   @ValueSource(strings = {"pause", "abort", "strlen"})
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux tells Jynx the exit status")
   void aDestructorThatHangsOrCrashesLeavesTheStatusAsItIs(String function) throws Exception {
     ChildJvm jvm =
         ChildJvm.executing(

@@ -10,6 +10,7 @@ import dev.jynx.PyList;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.ProcessMemory;
 import dev.jynx.tests.support.Threads;
 import java.io.IOException;
@@ -43,6 +44,7 @@ class MemoryTest {
     "Z, python"
   })
   void arraysThatPythonDropsFitASmallHeap(String collector, String cycle) throws Exception {
+    Machine.assumeJvmTakes("-XX:+Use" + collector + "GC");
     ChildJvm jvm = ChildJvm.of(DropArrays.class, cycle);
 
     assertEquals("done", jvm.options("-Xmx256m", "-XX:+Use" + collector + "GC").output());

@@ -286,7 +286,11 @@ class ModuleFolderTest extends PythonTestBase {
   void anExtensionModuleIsKeptAndCannotBeReplaced() throws IOException {
     Path built;
     try (Stream<Path> files = Files.list(Path.of(System.getProperty("jynx.test.fixtures")))) {
-      built = files.filter(file -> file.toString().contains("method_access")).findAny().get();
+      built =
+          files
+              .filter(file -> file.toString().matches(".*method_access.*(so|pyd)"))
+              .findAny()
+              .get();
     }
     Path inA = write(a, "compiled/__init__.py", "").resolveSibling(built.getFileName());
     Path inB = write(b, "compiled/__init__.py", "").resolveSibling(built.getFileName());

@@ -13,6 +13,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What the native methods do when they fail, and what they report. */
 class NativeLayerTest extends PythonTestBase {
@@ -39,6 +41,7 @@ class NativeLayerTest extends PythonTestBase {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux limits a process's addresses")
   void aFallbackIsLogged() throws Exception {
     ChildJvm jvm = ChildJvm.of(Logging.class).options("-Xmx256m");
     jvm.withoutEnv("LC_ALL").withoutEnv("LC_CTYPE").env("LANG", "C");

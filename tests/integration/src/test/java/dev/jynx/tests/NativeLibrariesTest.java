@@ -148,9 +148,8 @@ class NativeLibrariesTest {
             : Files.getAttribute(directory, "unix:uid");
     Path inTemp = openToAll(directory.resolve("jynx-" + user));
 
-    assertCoreIsUnder(
-        directory.resolve("jynx-"),
-        jvm().property("user.home", directory).property("java.io.tmpdir", directory));
+    ChildJvm jvm = jvm().property("user.home", directory).property("java.io.tmpdir", directory);
+    assertCoreIsUnder(directory.resolve("jynx-"), jvm.env("ProgramData", directory));
 
     assertArrayEquals(new String[0], inHome.toFile().list());
     assertArrayEquals(new String[0], inTemp.toFile().list());

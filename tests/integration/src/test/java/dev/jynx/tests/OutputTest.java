@@ -87,7 +87,8 @@ class OutputTest {
         a.exec("sys.stdout = original");
       }
       b.exec("import sys; sys.stdout.buffer.write('中'.encode())");
-      assertEquals("ü\n中", second.toString());
+      // On Windows a wrapper ends its lines as Python's files do.
+      assertEquals("ü\n中", second.toString().replace("\r", ""));
     }
   }
 

@@ -89,7 +89,9 @@ class ScriptTest extends PythonTestBase {
   @Test
   void aMissingScriptIsFileNotFoundError() {
     Path missing = directory.resolve("missing.py");
-    assertContains(assertRaises("FileNotFoundError", () -> py.exec(missing)).getMessage(), missing);
+    assertContains(
+        assertRaises("FileNotFoundError", () -> py.exec(missing)).getMessage(),
+        repr(missing.toString()));
   }
 
   @Test

@@ -80,7 +80,7 @@ class TypeDocsTest {
           """
           import jynx
           def name(x):
-              return 'Java object' if isinstance(x, jynx.JavaObject) else f'`{type(x).__name__}`'
+              return 'Java object' if isinstance(x, jynx.JavaObject) else f'`{type(x).__name__}`'.replace('Windows', 'Posix')
           def row(passed, holder, copied):
               assert name(jynx.to_python(holder.get())) == name(copied).replace('memoryview', 'list')
               return f' | {name(passed)} | {name(holder.get())} | {name(copied)} |'

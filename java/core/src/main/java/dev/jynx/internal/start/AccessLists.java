@@ -19,7 +19,7 @@ import java.util.Set;
  * Private directories on a file system with access control lists, for {@link Platform}.
  *
  * <p>The system and the administrators may write anywhere, and Java knows them only by translated
- * names. So the trusted are this user, and whoever may write to this user's home.
+ * names. So the trusted are this user, and whoever may write to this user's home or to the JDK.
  */
 final class AccessLists {
   private static final Set<AclEntryPermission> WRITING =
@@ -59,6 +59,7 @@ final class AccessLists {
     }
     Set<UserPrincipal> strangers = writers(directory);
     strangers.removeAll(writersOfHome());
+    strangers.removeAll(writers(Path.of(System.getProperty("java.home", ""))));
     if (!strangers.isEmpty()) {
       strangers.remove(thisUser());
     }

@@ -11,6 +11,8 @@ so that an old Python is reported as old and not as broken.
 import sys
 
 # The working directory comes first on the path, and a file there could shadow the imports below.
+if not getattr(sys.flags, "safe_path", False):
+    del sys.path[0]
 sys.path[:] = [entry for entry in sys.path if entry]
 
 import os

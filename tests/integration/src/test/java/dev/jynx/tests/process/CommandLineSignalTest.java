@@ -192,7 +192,9 @@ class CommandLineSignalTest {
     Result result = script.commandLine().run();
 
     assertEquals(143, result.exitCode(), result::toString);
-    assertContains(result.out(), "the JVM needs SIGSEGV", "hook");
+    assertContains(result.out(), "hook");
+    // On Windows the JVM's faults are no signals.
+    assertEquals(!Machine.IS_WINDOWS, result.out().contains("the JVM needs SIGSEGV"));
   }
 
   @Test

@@ -7,11 +7,14 @@ import dev.jynx.tests.support.Subprocess;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Python has the locale that it has under {@code python}, and Java keeps its own. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows takes no locale from the environment")
 class LocaleTest {
   @TempDir Path directory;
 

@@ -268,7 +268,7 @@ public class OverloadTest extends UpcallTestBase {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     py.set("out", new PrintStream(printed, true));
     py.exec("for value in 2, True, 2.0, 'a', 2**40, jynx.cast(65, 'double'): out.println(value)");
-    assertEquals("2\ntrue\n2.0\na\n1099511627776\n65.0\n", printed.toString());
+    assertEquals("2\ntrue\n2.0\na\n1099511627776\n65.0\n", printed.toString().replace("\r", ""));
   }
 
   @Test

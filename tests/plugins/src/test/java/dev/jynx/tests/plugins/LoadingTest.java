@@ -140,7 +140,9 @@ class LoadingTest {
   @Test
   void theLoggerReportsEachPluginThatIsLoadedOrRefused() throws Exception {
     Path refused = Libraries.fixture("missing_class");
-    ChildJvm jvm = ChildJvm.of(Logged.class, refused.toString()).jar(TestEnvironment.jar(), Libraries.exampleJar());
+    ChildJvm jvm =
+        ChildJvm.of(Logged.class, refused.toString())
+            .jar(TestEnvironment.jar(), Libraries.exampleJar());
     assertContains(
         jvm.property("jynx.cache.path", directory).output(),
         "Loaded the plugin " + directory,
