@@ -49,7 +49,7 @@ class Program:
         self._execute(source, "<string>")
 
     def _input(self, _: str) -> None:
-        _search_first("")
+        _search_first(os.getcwd() if os.altsep else "")
         self._globals["__file__"] = "<stdin>"
         self._execute(sys.stdin.buffer.read(), "<stdin>")
 
