@@ -22,6 +22,8 @@ make_asan_jdk() {
   # The JVM handles its own faults, and neither it nor CPython frees everything at exit.
   local options=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0
   options+=:allocator_may_return_null=1:detect_stack_use_after_return=0:intercept_tls_get_addr=0
+  # JDK 17 logs a library's name after unloading has freed it.
+  options+=:check_printf=0
   cp -rs "$(realpath "$1")" "$jdk" || return
   for file in bin/java lib/libjli.so lib/server/libjvm.so; do
     cp --remove-destination "$1/$file" "$jdk/$file" || return

@@ -12,7 +12,7 @@ root=$tool_cache/arm64-root
 venv=$tool_cache/arm64-venv
 java=$root/usr/lib/jvm/java-$jdk-openjdk-arm64/bin/java
 executable=$venv/bin/python
-rig=(env "JYNX_PYTHON=$executable" "$PWD/gradle/scripts/qemu-run.sh" "$qemu/usr/bin/qemu-aarch64" "$root")
+rig=(env "JYNX_PYTHON=$executable" "JAVA_HOME=${java%/bin/java}" "$PWD/gradle/scripts/qemu-run.sh" "$qemu/usr/bin/qemu-aarch64" "$root")
 packages=("openjdk-$jdk-jdk-headless" python3-venv libpython3-dev libgomp1)
 
 # The optimising compiler costs more to emulate than it saves. Tests start java.home's `java`, so that
@@ -48,8 +48,10 @@ set_up() {
   platform=linux-aarch64
   rust_target=aarch64-unknown-linux-gnu
   class_path_separator=:
-  runner+=(--slowdown 10)
+  slowdown=10
 }
+
+rig_path() { realpath "$1"; }
 
 # compile_fixture SOURCE STEM
 compile_fixture() {

@@ -16,7 +16,7 @@ wine_environment=(
 wine=("${wine_environment[@]}" "$wine_programs/wine64")
 
 # Prints the name that Windows programs have for a file.
-windows_path() {
+rig_path() {
   local path
   path=$(realpath --no-symlinks --canonicalize-missing "$1")
   echo "Z:${path//\//\\}"
@@ -57,7 +57,7 @@ create_wine_prefix() {
 
 # create_windows_venv BASE VERSION DIRECTORY: uv, unlike pip, reads markers as Windows would.
 create_windows_venv() {
-  "${wine[@]}" "$1/python.exe" -m venv --without-pip "$(windows_path "$3")" </dev/null 2>&1 | cat &&
+  "${wine[@]}" "$1/python.exe" -m venv --without-pip "$(rig_path "$3")" </dev/null 2>&1 | cat &&
     "$wine_tools/bin/uv" pip install --quiet --python "$(find_python "$2")" \
       --python-platform x86_64-pc-windows-msvc --only-binary :all: --compile-bytecode \
       --target "$3/Lib/site-packages" --requirements gradle/requirements.txt
@@ -89,8 +89,9 @@ set_up() {
   java=$windows_jdk/bin/java.exe
   executable=$windows_venv/Scripts/python.exe
   class_path_separator=';'
-  rig=(env "JYNX_PYTHON=$(windows_path "$executable")" "JAVA_HOME=$(windows_path "$windows_jdk")" "${wine[@]}")
-  runner+=(--drive Z: --slowdown 3)
+  rig=(env "JYNX_PYTHON=$(rig_path "$executable")" "JAVA_HOME=$(rig_path "$windows_jdk")" "${wine[@]}")
+  slowdown=3
+  runner+=(--drive Z:)
 }
 
 # compile_fixture SOURCE STEM

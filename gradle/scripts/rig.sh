@@ -11,6 +11,7 @@ Usage: gradle/scripts/rig.sh windows|arm64 [OPTION...] [-- PROGRAM [ARGUMENT...]
   --python VERSION  the Windows Python, which comes from conda-forge (default 3.12)
   --jdk VERSION     the Windows JDK, likewise (default 17)
   --tests PATTERN   run only these test classes, and nothing else
+  --only CHECK      run only demo, system_tests, wheel_tests or java_tests
   --resume          run only the tests that failed or did not run last time
   --silence SECONDS how long a test may take before its JVM is ended
   --no-build        use the jar and the tests that were built last time
@@ -27,7 +28,7 @@ shift
 python=3.12
 jdk=17
 build=build
-checks=(demo system_tests java_tests)
+checks=(demo system_tests wheel_tests java_tests)
 properties=()
 runner=()
 program=()
@@ -39,6 +40,7 @@ while (($#)); do
     --jdk) jdk=${2:?--jdk needs a version} && shift ;;
     --tests) runner+=("$1" "${2:?--tests needs a pattern}") && checks=(java_tests) && shift ;;
     --silence) runner+=("$1" "${2:?--silence needs a number}") && shift ;;
+    --only) checks=("${2:?--only needs a check}") && shift ;;
     --resume) runner+=("$1") ;;
     --no-build) build=true ;;
     -P*) properties+=("$1") ;;
@@ -48,8 +50,8 @@ while (($#)); do
   shift
 done
 
-# The rig's file has compile_fixture and set_up. That sets platform, rust_target, java, executable,
-# class_path_separator and rig, the words to put before a program, and adds to runner.
+# The rig's file has compile_fixture, rig_path and set_up. That sets platform, rust_target, java,
+# executable, class_path_separator, slowdown and rig, the words to put before a program.
 # shellcheck source=gradle/scripts/rig-windows.sh
 source "gradle/scripts/rig-$name.sh"
 
@@ -58,9 +60,11 @@ cross_cargo() { cargo_zigbuild "$1" --locked --target "$rust_target" --target-di
 build() {
   local source built=target/$name-rig/$rust_target/debug
   gradle/scripts/gradle.sh --console=plain "-Pplatforms=$platform" "-Pcores=$python" \
-    "${properties[@]}" :integration:gatherTests :plugins:gatherTests :demo:classes
-  rm -rf "$out"/{classes,lib,fixtures} && mkdir -p "$out/fixtures/com/example/types"
+    "${properties[@]}" :integration:gatherTests :plugins:gatherTests :demo:classes \
+    ":core:wheel$python-$platform" :wheel:gatherLibraries
+  rm -rf "$out"/{classes,lib,fixtures,site} && mkdir -p "$out/fixtures/com/example/types"
   cp -r tests/{integration,plugins}/build/gathered/* "$out"
+  python3 -m zipfile --extract java/core/build/wheels/"$python-$platform"/*.whl "$out/site"
   for source in tests/fixtures/*.c; do
     compile_fixture "$source" "$out/fixtures/$(basename "$source" .c)"
   done
@@ -82,10 +86,16 @@ system_tests() {
   cross_cargo test -p jynx-os --config "target.$rust_target.runner = ['$PWD/gradle/scripts/rig.sh', '$name', '--']"
 }
 
+wheel_tests() {
+  local variables=("PYTHONPATH=$(rig_path "$out/site")" "JYNX_TEST_SLOWDOWN=$slowdown"
+    "JYNX_TEST_GATHERED=$(rig_path tests/wheel/build/gathered)")
+  env "${variables[@]}" "${rig[@]}" "$executable" -m pytest -q -rs -p no:cacheprovider tests/wheel </dev/null 2>&1 | cat
+}
+
 java_tests() {
   python3 gradle/scripts/run_on_rig.py --gathered "$out" --python "$executable" \
     --fixtures "$out/fixtures" --results "$out/results-$python-$jdk" --skips "tests/rigs/$name.txt" \
-    "${runner[@]}" -- "${rig[@]}" "$java"
+    --slowdown "$slowdown" "${runner[@]}" -- "${rig[@]}" "$java"
 }
 
 set_up

@@ -71,10 +71,10 @@ native_methods!(
     }
 
     /// Makes this class loader's copy of Jynx known to the core, and returns its number. The core
-    /// calls that class's `static long upcall(long)`.
-    fn add_host(answering: Class<'_>) -> Result<i32> {
+    /// calls that class's `static long upcall(long)`, sooner if the class is never unloaded.
+    fn add_host(answering: Class<'_>, is_permanent: bool) -> Result<i32> {
         let upcall = StaticMethod::find(&answering, "upcall")?;
-        Ok(RUNTIME.hosts.add(&RUNTIME, upcall) as i32)
+        Ok(RUNTIME.hosts.add(&RUNTIME, upcall, is_permanent) as i32)
     }
 
     fn open_context(host: i32, is_virtual_thread: bool) -> Result<Arc<Context>> {
@@ -193,6 +193,11 @@ native_methods!(
     /// Has the exiting JVM run the action once all shutdown hooks have ended. False if it cannot.
     fn run_after_hooks(action: Runnable<'_>) -> bool {
         action.run_after_hooks()
+    }
+
+    /// Runs the JVM's shutdown hooks, for a process that Python will end.
+    fn run_shutdown_hooks() -> Result<()> {
+        jynx_jvm::run_shutdown_hooks()
     }
 
     /// Ends the process if native libraries' destructors take longer after the JVM has halted.

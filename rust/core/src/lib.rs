@@ -28,6 +28,7 @@ mod orphans;
 mod package;
 mod plugins;
 mod process;
+mod python_host;
 mod registry;
 mod runtime;
 mod script;

@@ -14,8 +14,10 @@ const HELPERS: &str = "jynx._libraries";
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(open_library, native)?)?;
-    native.add_function(wrap_pyfunction!(library_serving_all, native)?)?;
-    let py = native.py();
+    native.add_function(wrap_pyfunction!(library_serving_all, native)?)
+}
+
+pub fn watch_loading(py: Python<'_>) -> PyResult<()> {
     for (name, module) in crate::modules::loaded(py).copy()? {
         notice_greenlet(&name);
         // An odd entry must not keep Python from starting.

@@ -13,31 +13,36 @@ use crate::{java, modules, types};
 /// Each module's name and source.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/python_sources.rs"));
 
-pub fn install(py: Python<'_>, runtime: &'static Runtime) -> PyResult<()> {
+pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult<()> {
+    let py = native.py();
     modules::install(py)?;
-    let native = PyModule::new(py, "jynx._native")?;
-    native.add_function(wrap_pyfunction!(source, &native)?)?;
-    native.add_function(wrap_pyfunction!(calling_host, &native)?)?;
-    native.add_function(wrap_pyfunction!(upcall, &native)?)?;
+    native.add_function(wrap_pyfunction!(source, native)?)?;
+    native.add_function(wrap_pyfunction!(calling_host, native)?)?;
+    native.add_function(wrap_pyfunction!(upcall, native)?)?;
     native.add_class::<crate::script::Globals>()?;
-    crate::links::install(&native)?;
+    crate::links::install(native)?;
     native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
     for (name, number) in crate::wire::for_python() {
         native.add(name, number)?;
     }
-    java::install(&native, runtime)?;
-    crate::converters::install(&native)?;
-    crate::plugins::install(&native)?;
-    crate::buffers::install(&native)?;
-    jynx_python::arrow::install(&native)?;
-    crate::process::install(&native)?;
-    crate::libraries::install(&native)?;
-    types::name_iterator_type(&native)?;
-    modules::loaded(py).set_item("jynx._native", native)?;
-
+    java::install(native, runtime)?;
+    crate::converters::install(native)?;
+    crate::plugins::install(native)?;
+    crate::buffers::install(native)?;
+    jynx_python::arrow::install(native)?;
+    crate::process::install(native)?;
+    crate::libraries::install(native)?;
+    types::name_iterator_type(native)?;
+    crate::python_host::install(native)?;
     // The registry imports nothing, and most builtin types are named here.
-    py.import(types::BUILTIN_TYPES_MODULE)?;
+    py.import(types::BUILTIN_TYPES_MODULE).map(drop)
+}
+
+/// Makes the embedded sources importable, whatever the environment has installed.
+pub fn boot(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = native.py();
+    modules::loaded(py).set_item("jynx._native", native)?;
     let builtins = py.import("builtins")?;
     let compile = (source("jynx._boot"), "<jynx._boot>", "exec");
     let code = builtins.call_method1("compile", compile)?;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use jynx_os::{exit, files, fork, stack};
 use jynx_python::process::{control_c, signals};
+use jynx_python::startup::is_hosts_main_thread;
 use jynx_python::thread;
 use pyo3::exceptions::PyReferenceError;
 use pyo3::prelude::*;
@@ -19,6 +20,7 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(change_time_ns, native)?)?;
     native.add_function(wrap_pyfunction!(thread_stack_bytes, native)?)?;
     native.add_function(wrap_pyfunction!(show_pythons_signals, native)?)?;
+    native.add_function(wrap_pyfunction!(unanswered_presses, native)?)?;
     native.add_function(wrap_pyfunction!(receive_signals, native)?)
 }
 
@@ -92,5 +94,14 @@ fn show_pythons_signals(py: Python<'_>) -> PyResult<()> {
 /// False if this is not Python's main thread, because the process had started CPython before.
 #[pyfunction]
 fn receive_signals(on_control_c: Py<PyAny>) -> PyResult<bool> {
-    Ok(control_c::receive_signals(on_control_c)?)
+    let may = is_hosts_main_thread() || !crate::startup::is_embedded();
+    if may {
+        control_c::receive_signals(on_control_c)?;
+    }
+    Ok(may)
+}
+
+#[pyfunction]
+fn unanswered_presses() -> u32 {
+    control_c::unanswered_presses()
 }

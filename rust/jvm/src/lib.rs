@@ -12,6 +12,7 @@ mod collect;
 mod convert;
 mod declare;
 mod exception;
+mod invocation;
 mod objects;
 mod rows;
 mod shutdown;
@@ -23,12 +24,14 @@ pub use collect::force_collection;
 pub use convert::{DirectBuffer, FromJava, IntoJava, JavaType, share};
 pub use declare::{Caller, Native, Register, register, register_on_load};
 pub use exception::{Exception, Result};
+pub use invocation::create_jvm;
 pub use jni::EnvUnowned;
 pub use jni::objects::JClass;
 #[doc(hidden)]
 pub use jni_sys as sys;
 pub use objects::{Buffer, Class, Object, Runnable};
 pub use rows::Row;
+pub use shutdown::run_shutdown_hooks;
 pub use upcall::{StaticMethod, UpcallError, mark_exiting};
 
 /// Calls a function of the JNI table.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use jni::{jni_sig, jni_str};
+use jni::{JavaVM, jni_sig, jni_str};
 
 use crate::Runnable;
 
@@ -36,4 +36,13 @@ impl Runnable<'_> {
         }
         is_added
     }
+}
+
+/// Runs the hooks as `DestroyJavaVM` would, and leaves the JVM running.
+pub fn run_shutdown_hooks() -> crate::Result<()> {
+    JavaVM::singleton()?.with_local_frame(1, |env| {
+        let class = jni_str!("java/lang/Shutdown");
+        env.call_static_method(class, jni_str!("shutdown"), jni_sig!("()V"), &[])?;
+        Ok(())
+    })
 }

@@ -9,7 +9,7 @@ use std::{fmt, ptr};
 use jni::objects::{JClass, Weak};
 use jni::signature::RuntimeMethodSignature;
 use jni::strings::JNIString;
-use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, jmethodID, jvalue};
+use jni_sys::{JNI_OK, JNI_VERSION_1_8, JNIEnv, JavaVM, JavaVMAttachArgs, jmethodID, jvalue};
 use jynx_os::{fork, thread};
 
 use crate::{Class, raw};
@@ -47,15 +47,28 @@ pub fn mark_exiting() {
     EXITING.store(true, Ordering::Release);
 }
 
+/// Only Python's main thread is no daemon, so that the threads which it starts are none either.
+///
 /// # Safety
 /// The VM must be running, and this thread must not be attached to it.
 #[cold]
-unsafe fn attach_until_end(vm: *mut JavaVM) -> Result<*mut JNIEnv, UpcallError> {
+pub(crate) unsafe fn attach_until_end(
+    vm: *mut JavaVM,
+    is_main: bool,
+) -> Result<*mut JNIEnv, UpcallError> {
     let mut env = ptr::null_mut();
     // SAFETY: the VM outlives every thread, and a thread that is ending has no Java frames.
     unsafe {
-        let attach = (**vm).v1_4.AttachCurrentThreadAsDaemon;
-        if thread::is_ending() || attach(vm, &mut env, ptr::null_mut()) != JNI_OK {
+        let (attach, name) = match is_main {
+            true => ((**vm).v1_4.AttachCurrentThread, c"main".as_ptr()),
+            false => ((**vm).v1_4.AttachCurrentThreadAsDaemon, ptr::null()),
+        };
+        let mut details = JavaVMAttachArgs {
+            version: JNI_VERSION_1_8,
+            name: name.cast_mut(),
+            group: ptr::null_mut(),
+        };
+        if thread::is_ending() || attach(vm, &mut env, (&raw mut details).cast()) != JNI_OK {
             return Err(UpcallError::CannotAttach);
         }
         thread::at_end(move || {
@@ -106,13 +119,13 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
     /// It leaves no local reference, so any number of calls take no memory.
     ///
     /// # Safety
-    /// The thread must be on its own stack. `class_is_running` promises that a method of the class
-    /// is on that stack, which keeps the class loaded.
+    /// The thread must be on its own stack. `class_stays` promises that the class is not unloaded
+    /// meanwhile, as when one of its methods is on that stack.
     #[inline]
     pub unsafe fn call(
         &self,
         arguments: [i64; ARITY],
-        class_is_running: bool,
+        class_stays: bool,
     ) -> Result<i64, UpcallError> {
         if cfg!(fuzzing) {
             return Err(UpcallError::Unloaded);
@@ -121,7 +134,7 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
         let arguments = arguments.map(|j| jvalue { j });
         // SAFETY: the env is this thread's, the class is held, and `find` checked the signature.
         unsafe {
-            let class = if class_is_running {
+            let class = if class_stays {
                 self.class.as_raw()
             } else {
                 raw!(env, NewLocalRef, self.class.as_raw())
@@ -140,7 +153,7 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
             if threw {
                 raw!(env, ExceptionClear);
             }
-            if !class_is_running {
+            if !class_stays {
                 raw!(env, DeleteLocalRef, class);
             }
             if threw {
@@ -158,7 +171,7 @@ impl<const ARITY: usize> StaticMethod<ARITY> {
         unsafe {
             match ((**self.vm).v1_4.GetEnv)(self.vm, &mut env, JNI_VERSION_1_8) {
                 JNI_OK => Ok(env.cast()),
-                _ => attach_until_end(self.vm),
+                _ => attach_until_end(self.vm, false),
             }
         }
     }

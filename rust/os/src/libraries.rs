@@ -44,6 +44,14 @@ pub unsafe fn open_python(path: &Path) -> Result<(), String> {
     unsafe { system::share_python(path) }
 }
 
+/// Where a JDK has its JVM.
+pub const JVM_IN_JAVA_HOME: &str = system::JVM_IN_JAVA_HOME;
+
+/// Lets the JVM's libraries find each other, as they do under `java`.
+pub fn expect_jvm(java_home: &Path) {
+    system::expect_jvm(java_home);
+}
+
 /// Opens a library that another needs, so that the system finds it by its name. False if it cannot.
 ///
 /// It is safe because Python, which asks for it, can load any library by itself.

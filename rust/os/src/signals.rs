@@ -25,6 +25,12 @@ pub fn record_host() {
     system::record_host();
 }
 
+/// For a process that is Python's: runs `start`, which creates the JVM, and notes the handlers that
+/// it installs as the host's. A signal that had a handler keeps it, unless it is a [fault](is_fault).
+pub fn admitting_jvm<R>(start: impl FnOnce() -> R) -> R {
+    system::admitting_jvm(start)
+}
+
 /// The signals that the host had handlers for.
 pub fn of_host() -> impl Iterator<Item = Signal> {
     system::of_host()
@@ -55,7 +61,7 @@ pub unsafe fn receive_here(on_interrupt: fn()) {
 /// Has the handler that was just installed run on the thread that called [`receive_here`], if any.
 ///
 /// # Safety
-/// If the signal has a handler, it must be CPython's.
+/// If the signal has a handler, that must not mind which thread it runs on.
 pub unsafe fn relay(signal: Signal) {
     // SAFETY: the caller's promise.
     unsafe { system::relay(signal) }

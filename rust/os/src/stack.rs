@@ -42,6 +42,11 @@ impl Stack {
         floor..floor + self.bytes
     }
 
+    /// No frame gets this far without overflowing, and they are never discarded.
+    pub(crate) fn lowest_words(&self) -> NonNull<[usize; 4]> {
+        self.mapping.floor().cast()
+    }
+
     /// Gives the pages below the first unit back to the system, if a call has used them.
     ///
     /// # Safety

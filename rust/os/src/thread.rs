@@ -1,7 +1,9 @@
 //! A thread's identity and its end.
 
 use std::cell::RefCell;
+use std::ptr::NonNull;
 
+use crate::stack::Stack;
 use crate::system::thread as system;
 
 /// This thread's identifier, as Python's `threading.get_ident` gives it.
@@ -19,6 +21,22 @@ pub fn is_ending() -> bool {
 /// wait for other threads. A thread that [is ending](is_ending) drops it instead.
 pub fn at_end(action: impl FnOnce() + 'static) {
     system::with_actions(|actions| actions.0.borrow_mut().push(Box::new(action)));
+}
+
+/// Has `action` run first if something ends this thread from the middle of its frames by unwinding
+/// them, as glibc's `pthread_exit` does. No other system unwinds.
+///
+/// # Safety
+/// `second` must be the only other stack that the thread runs on, and last until it ends.
+pub unsafe fn before_unwinding(second: Option<&Stack>, action: extern "C" fn()) {
+    let room = second.map(Stack::lowest_words).unwrap_or_else(|| {
+        let room = NonNull::from(Box::leak(Box::default()));
+        // SAFETY: the box is leaked until then.
+        at_end(move || drop(unsafe { Box::from_raw(room.as_ptr()) }));
+        room
+    });
+    // SAFETY: the room lasts until the thread ends, and lies below every frame of a second stack.
+    unsafe { system::before_unwinding(room, action) }
 }
 
 /// The system keeps one for each thread, and drops it as the thread ends.

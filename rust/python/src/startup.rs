@@ -42,6 +42,12 @@ pub unsafe fn start(
     main_thread: MainThread,
     prepare: fn(Python<'_>) -> Result<(), String>,
 ) -> Result<(), String> {
+    // SAFETY: the function has no preconditions.
+    if unsafe { ffi::Py_IsInitialized() } != 0 {
+        return Err(
+            "it is running already, and another copy of Jynx or another library has it".into(),
+        );
+    }
     let executable = text::to_wide(executable);
     // SAFETY: the caller promises a first call. `initialise` leaves this thread attached.
     let start_here = move || unsafe {

@@ -4,7 +4,6 @@ Every application waits for this module and those it imports, so they import not
 Annotations that would need an import are quoted.
 """
 
-import os
 import sys
 from types import ModuleType
 
@@ -16,7 +15,6 @@ else:
     ModuleSpec = type(sys.__spec__)
 
 _native = sys.modules["jynx._native"]
-_process = os.getpid()
 # The ends of the names of the modules that `_pools` adapts. Libraries have copies of some.
 _POOL_MODULES = (
     "multiprocessing.reduction",
@@ -57,32 +55,18 @@ class PoolFinder:
         return _pools.find_spec(self, name, path)
 
 
-class JavaFinder:
-    """Finds a Java package for a name that is no Python module."""
-
-    def find_spec(
-        self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        # A forked child has no JVM to ask.
-        if os.getpid() != _process:
-            return None
-        host, namespace = _streams._destination()
-        if not _native.upcall(host, _native.HAS_PACKAGE, namespace, name):
-            return None
-        from jynx import _packages
-
-        return _packages.find_spec(self, name, path)
-
-
+# `sitecustomize` may have imported the wheel's package, which has a core of its own.
+for _other in [name for name in sys.modules if name.partition(".")[0] == "jynx"]:
+    if _other != "jynx._native":
+        del sys.modules[_other]
+sys.meta_path[:] = [it for it in sys.meta_path if type(it).__module__ != "jynx._java_finder"]
 sys.meta_path[:0] = [EmbeddedImporter(), PoolFinder()]
 
-from jynx import _guards, _streams  # noqa: E402
+from jynx import _guards, _java_finder, _streams  # noqa: E402
 
 _streams.install()
 _guards.install()
-sys.meta_path.append(JavaFinder())
-# Python only looks for `io.netty` if `io` is a package.
-sys.modules["io"].__path__ = []
+_java_finder.open_io()
 # `sitecustomize` may have imported some.
 for _early in [name for name in sys.modules if name.endswith(_POOL_MODULES)]:
     from jynx import _pools

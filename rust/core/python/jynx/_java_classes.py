@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from keyword import iskeyword
 
-from jynx import _native, _protocols, _streams
+from jynx import _java_finder, _native, _protocols, _streams
 from jynx._native import JavaMethod, JavaObject, ask
 
 TYPE_CHECKING = False
@@ -176,6 +176,8 @@ def _make(view: JavaObject, number: int) -> JavaClass:
 
 def find(name: object) -> JavaClass | None:
     """Asks the class loader of the namespace that is running."""
+    if not _native.is_started():
+        raise RuntimeError(_java_finder.NO_JVM)
     host, namespace = _streams._destination()
     view = _native.upcall(host, _native.FIND_CLASS, namespace, name)
     return None if view is None else type_for(view)

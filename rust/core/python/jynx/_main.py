@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 
-from jynx import _ending, _native
+from jynx import _control_c, _ending, _native
 
 _CANNOT_OPEN = 2
 
@@ -14,7 +14,7 @@ _CANNOT_OPEN = 2
 class Program:
     """Runs code in a namespace as `__main__`. Methods that run any return an exit status."""
 
-    def __init__(self, namespace_name: str, control_c: Callable[[bool], object]) -> None:
+    def __init__(self, namespace_name: str, breaker: object) -> None:
         main = sys.modules["__main__"] = sys.modules[namespace_name]
         self._globals = vars(main)
         self._globals["__name__"] = "__main__"
@@ -24,8 +24,7 @@ class Program:
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
-        # Only somebody at a terminal means a second Ctrl-C to end the process.
-        if _native.receive_signals(lambda presses: control_c(presses > 1 and os.isatty(0))):
+        if _control_c.listen(breaker):
             _native.show_pythons_signals()
 
     def run(self, kind: str, arguments: list[str]) -> int | None:

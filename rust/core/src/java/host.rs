@@ -20,6 +20,8 @@ pub struct Host {
     pub id: u32,
     pub runtime: &'static Runtime,
     pub(super) upcall: StaticMethod<1>,
+    /// Whether the JVM never unloads its classes.
+    pub(super) is_permanent: bool,
     pub links: Scopes,
     pub(super) spares: Spares,
     /// What the next message tells Java that Python has dropped.
@@ -79,13 +81,19 @@ impl Hosts {
         Self(Mutex::new(Vec::new()))
     }
 
-    pub fn add(&self, runtime: &'static Runtime, upcall: StaticMethod<1>) -> u32 {
+    pub fn add(
+        &self,
+        runtime: &'static Runtime,
+        upcall: StaticMethod<1>,
+        is_permanent: bool,
+    ) -> u32 {
         let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let id = hosts.len() as u32;
         hosts.push(Box::leak(Box::new(Host {
             id,
             runtime,
             upcall,
+            is_permanent,
             links: Scopes::default(),
             spares: Spares::default(),
             released: Locked::default(),

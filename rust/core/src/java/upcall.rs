@@ -185,9 +185,10 @@ pub(super) fn transfer(
 /// The way for a thread that Java is not waiting on, or cannot return to.
 impl Callee for Host {
     unsafe fn call(&self, word: u64) -> Answer {
-        let is_calling = Context::calling_host().is_some_and(|calling| calling.id == self.id);
+        let stays = self.is_permanent
+            || Context::calling_host().is_some_and(|calling| calling.id == self.id);
         // SAFETY: this runs on the thread's own stack, where a calling host has a method.
-        let answer = unsafe { self.upcall.call([word.cast_signed()], is_calling) };
+        let answer = unsafe { self.upcall.call([word.cast_signed()], stays) };
         answer.map_err(|error| error as u64)
     }
 }

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use libc::{RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NODELETE, RTLD_NOLOAD, RTLD_NOW};
 pub use libloading::os::unix::Library;
 
-pub use super::kernel::{serving_all, with_executable_stack};
+pub use super::kernel::{JVM_IN_JAVA_HOME, serving_all, with_executable_stack};
 use crate::libraries::describe;
 
 /// Unloading libpython would leave the thread destructor of its allocator pointing nowhere.
@@ -53,6 +53,9 @@ pub fn share_own_symbols() -> Result<(), String> {
     let path = Path::new(OsStr::from_bytes(path.to_bytes()));
     reopen(path, FOR_GOOD | RTLD_GLOBAL)
 }
+
+/// Each has a search path of its own.
+pub fn expect_jvm(_: &Path) {}
 
 pub fn preload(path: &Path) -> bool {
     // SAFETY: Python was about to load this library anyway.

@@ -12,6 +12,7 @@ pub use crate::unwatched::WriteWatch;
 
 pub type Resource = c_int;
 
+pub const JVM_IN_JAVA_HOME: &str = "lib/server/libjvm.dylib";
 pub const LAST_LOCALE_CATEGORY: c_int = libc::LC_MESSAGES;
 pub const UTF8_LOCALE: &CStr = c"UTF-8";
 pub const STACK_FLAGS: c_int = 0;
@@ -101,3 +102,5 @@ pub fn own_bounds() -> Option<Range<usize>> {
         Some(top.checked_sub(libc::pthread_get_stacksize_np(thread))?..top)
     }
 }
+
+pub unsafe fn before_unwinding(_: NonNull<[usize; 4]>, _: extern "C" fn()) {}

@@ -1,10 +1,11 @@
-//! Brings the process's signals to Python's main thread, for the command line.
+//! Brings the process's signals to Python's main thread.
 //!
 //! Under `python` that is the process's first thread, which the kernel prefers. So a signal ends
 //! its `time.sleep`, `os.kill` on itself takes effect at once, and what it blocks stays pending.
-//! Here the first thread is the Java launcher's. On Linux the threads that exist therefore block
+//! On the command line the first thread is the Java launcher's. On Linux the threads that exist therefore block
 //! signals. Any other thread that gets one passes it on.
 
+use std::ffi::c_void;
 use std::mem;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -20,8 +21,11 @@ struct Main {
 }
 
 static MAIN: OnceCell<Main> = OnceCell::new();
-/// CPython has one C handler for every signal.
-static PYTHONS_HANDLER: AtomicUsize = AtomicUsize::new(0);
+/// By the signal's number.
+static RELAYED: [AtomicUsize; 65] = [const { AtomicUsize::new(0) }; 65];
+
+/// A handler that wants only the first argument never looks at the others.
+type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
 
 pub unsafe fn receive_here(on_interrupt: fn()) {
     let main = Main {
@@ -38,14 +42,14 @@ pub unsafe fn receive_here(on_interrupt: fn()) {
 pub unsafe fn relay(signal: c_int) {
     let mut action = signals::action(signal);
     if MAIN.get().is_some() && signals::has_handler(&action) {
-        PYTHONS_HANDLER.store(action.sa_sigaction, Ordering::Release);
+        RELAYED[signal as usize].store(action.sa_sigaction, Ordering::Release);
         action.sa_sigaction = (handle_on_main as *const ()).expose_provenance();
         // SAFETY: the handler is async-signal-safe.
         unsafe { signals::set_action(signal, &action) };
     }
 }
 
-extern "C" fn handle_on_main(signal: c_int) {
+extern "C" fn handle_on_main(signal: c_int, details: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the main thread lasts as long as the process, `relay` has stored a handler, and all
     // that is called here is async-signal-safe.
     unsafe {
@@ -55,8 +59,8 @@ extern "C" fn handle_on_main(signal: c_int) {
                 libc::pthread_kill(main.thread, signal);
             }
             main => {
-                let handler = PYTHONS_HANDLER.load(Ordering::Acquire);
-                mem::transmute::<usize, extern "C" fn(c_int)>(handler)(signal);
+                let handler = RELAYED[signal as usize].load(Ordering::Acquire);
+                mem::transmute::<usize, Handler>(handler)(signal, details, context);
                 if let Some(main) = main.filter(|_| signal == libc::SIGINT) {
                     (main.on_interrupt)();
                 }

@@ -28,6 +28,28 @@ pub fn record_host() {
     HOSTS.get_or_init(|| actions.filter(|(_, action)| has_handler(action)).collect());
 }
 
+pub fn admitting_jvm<R>(start: impl FnOnce() -> R) -> R {
+    let before = Vec::from_iter(all().map(|signal| (signal, action(signal))));
+    let result = start();
+    let mut taken = Vec::new();
+    for (signal, old) in before {
+        let new = action(signal);
+        if new.sa_sigaction == old.sa_sigaction {
+            continue;
+        }
+        if old.sa_sigaction == SIG_DFL || FAULTS.contains(&signal) {
+            taken.push((signal, new));
+        } else {
+            // SAFETY: this action was installed a moment ago.
+            unsafe { set_action(signal, &old) };
+        }
+    }
+    if !taken.is_empty() {
+        let _ = HOSTS.set(taken);
+    }
+    result
+}
+
 pub fn restore_fault_handlers() {
     for (signal, action) in hosts().filter(|(signal, _)| FAULTS.contains(signal)) {
         // SAFETY: the host installed this action for this signal.

@@ -44,8 +44,9 @@ impl Mapping {
     }
 
     pub unsafe fn discard_lowest(&self, bytes: usize) {
-        // SAFETY: the caller promises that the pages are the stack's, and not in use.
-        unsafe { kernel::discard_pages(self.floor().as_ptr().cast(), bytes) };
+        let kept = memory::page_bytes();
+        // SAFETY: the caller promises that the pages are the stack's, and that no frame uses them.
+        unsafe { kernel::discard_pages(self.floor().add(kept).as_ptr().cast(), bytes - kept) };
     }
 }
 

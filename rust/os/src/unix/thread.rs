@@ -1,3 +1,4 @@
+pub use super::kernel::before_unwinding;
 use crate::thread::Actions;
 
 #[inline]

@@ -10,12 +10,14 @@ pub use libloading::os::windows::Library;
 use windows_sys::Win32::Foundation::HMODULE;
 use windows_sys::Win32::System::LibraryLoader::{
     AddDllDirectory, GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GetModuleHandleExW,
-    LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR,
+    LOAD_LIBRARY_SEARCH_DEFAULT_DIRS, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR, SetDllDirectoryW,
 };
 use windows_sys::Win32::System::ProcessStatus::K32EnumProcessModules;
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
 use crate::libraries::describe;
+
+pub const JVM_IN_JAVA_HOME: &str = r"bin\server\jvm.dll";
 
 /// As CPython loads an extension module: what it needs comes neither from `PATH` nor from the working
 /// directory.
@@ -74,11 +76,20 @@ pub unsafe fn share_python(libpython: &Path) -> Result<(), String> {
     let home = libpython.parent().unwrap_or(libpython);
     let condas = (home.join("conda-meta").is_dir()).then(|| home.join(r"Library\bin"));
     for folder in [home].into_iter().chain(condas.as_deref()) {
-        let name = Vec::from_iter(folder.as_os_str().encode_wide().chain([0]));
         // SAFETY: the name ends in NUL.
-        unsafe { AddDllDirectory(name.as_ptr()) };
+        unsafe { AddDllDirectory(wide(folder).as_ptr()) };
     }
     Ok(())
+}
+
+/// The JVM loads its DLLs in the old way, which ignores `AddDllDirectory`.
+pub fn expect_jvm(java_home: &Path) {
+    // SAFETY: the name ends in NUL.
+    unsafe { SetDllDirectoryW(wide(&java_home.join("bin")).as_ptr()) };
+}
+
+fn wide(path: &Path) -> Vec<u16> {
+    path.as_os_str().encode_wide().chain([0]).collect()
 }
 
 pub fn share_own_symbols() -> Result<(), String> {

@@ -29,6 +29,11 @@ pub fn record_host() {
     HOSTS.get_or_init(|| all.filter(|&it| handler_of(it).is_some()).collect());
 }
 
+/// With `-Xrs` the JVM installs no handler.
+pub fn admitting_jvm<R>(start: impl FnOnce() -> R) -> R {
+    start()
+}
+
 pub fn of_host() -> impl Iterator<Item = c_int> {
     HOSTS.get().into_iter().flatten().copied()
 }

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::ffi::c_void;
+use std::ptr::NonNull;
 
 use once_cell::sync::Lazy;
 use windows_sys::Win32::System::Threading::{
@@ -56,3 +57,5 @@ unsafe extern "system" fn run(actions: *const c_void) {
         }
     }
 }
+
+pub unsafe fn before_unwinding(_: NonNull<[usize; 4]>, _: extern "C" fn()) {}

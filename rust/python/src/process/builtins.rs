@@ -9,6 +9,7 @@ use std::ptr;
 use jynx_os::{fork, signals};
 use once_cell::sync::OnceCell;
 use pyo3::ffi::{self, PyMethodDef, PyObject};
+use pyo3::{PyResult, Python};
 
 type Init = unsafe extern "C" fn() -> *mut PyObject;
 
@@ -66,6 +67,16 @@ pub unsafe fn guard() {
     }
 }
 
+/// As [`guard`], for an interpreter that is running.
+pub fn guard_running(py: Python<'_>) -> PyResult<()> {
+    for guard in [&ENABLE, &SIGNAL] {
+        let module = py.import(guard.module.to_string_lossy())?;
+        // SAFETY: the thread is attached, and a built-in module's definition is static.
+        unsafe { guard.replace_in(ffi::PyModule_GetDef(module.as_ptr())) };
+    }
+    Ok(())
+}
+
 impl Guard {
     unsafe fn intercept(&self, init: Init) {
         // SAFETY: the table is writable, ends in a null name, and is not in use yet.
@@ -83,15 +94,24 @@ impl Guard {
     }
 
     unsafe fn define(&self) -> *mut PyObject {
-        // SAFETY: the definition's type is checked. Its methods are a writable table that ends in
-        // a null name, and the flags say that the stand-in has the function's signature.
+        // SAFETY: the definition's type is checked.
         unsafe {
             let definition = self.init.wait()();
-            if definition.is_null() || ffi::Py_TYPE(definition) != &raw mut ffi::PyModuleDef_Type {
-                return definition;
+            if !definition.is_null() && ffi::Py_TYPE(definition) == &raw mut ffi::PyModuleDef_Type {
+                self.replace_in(definition.cast());
             }
-            let mut method: *mut PyMethodDef = (*definition.cast::<ffi::PyModuleDef>()).m_methods;
-            while !(*method).ml_name.is_null() {
+            definition
+        }
+    }
+
+    unsafe fn replace_in(&self, definition: *mut ffi::PyModuleDef) {
+        // SAFETY: a definition's methods are a writable table that ends in a null name, and the flags
+        // say that the stand-in has the function's signature.
+        unsafe {
+            let mut method: *mut PyMethodDef = definition
+                .as_ref()
+                .map_or(ptr::null_mut(), |it| it.m_methods);
+            while !method.is_null() && !(*method).ml_name.is_null() {
                 if CStr::from_ptr((*method).ml_name) == self.function
                     && (*method).ml_flags == self.flags
                 {
@@ -100,7 +120,6 @@ impl Guard {
                 }
                 method = method.add(1);
             }
-            definition
         }
     }
 

@@ -14,33 +14,25 @@ use pyo3::prelude::*;
 /// A system call that the signal has ended is back in Python long before this.
 const GRACE: Duration = Duration::from_millis(50);
 
+static LISTENER: OnceCell<Py<PyAny>> = OnceCell::new();
 static WATCHER: OnceCell<Thread> = OnceCell::new();
 /// Presses since the main thread last ran Python code.
 static UNANSWERED: AtomicU32 = AtomicU32::new(0);
 
-/// Brings the process's signals to this thread, and has `listener` called with the number of presses
-/// that wait for it. False if it is not a host's thread that is Python's main one.
-pub fn receive_signals(listener: Py<PyAny>) -> io::Result<bool> {
-    if !crate::startup::is_hosts_main_thread() {
-        return Ok(false);
+/// Brings the process's signals to this thread, which must be Python's main one. `listener` is called
+/// on another thread while presses wait, and on this one when it has come back to Python.
+pub fn receive_signals(listener: Py<PyAny>) -> io::Result<()> {
+    if LISTENER.set(listener).is_err() {
+        return Ok(());
     }
-    let tell = move || {
-        Python::attach(|py| {
-            let presses = UNANSWERED.load(Ordering::Acquire);
-            if presses > 0
-                && let Err(error) = listener.call1(py, (presses,))
-            {
-                error.write_unraisable(py, None);
-            }
-        });
-    };
+    let tell = || _ = Python::try_attach(tell_listener);
     let watch = move || {
         loop {
             thread::park();
             thread::sleep(GRACE);
-            if UNANSWERED.load(Ordering::Acquire) > 0 {
+            if unanswered_presses() > 0 {
                 // A thread that stayed attached to the JVM would delay its exit.
-                thread::scope(|scope| drop(thread::Builder::new().spawn_scoped(scope, &tell)));
+                thread::scope(|scope| drop(thread::Builder::new().spawn_scoped(scope, tell)));
             }
         }
     };
@@ -48,13 +40,26 @@ pub fn receive_signals(listener: Py<PyAny>) -> io::Result<bool> {
     let _ = WATCHER.set(watcher.thread().clone());
     // SAFETY: the main thread lasts as long as the process, and `pressed` takes no lock that it holds.
     unsafe { jynx_os::signals::receive_here(pressed) };
-    Ok(true)
+    // SAFETY: any thread may get Ctrl-C, so its handler cannot mind.
+    unsafe { jynx_os::signals::relay(jynx_os::signals::INTERRUPT) };
+    Ok(())
+}
+
+pub fn unanswered_presses() -> u32 {
+    UNANSWERED.load(Ordering::Acquire)
+}
+
+fn tell_listener(py: Python<'_>) {
+    if let Err(error) = LISTENER.wait().call0(py) {
+        error.write_unraisable(py, None);
+    }
 }
 
 /// Called by the signal's handler: on the main thread, or on one that Python does not know.
 fn pressed() {
     extern "C" fn answered(_: *mut c_void) -> c_int {
         UNANSWERED.store(0, Ordering::Release);
+        Python::try_attach(tell_listener);
         0
     }
     // SAFETY: the check only reads. A detached thread does not hold the lock of the pending calls.
@@ -65,7 +70,7 @@ fn pressed() {
             if UNANSWERED.fetch_add(1, Ordering::AcqRel) == 0
                 && ffi::Py_AddPendingCall(Some(answered), ptr::null_mut()) != 0
             {
-                answered(ptr::null_mut());
+                UNANSWERED.store(0, Ordering::Release);
             }
             watcher.unpark();
         }

@@ -19,3 +19,9 @@ pub(crate) unsafe fn guarding_host<R>(initialise: impl FnOnce() -> R) -> R {
     jynx_os::signals::restore_fault_handlers();
     result
 }
+
+/// Does the same for a JVM that a running CPython has just created.
+pub fn guard_guest(py: pyo3::Python<'_>) -> pyo3::PyResult<()> {
+    jynx_os::fork::watch(&crate::thread::HOST_IS_GONE);
+    builtins::guard_running(py)
+}

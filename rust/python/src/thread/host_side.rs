@@ -110,7 +110,7 @@ pub unsafe fn answer(answer: Answer) -> u64 {
 /// Runs `action` attached to the interpreter, on the stack that this thread keeps for Python.
 /// A panic ends the process.
 pub fn enter(mut action: impl FnMut(Python<'_>)) -> io::Result<()> {
-    // SAFETY: the function has no preconditions. The interpreter is never finalised.
+    // SAFETY: the function has no preconditions.
     if INSTALLED.get().is_none() || unsafe { ffi::Py_IsInitialized() } == 0 {
         return Err(io::Error::other("Python has not started"));
     }

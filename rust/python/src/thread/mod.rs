@@ -5,6 +5,7 @@
 //! back a word. Neither side keeps a pointer into the other's stack while that side runs, because
 //! greenlet moves Python's frames about. [`nested`] deals with the order in which calls then end.
 
+mod finalising;
 mod host_side;
 mod leave;
 mod nested;
@@ -25,6 +26,7 @@ pub use jynx_os::thread::ident;
 use once_cell::sync::OnceCell;
 use pyo3::{Python, ffi};
 
+pub use self::finalising::{begin_finalising, expect_finalising};
 pub use self::host_side::{answer, call, enter};
 pub use self::leave::{Answer, Callee, Question, ask, mark_host_gone};
 pub(crate) use self::leave::{HOST_IS_GONE, staying_attached};
@@ -157,6 +159,7 @@ impl Thread {
                 || crate::startup::is_hosts_main_thread()
             {
                 stack = stack::allocate()?;
+                let _admission = finalising::wait_for_admission();
                 ffi::PyGILState_Ensure();
                 stack = stack.filter(|stack| stack::announce(stack::pythons_share(stack)));
                 state = Some(ffi::PyEval_SaveThread());
@@ -234,6 +237,7 @@ unsafe fn adopt<'a>() -> io::Result<&'a Thread> {
     // SAFETY: the box stays in place until the thread ends, and so outlives its resident.
     unsafe {
         jynx_os::thread::at_end(move || drop(Box::from_raw(thread)));
+        finalising::protect((*thread).stack.as_ref());
         resident::start(&*thread);
         Ok(&*thread)
     }

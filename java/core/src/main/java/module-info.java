@@ -2,6 +2,8 @@
 module dev.jynx {
   // Not transitive, or every module that requires this one would need JSpecify to compile.
   requires static org.jspecify;
+  // Only for jynx.dbapi, whose driver requires it.
+  requires static java.sql;
   requires java.scripting;
 
   exports dev.jynx;

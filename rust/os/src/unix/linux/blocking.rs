@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, process, thread};
 
 use libc::{c_int, pid_t};
 
@@ -18,6 +18,9 @@ static LAST_TO_ANSWER: AtomicI32 = AtomicI32::new(0);
 
 /// A thread's mask can only be changed by that thread, so each is sent a signal.
 pub fn block_signals_on_other_threads() {
+    if own_task().cast_unsigned() == process::id() {
+        return; // The kernel prefers it anyway.
+    }
     let before = signals::action(MESSENGER);
     let mut action = before;
     action.sa_sigaction = (block_on_return as *const ()).expose_provenance();
@@ -26,9 +29,12 @@ pub fn block_signals_on_other_threads() {
     unsafe { signals::set_action(MESSENGER, &action) };
 
     let deadline = Instant::now() + PATIENCE;
-    let tasks = fs::read_dir("/proc/self/task").into_iter().flatten();
-    let tasks = tasks.filter_map(|task| task.ok()?.file_name().to_str()?.parse().ok());
-    for task in tasks.filter(|&task| task != own_task()) {
+    let mut told = vec![own_task()];
+    // A thread may start another before its own turn comes.
+    while let Some(task) = tasks().find(|task| !told.contains(task))
+        && Instant::now() < deadline
+    {
+        told.push(task);
         let mut is_alive = send(task, MESSENGER);
         while is_alive
             && LAST_TO_ANSWER.load(Ordering::Acquire) != task
@@ -58,6 +64,11 @@ extern "C" fn block_on_return(_: c_int, _: *mut libc::siginfo_t, context: *mut c
         }
     }
     LAST_TO_ANSWER.store(own_task(), Ordering::Release);
+}
+
+fn tasks() -> impl Iterator<Item = pid_t> {
+    let tasks = fs::read_dir("/proc/self/task").into_iter().flatten();
+    tasks.filter_map(|task| task.ok()?.file_name().to_str()?.parse().ok())
 }
 
 fn own_task() -> pid_t {

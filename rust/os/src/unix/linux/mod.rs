@@ -7,7 +7,7 @@ mod stack;
 mod write_watch;
 
 use std::ffi::{CStr, c_int, c_void};
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 pub use libc::{__errno_location as errno_location, __rlimit_resource_t as Resource};
 
@@ -17,6 +17,7 @@ pub use self::memory::{grow, resident_bytes, return_free};
 pub use self::stack::{Place, STACK_FLAGS, avoid_huge_pages, discard_pages, own_bounds};
 pub use self::write_watch::WriteWatch;
 
+pub const JVM_IN_JAVA_HOME: &str = "lib/server/libjvm.so";
 pub const LAST_LOCALE_CATEGORY: c_int = libc::LC_IDENTIFICATION;
 pub const UTF8_LOCALE: &CStr = c"C.UTF-8";
 
@@ -34,4 +35,16 @@ pub fn call_begin_at_exit() {
     }
     // SAFETY: the core is never unloaded.
     unsafe { on_exit(begin, ptr::null_mut()) };
+}
+
+/// glibc runs such a handler once the unwinding has passed the address of its record. That counts
+/// upwards, and wraps around at the top of the thread's own stack. So it has passed the heap and the
+/// floor of a second stack at its first step.
+pub unsafe fn before_unwinding(room: NonNull<[usize; 4]>, action: extern "C" fn()) {
+    unsafe extern "C" {
+        fn _pthread_cleanup_push(record: *mut [usize; 4], handler: extern "C" fn(), _: *mut c_void);
+    }
+    // SAFETY: the record has glibc's size, and outlives the thread's frames. The handler ignores its
+    // argument.
+    unsafe { _pthread_cleanup_push(room.as_ptr(), action, ptr::null_mut()) };
 }

@@ -51,6 +51,15 @@ class Platform implements Serializable {
         "$processor-${[linux: 'unknown-linux-gnu', windows: 'pc-windows-gnullvm', macos: 'apple-darwin'][system]}"
     }
 
+    /** Its part of a wheel's name. On Linux, a wheel that is not portable says nothing of glibc. */
+    String wheelTag(boolean portable) {
+        switch (system) {
+            case 'windows': return 'win_amd64'
+            case 'macos': return "macosx_${OLDEST_MACOS.replace('.', '_')}_${processor.replace('aarch64', 'arm64')}"
+            default: return "${portable ? "manylinux_${OLDEST_GLIBC.replace('.', '_')}" : system}_$processor"
+        }
+    }
+
     /** The file name of the shared library called {@code library}. */
     String libraryFile(String library) {
         system == 'windows' ? "${library}.dll" : "lib${library}.${system == 'macos' ? 'dylib' : 'so'}"

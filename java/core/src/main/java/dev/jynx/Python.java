@@ -37,6 +37,9 @@ public final class Python implements AutoCloseable {
         new ArrayList<>(List.of(interpreter.transport.host(), namespace.number));
     arguments.addAll(settings.path);
     try {
+      if (interpreter.hasOwnStreams && (settings.stdout != null || settings.stderr != null)) {
+        namespace.callForValue("jynx._host", "share_streams");
+      }
       module = namespace.call(HELPERS, "create", arguments.toArray());
     } catch (RuntimeException | Error e) {
       interpreter.close(namespace);

@@ -41,7 +41,8 @@ class LayersTest {
           "upcall",
           "extend",
           "gc",
-          "embed");
+          "embed",
+          "jdbc");
 
   /** Write-back converts a new item by the same rules as every other route. */
   private static final Set<String> EXCEPTIONS = Set.of("ElementTypes -> Target");

@@ -4,6 +4,7 @@ import dev.jynx.Py;
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.internal.embed.JavaCallBreaker;
 import dev.jynx.internal.start.Diagnosis;
 import dev.jynx.internal.start.Platform;
 import java.util.List;

@@ -93,7 +93,7 @@ public class Callee {
   }
 
   /** A new, mutable list of 0, 0.5 and so on. */
-  static List<Double> numbers(int count) {
+  public static List<Double> numbers(int count) {
     List<Double> numbers = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       numbers.add(i * 0.5);

@@ -65,7 +65,7 @@ final class LibraryValues {
   }
 
   private static Sample parsed(Object value, String parser) {
-    return new Sample(value, parser + "(r'" + value + "')");
+    return new Sample(value, parser + "('" + value.toString().replace("\\", "\\\\") + "')");
   }
 
   private static Sample iso(TemporalAccessor value, String type, String format) {

@@ -271,7 +271,8 @@ class LinkedGlobalTest extends PythonTestBase {
     py.set("thread", Thread.currentThread());
 
     assertRaises(
-        "KeyboardInterrupt", () -> py.exec("try:\n  thread.interrupt()\n  while True: pass\nfinally: x.append(2)"));
+        "KeyboardInterrupt",
+        () -> py.exec("try:\n  thread.interrupt()\n  while True: pass\nfinally: x.append(2)"));
     assertTrue(Thread.interrupted());
     list.add(3);
     py.exec("x.append(4)");

@@ -305,7 +305,11 @@ class ModuleFolderTest extends PythonTestBase {
     assertTrue(extension.is(py.importModule("compiled.method_access")));
 
     assertClash(() -> open(b), inA, "extension module");
-    Files.move(write(root, "rebuilt", "other"), inA, StandardCopyOption.REPLACE_EXISTING);
+    // Windows lets a loaded library be moved, but not replaced.
+    Files.move(inA, Files.createTempFile("jynx-loaded", null), StandardCopyOption.REPLACE_EXISTING)
+        .toFile()
+        .delete();
+    Files.move(write(root, "rebuilt", "other"), inA);
     assertClash(() -> open(a), inA, "extension module");
   }
 

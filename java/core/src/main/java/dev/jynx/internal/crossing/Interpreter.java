@@ -28,6 +28,9 @@ public final class Interpreter {
       new Namespace(
           this, Protocol.COMMON_NAMESPACE, null, null, Interpreter.class.getClassLoader());
 
+  /** Whether Python is the host, and so has streams of its own for a namespace with no writer. */
+  public volatile boolean hasOwnStreams;
+
   private final AtomicInteger lastNumber = new AtomicInteger();
   private final Map<Integer, Namespace> open = new ConcurrentHashMap<>();
 

@@ -41,10 +41,16 @@ public final class InProcess implements Transport {
           throw cannotInitialise(install, failure);
         }
         restoreGuardPages();
-        host = Natives.addHost(InProcess.class);
-        new Housekeeping(INTERPRETER).run();
+        join();
       }
     }
+  }
+
+  /** Makes this copy of Jynx known to a core whose interpreter is running. */
+  static void join() {
+    boolean isPermanent = InProcess.class.getClassLoader() == ClassLoader.getSystemClassLoader();
+    host = Natives.addHost(InProcess.class, isPermanent);
+    new Housekeeping(INTERPRETER).run();
   }
 
   /**

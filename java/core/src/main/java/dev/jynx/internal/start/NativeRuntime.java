@@ -35,6 +35,14 @@ public final class NativeRuntime {
     }
   }
 
+  /** Records that the process is this Python's, which has loaded the core and registered it. */
+  public static void adopt(PythonInstall install, Path core, Class<?> natives) {
+    synchronized (PROCESS_LOCK) {
+      loaded = new LoadedPython("", core, install);
+      registered = natives;
+    }
+  }
+
   private static PythonInstall loadLocked(@Nullable Path executable, Class<?> natives) {
     LoadedPython python = loaded;
     if (python == null) {

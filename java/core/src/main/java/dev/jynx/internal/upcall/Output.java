@@ -12,8 +12,11 @@ import java.nio.charset.StandardCharsets;
 final class Output {
   private Output() {}
 
-  /** Reads whether the text is for stderr, the text, and whether to flush. */
-  static void write(Namespace namespace, Decoder request) throws IOException {
+  /**
+   * Reads whether the text is for stderr, the text, and whether to flush. Returns false if Python
+   * is to write it itself.
+   */
+  static boolean write(Namespace namespace, Decoder request) throws IOException {
     boolean isError = Boolean.TRUE.equals(request.read());
     String text = String.valueOf(request.read());
     boolean flush = Boolean.TRUE.equals(request.read());
@@ -23,6 +26,8 @@ final class Output {
       if (flush) {
         writer.flush();
       }
+    } else if (namespace.interpreter.hasOwnStreams) {
+      return false;
     } else {
       PrintStream stream = isError ? System.err : System.out;
       if (isAscii(text) || !encodesOnlyAscii(stream, isError)) {
@@ -32,6 +37,7 @@ final class Output {
       }
       stream.flush();
     }
+    return true;
   }
 
   private static boolean isAscii(String text) {

@@ -129,10 +129,7 @@ public final class Upcalls {
       throws Throwable {
     switch (op) {
       case Upcall.CALL -> callee(target).call(operands, reply);
-      case Upcall.WRITE -> {
-        Output.write(namespace(target, request), request);
-        reply.write(null);
-      }
+      case Upcall.WRITE -> reply.write(Output.write(namespace(target, request), request));
       case Upcall.WEAKEN -> reply.write(replaceCycles(request));
       case Upcall.SYNCHRONISE -> {
         AroundCall.run(

@@ -42,8 +42,11 @@ class JvmFaultsTest {
       disabledReason = "only on Linux can a library ask for an executable stack")
   void aLibpythonThatWantsAnExecutableStackLeavesTheGuardPages() throws Exception {
     String find =
-        "import sys, sysconfig; print(sys.base_prefix + '/lib/libpython' +"
-            + " sysconfig.get_config_var('LDVERSION') + '.so.1.0')";
+        """
+        import glob, sys, sysconfig
+        name = 'libpython' + sysconfig.get_config_var('LDVERSION') + '.so.1.0'
+        print(min(f for lib in ('lib', 'lib/*') for f in glob.glob(f'{sys.base_prefix}/{lib}/{name}')))
+        """;
     Path marked = markedCopy(Path.of(TestEnvironment.plainPython("-c", find)));
     // The first answer of a name counts, so this Python reports the copy as its library.
     Path python =
