@@ -6,10 +6,12 @@ source gradle/scripts/toolchains.sh
 source gradle/scripts/asan.sh
 source gradle/scripts/libraries.sh
 source gradle/scripts/old-glibc.sh
+source gradle/scripts/wheel.sh
 
 # A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
 stages() {
   "$1" pythons "the integration and plugin tests, on each Python and JDK" each_python test_python
+  "$1" wheel "Python as the host, on each Python and JDK, PostgreSQL and pip" wheel
   "$1" windows "the demo and the tests, under Wine" rig windows
   "$1" arm64 "the demo and the tests, under qemu" rig arm64
   "$1" old-glibc "the demo on glibc 2.17, and the error if that is too old" old_glibc

@@ -58,8 +58,26 @@ unsafe impl Sync for Context {}
 thread_local! {
     /// The context of the innermost call from Java on this thread.
     static CALLING: Cell<*const Context> = const { Cell::new(ptr::null()) };
-    /// The last context used by a thread that Python started.
-    static KEPT: RefCell<Option<Arc<Context>>> = const { RefCell::new(None) };
+    static KEPT: Kept = const { Kept(RefCell::new(None)) };
+    /// The kept context, if its host is never unloaded. Using it counts no reference.
+    static PERMANENT: Cell<*const Context> = const { Cell::new(ptr::null()) };
+}
+
+/// The last context used by a thread that Python started.
+struct Kept(RefCell<Option<Arc<Context>>>);
+
+impl Kept {
+    fn set(&self, context: Option<Arc<Context>>) {
+        let permanent = context.as_ref().filter(|it| it.host.is_permanent);
+        PERMANENT.set(permanent.map_or(ptr::null(), Arc::as_ptr));
+        self.0.replace(context);
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.set(None);
+    }
 }
 
 impl Context {
@@ -122,7 +140,7 @@ impl Context {
     }
 
     fn kept() -> Option<Arc<Self>> {
-        KEPT.try_with(|kept| kept.borrow().clone()).ok().flatten()
+        KEPT.try_with(|kept| kept.0.borrow().clone()).ok().flatten()
     }
 
     /// Runs `action` with this thread's context for `host`. `open` asks Java for it.
@@ -133,10 +151,12 @@ impl Context {
         action: impl FnOnce(&Self) -> Result<R, E>,
     ) -> Result<R, E> {
         let shared;
-        let context = match Self::of_caller() {
+        // SAFETY: `Kept` holds a reference. If that is replaced meanwhile, Java's own lasts while this
+        // thread runs.
+        let context = match Self::of_caller().or_else(|| unsafe { PERMANENT.get().as_ref() }) {
             Some(context) if ptr::eq(context.host, host) => context,
-            calling => {
-                shared = Self::share(host, calling.is_none(), open)?;
+            _ => {
+                shared = Self::share(host, Self::of_caller().is_none(), open)?;
                 &shared
             }
         };
@@ -154,7 +174,7 @@ impl Context {
         }
         let context = open()?;
         if keep {
-            let _ = KEPT.try_with(|kept| kept.replace(Some(context.clone())));
+            let _ = KEPT.try_with(|kept| kept.set(Some(context.clone())));
         }
         Ok(context)
     }

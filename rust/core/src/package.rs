@@ -1,5 +1,7 @@
 //! The `jynx` package: its embedded Python sources, and its native module `jynx._native`.
 
+use std::sync::atomic::Ordering;
+
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::context::Context;
@@ -18,6 +20,7 @@ pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult
     modules::install(py)?;
     native.add_function(wrap_pyfunction!(source, native)?)?;
     native.add_function(wrap_pyfunction!(calling_host, native)?)?;
+    native.add_function(wrap_pyfunction!(expect_namespaces, native)?)?;
     native.add_function(wrap_pyfunction!(upcall, native)?)?;
     native.add_class::<crate::script::Globals>()?;
     crate::links::install(native)?;
@@ -62,6 +65,13 @@ fn source(module: &str) -> Option<&'static str> {
 #[pyfunction]
 fn calling_host() -> Option<u32> {
     Context::calling_host().map(|host| host.id)
+}
+
+/// From now on, a call into that host says which namespace it is from.
+#[pyfunction]
+fn expect_namespaces(host: u32) -> Result<()> {
+    (RUNTIME.hosts.get(host)?.has_namespaces).store(true, Ordering::Relaxed);
+    Ok(())
 }
 
 #[pyfunction]

@@ -3,6 +3,8 @@
 import sys
 from types import CodeType, FunctionType, ModuleType
 
+from jynx._native import expect_namespaces
+
 PREFIX = "__jynx_"
 
 _original_main = sys.modules["__main__"]
@@ -15,6 +17,7 @@ def registered_name(host: int, number: int) -> str:
 
 
 def create(host: int, number: int, *path: str) -> ModuleType:
+    expect_namespaces(host)
     namespace = ModuleType(registered_name(host, number))
     vars(namespace).update(__jynx__=(host, number), __builtins__=sys.modules["builtins"])
     if path:

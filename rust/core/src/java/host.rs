@@ -21,7 +21,9 @@ pub struct Host {
     pub runtime: &'static Runtime,
     pub(super) upcall: StaticMethod<1>,
     /// Whether the JVM never unloads its classes.
-    pub(super) is_permanent: bool,
+    pub is_permanent: bool,
+    /// False for as long as Python is the host and no Java code has opened one.
+    pub has_namespaces: AtomicBool,
     pub links: Scopes,
     pub(super) spares: Spares,
     /// What the next message tells Java that Python has dropped.
@@ -94,6 +96,7 @@ impl Hosts {
             runtime,
             upcall,
             is_permanent,
+            has_namespaces: AtomicBool::new(false),
             links: Scopes::default(),
             spares: Spares::default(),
             released: Locked::default(),

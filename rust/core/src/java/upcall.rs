@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use jynx_jvm::UpcallError;
 use jynx_python::thread::{self, Answer, Callee, Question};
@@ -170,7 +171,10 @@ pub(super) fn transfer(
         (moves, QUESTION)
     };
     let may_return = Context::can_return_to(context.host);
-    if !may_return && Context::calling_host().is_none() {
+    if !may_return
+        && context.host.has_namespaces.load(Ordering::Relaxed)
+        && Context::calling_host().is_none()
+    {
         shared.namespace.set(running_namespace(py, context.host));
     }
     let question = Question {

@@ -54,7 +54,7 @@ public final class Interpreter {
 
   /** The open namespace of that number, else {@link #common}. */
   public Namespace namespace(int number) {
-    return open.getOrDefault(number, common);
+    return number == Protocol.COMMON_NAMESPACE ? common : open.getOrDefault(number, common);
   }
 
   public boolean hasOpenNamespace() {

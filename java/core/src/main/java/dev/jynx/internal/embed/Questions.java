@@ -14,6 +14,8 @@ final class Questions {
 
   private static final Upcalls UPCALLS = new Upcalls(InProcess.INTERPRETER);
 
+  private static final ClassLoader SYSTEM_LOADER = ClassLoader.getSystemClassLoader();
+
   private Questions() {}
 
   /** Serves the question that the core's word stands for. */
@@ -59,21 +61,25 @@ final class Questions {
 
   /**
    * A thread that Python started has no loader of its own, and may work for many namespaces. It has
-   * one only during a call, so that it keeps no application alive. One that it sets itself stays.
+   * an application's only during a call, so that it keeps none alive. One that it sets itself
+   * stays.
    */
   private static long answerWithLoader(Frame frame, long word) {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
-    if (before != null && before != ClassLoader.getSystemClassLoader()) {
+    if (before != null && before != SYSTEM_LOADER) {
       return answer(frame, word);
     }
     Frame asker = (int) word == Protocol.QUESTION ? frame : SPARES.get((int) (word >> 32) - 1);
     ClassLoader loader = InProcess.INTERPRETER.namespace(asker.askingNamespace()).loader();
+    if (loader == before) {
+      return answer(frame, word);
+    }
     thread.setContextClassLoader(loader);
     try {
       return answer(frame, word);
     } finally {
-      if (thread.getContextClassLoader() == loader) {
+      if (thread.getContextClassLoader() == loader && loader != SYSTEM_LOADER) {
         thread.setContextClassLoader(before);
       }
     }
