@@ -60,8 +60,8 @@ wheel() {
   for version in ${pythons//,/ }; do
     targets+=(":core:wheel$version-$wheel_platform")
   done
-  gradle "-Pplatforms=$wheel_platform" "-Pcores=$pythons" "${targets[@]}" &&
-    gradle :wheel:gatherLibraries :wheel:install :integration:gatherTests :integration:compileFixtures || return
+  gradle "-Pplatforms=$wheel_platform" "-Pcores=$pythons" "${targets[@]}" :wheel:gatherLibraries &&
+    gradle :wheel:install :integration:gatherTests :integration:compileFixtures || return
   wheel_scratch=$(mktemp --directory)
   each_python test_wheel || failed=1
   check "  jynx.dbapi on PostgreSQL" on_postgresql "${pythons%%,*}" || failed=1

@@ -11,7 +11,7 @@ from support import GATHERED, HANG_SECONDS, START, command, examples, lines
 
 @pytest.fixture
 def project(tmp_path):
-    shutil.copytree(GATHERED / "lib", tmp_path / "lib")
+    shutil.copytree(GATHERED / "lib", tmp_path / "lib", copy_function=shutil.copyfile)
     return tmp_path
 
 
@@ -25,7 +25,8 @@ PAGES = pytest.mark.parametrize("page", ["python-host.md", "java-from-python.md"
 @PAGES
 def test_under_python(project, page):
     (project / "job.py").write_text(program(page), "utf-8")
-    lines(command(sys.executable, "job.py", cwd=project))
+    result = command(sys.executable, "job.py", cwd=project)
+    assert result.returncode == 0, result
 
 
 @PAGES

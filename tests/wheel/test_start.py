@@ -3,7 +3,9 @@
 import importlib.metadata
 import shutil
 import sys
+from pathlib import Path
 
+import jynx
 import pytest
 from support import GATHERED, JAVA, command, lines, needs_posix, run
 
@@ -136,9 +138,8 @@ def test_java_gets_this_interpreter_and_may_have_a_writer():
 
 @pytest.mark.parametrize("early", ["", "import jynx"])
 def test_embedding_ignores_an_installed_wheel_of_any_version(tmp_path, early):
-    site = shutil.copytree(
-        importlib.metadata.distribution("jynx-bridge").locate_file(""), tmp_path / "site"
-    )
+    package = Path(jynx.__file__).parent
+    site = shutil.copytree(package, tmp_path / "jynx", copy_function=shutil.copyfile).parent
     (site / "sitecustomize.py").write_text(early)
     (site / "jynx/_java_classes.py").write_text("raise SystemExit('another version')")
     source = "import jynx; jynx.start(); from java.lang import Math; print(Math.abs(-1))"

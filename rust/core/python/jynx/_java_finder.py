@@ -17,7 +17,7 @@ class JavaFinder:
         self, name: str, path: "Sequence[str] | None" = None, target: object = None
     ) -> "ModuleSpec | None":
         if not _native.is_started():
-            if name in ("java", "javax"):
+            if name.partition(".")[0] in ("java", "javax"):
                 raise ModuleNotFoundError(NO_JVM, name=name)
             return None
         from jynx import _streams
