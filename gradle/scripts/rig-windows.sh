@@ -100,3 +100,17 @@ compile_fixture() {
   [[ $python == *t ]] && local flags=(-DPy_GIL_DISABLED=1)
   compile_dll "$1" "${flags[@]}" "-I$windows_base/include" "$windows_base/libs/python${python/./}.lib" -o "$2.pyd"
 }
+
+# The Gradle plugin's tests, with Gradle itself and the start script under Wine.
+gradle_tests() {
+  local gathered=java/gradle-plugin/build/gathered built=java/gradle-plugin/build home
+  home=$(gradle/scripts/gradle.sh --quiet "-Pplatforms=$platform" "-Pcores=$python" \
+    :gradle-plugin:gatherTests :gradle-plugin:printGradleHome | tail -n 1) || return
+  cp -r "$built"/{classes/java,resources}/main/* "$gathered/classes"
+  echo "implementation-classpath=Z:$PWD/$built/classes/java/main;Z:$PWD/$built/resources/main" \
+    >"$gathered/classes/plugin-under-test-metadata.properties"
+  cp "$windows_venv/Lib/site-packages/bin/uv.exe" "$windows_venv/Scripts"
+  python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$executable" --fixtures "$out/fixtures" \
+    --results "$out/gradle-results" --slowdown "$slowdown" "${runner[@]}" \
+    -- "${rig[@]}" "$java" "-Djynx.test.gradle=$(rig_path "$home")"
+}

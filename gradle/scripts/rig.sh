@@ -11,7 +11,7 @@ Usage: gradle/scripts/rig.sh windows|arm64 [OPTION...] [-- PROGRAM [ARGUMENT...]
   --python VERSION  the Windows Python, which comes from conda-forge (default 3.12)
   --jdk VERSION     the Windows JDK, likewise (default 17)
   --tests PATTERN   run only these test classes, and nothing else
-  --only CHECK      run only demo, system_tests, wheel_tests or java_tests
+  --only CHECK      run only demo, system_tests, wheel_tests, java_tests or gradle_tests
   --resume          run only the tests that failed or did not run last time
   --silence SECONDS how long a test may take before its JVM is ended
   --no-build        use the jar and the tests that were built last time
@@ -29,6 +29,7 @@ python=3.12
 jdk=17
 build=build
 checks=(demo system_tests wheel_tests java_tests)
+[[ $name == windows ]] && checks+=(gradle_tests)
 properties=()
 runner=()
 program=()

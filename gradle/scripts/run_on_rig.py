@@ -119,6 +119,8 @@ def java_command(options: argparse.Namespace) -> list[str]:
         "-Xcheck:jni",
         "-Xmx2g",
         "-ea",
+        # On Windows, a library that is loaded cannot be deleted.
+        *["-Djunit.jupiter.tempdir.cleanup.mode.default=NEVER"] * bool(options.drive),
         "--enable-native-access=ALL-UNNAMED",
         f"-Djynx.python={named(options.python)}",
         f"-Djynx.test.root={named(ROOT)}",

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
 from pathlib import Path
 
@@ -22,16 +23,24 @@ needs_posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no fork
 def command(*words, cwd=None, **variables):
     """A variable that is None is removed."""
     merged = os.environ | {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": None} | variables
-    return subprocess.run(
-        list(map(str, words)),
-        cwd=cwd,
-        env={name: str(value) for name, value in merged.items() if value is not None},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=HANG_SECONDS,
-    )
+    # Not pipes, which Wine's own helper processes would inherit and hold open.
+    with printed() as out, printed() as err:
+        result = subprocess.run(
+            list(map(str, words)),
+            cwd=cwd,
+            env={name: str(value) for name, value in merged.items() if value is not None},
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            timeout=HANG_SECONDS,
+        )
+        out.seek(0), err.seek(0)
+        result.stdout, result.stderr = out.read(), err.read()
+    return result
+
+
+def printed():
+    return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")
 
 
 def run(source, prelude=START, **settings):

@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 
 _OLDEST_JAVA = 17
@@ -41,11 +42,14 @@ def _try(launcher: str, options: Sequence[str]) -> str:
     # A debugger would wait for its client, or use up its connection.
     tried = [it for it in options if not it.startswith(("-agentlib:jdwp", "-Xrunjdwp"))]
     command = [launcher, *tried, "-XshowSettings:properties", "-version"]
-    try:
-        ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError as error:
-        raise StartError(f"cannot be run: {error}") from error
-    output = (ran.stdout + ran.stderr).decode(locale.getpreferredencoding(False), "surrogateescape")
+    # Not a pipe, which a process that an agent starts could hold open.
+    with tempfile.TemporaryFile() as file:
+        try:
+            ran = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
+        except OSError as error:
+            raise StartError(f"cannot be run: {error}") from error
+        file.seek(0)
+        output = file.read().decode(locale.getpreferredencoding(False), "surrogateescape")
     properties = dict(line.strip().partition(" = ")[::2] for line in output.splitlines())
     if ran.returncode != 0 or "java.home" not in properties:
         raise StartError(f"did not start with the options {list(options)}:\n{output.strip()}")

@@ -24,9 +24,13 @@ pub const JVM_IN_JAVA_HOME: &str = r"bin\server\jvm.dll";
 pub unsafe fn open(path: &Path) -> Result<Library, String> {
     let flags = LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
     let whole = path::absolute(path).map_err(|error| error.to_string())?;
+    // Windows has the same words for this and for a missing DLL that the library needs.
+    if !whole.is_file() {
+        return Err(format!("{}: No such file", path.display()));
+    }
     // SAFETY: the caller's promise.
     let library = unsafe { Library::load_with_flags(&whole, flags) }
-        .map_err(|error| format!("{}: {}", path.display(), describe(error)))?;
+        .map_err(|error| format!("it or a DLL that it needs is refused: {}", describe(error)))?;
     library.pin().map_err(describe)?;
     Ok(library)
 }

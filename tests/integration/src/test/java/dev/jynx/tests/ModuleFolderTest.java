@@ -306,9 +306,7 @@ class ModuleFolderTest extends PythonTestBase {
 
     assertClash(() -> open(b), inA, "extension module");
     // Windows lets a loaded library be moved, but not replaced.
-    Files.move(inA, Files.createTempFile("jynx-loaded", null), StandardCopyOption.REPLACE_EXISTING)
-        .toFile()
-        .delete();
+    Files.move(inA, root.resolve("loaded"));
     Files.move(write(root, "rebuilt", "other"), inA);
     assertClash(() -> open(a), inA, "extension module");
   }
