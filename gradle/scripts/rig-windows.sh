@@ -111,6 +111,6 @@ gradle_tests() {
     >"$gathered/classes/plugin-under-test-metadata.properties"
   cp "$windows_venv/Lib/site-packages/bin/uv.exe" "$windows_venv/Scripts"
   python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$executable" --fixtures "$out/fixtures" \
-    --results "$out/gradle-results" --slowdown "$slowdown" "${runner[@]}" \
+    --results "$out/gradle-results" --skips tests/rigs/windows-gradle.txt --slowdown "$slowdown" "${runner[@]}" \
     -- "${rig[@]}" "$java" "-Djynx.test.gradle=$(rig_path "$home")"
 }

@@ -135,10 +135,12 @@ class JynxPluginTest {
     project.configure("jynx { packages = ['fruit'] }");
     install();
     assertTrue(installed(project.directory, "seed.py").setExecutable(true));
-    project.gradle("distTar").build();
+    project.gradle("distTar", "distZip").build();
     Path target = Files.createDirectory(scratch.resolve("another machine"));
-    Subprocess.in(target, "tar", "xf", project.directory.resolve("build/distributions/app.tar"))
-        .output();
+    // Only tar keeps the modes, and Windows has none to keep.
+    Object unpack = Machine.IS_WINDOWS ? Subprocess.jdk("jar") : "tar";
+    String archive = "build/distributions/app." + (Machine.IS_WINDOWS ? "zip" : "tar");
+    Subprocess.in(target, unpack, "xf", project.directory.resolve(archive)).output();
     // Not the project itself, which Windows keeps in place for Gradle's daemon.
     for (String folder : List.of("build/jynx", "src/main/python")) {
       Files.move(project.directory.resolve(folder), scratch.resolve(folder.replace('/', '-')));
