@@ -49,6 +49,18 @@ def test_control_c_raises_once_and_leaves_no_interrupt(blocking):
     assert lines(run(source)) == ["interrupted"] * 2
 
 
+def test_interrupt_main_counts_as_control_c():
+    source = """
+        from _thread import interrupt_main
+        from java.lang import Thread
+        threading.Timer(0.5, interrupt_main).start()
+        try: Thread.sleep(10**6)
+        except KeyboardInterrupt: print('interrupted')
+        Thread.sleep(150)
+        """
+    assert lines(run(source)) == ["interrupted"]
+
+
 @needs_posix
 def test_handlers_streams_and_limits_are_as_before():
     source = """

@@ -49,6 +49,15 @@ static SIGNAL: Guard = Guard {
     original: OnceCell::new(),
 };
 
+static INTERRUPT_MAIN: Guard = Guard {
+    module: c"_thread",
+    function: c"interrupt_main",
+    flags: ffi::METH_VARARGS,
+    stand_in: interrupt_main as _,
+    init: OnceCell::new(),
+    original: OnceCell::new(),
+};
+
 /// # Safety
 /// CPython must not be initialised yet.
 pub unsafe fn guard() {
@@ -69,7 +78,7 @@ pub unsafe fn guard() {
 
 /// As [`guard`], for an interpreter that is running.
 pub fn guard_running(py: Python<'_>) -> PyResult<()> {
-    for guard in [&ENABLE, &SIGNAL] {
+    for guard in [&ENABLE, &SIGNAL, &INTERRUPT_MAIN] {
         let module = py.import(guard.module.to_string_lossy())?;
         // SAFETY: the thread is attached, and a built-in module's definition is static.
         unsafe { guard.replace_in(ffi::PyModule_GetDef(module.as_ptr())) };
@@ -180,5 +189,19 @@ unsafe extern "C" fn signal(
             signals::relay(number);
         }
         previous
+    }
+}
+
+/// `_thread.interrupt_main`, which is a notebook's Ctrl-C on Windows. No handler sees it.
+unsafe extern "C" fn interrupt_main(
+    module: *mut PyObject,
+    arguments: *mut PyObject,
+) -> *mut PyObject {
+    // SAFETY: CPython calls this attached, with the original's arguments, which are a tuple.
+    unsafe {
+        if ffi::PyTuple_Size(arguments) == 0 && !fork::is_child() {
+            super::control_c::count_press();
+        }
+        INTERRUPT_MAIN.original::<ffi::PyCFunction>()(module, arguments)
     }
 }

@@ -57,22 +57,32 @@ fn tell_listener(py: Python<'_>) {
 
 /// Called by the signal's handler: on the main thread, or on one that Python does not know.
 fn pressed() {
-    extern "C" fn answered(_: *mut c_void) -> c_int {
-        UNANSWERED.store(0, Ordering::Release);
-        Python::try_attach(tell_listener);
-        0
-    }
     // SAFETY: the check only reads. A detached thread does not hold the lock of the pending calls.
     unsafe {
-        if let Some(watcher) = WATCHER.get()
-            && ffi::PyGILState_Check() == 0
-        {
-            if UNANSWERED.fetch_add(1, Ordering::AcqRel) == 0
-                && ffi::Py_AddPendingCall(Some(answered), ptr::null_mut()) != 0
-            {
-                UNANSWERED.store(0, Ordering::Release);
-            }
-            watcher.unpark();
+        if ffi::PyGILState_Check() == 0 {
+            count_press();
         }
     }
+}
+
+/// # Safety
+/// This thread must not hold the lock of CPython's pending calls.
+pub(super) unsafe fn count_press() {
+    extern "C" fn answered(_: *mut c_void) -> c_int {
+        UNANSWERED.store(0, Ordering::Release);
+        // A further press may raise in the listener, and must reach the code that was running.
+        let tell = |py: Python<'_>| LISTENER.wait().call0(py).map_err(|error| error.restore(py));
+        match Python::try_attach(|py| tell(py).is_ok()) {
+            Some(false) => -1,
+            _ => 0,
+        }
+    }
+    let Some(watcher) = WATCHER.get() else { return };
+    if UNANSWERED.fetch_add(1, Ordering::AcqRel) == 0
+        // SAFETY: the caller's promise.
+        && unsafe { ffi::Py_AddPendingCall(Some(answered), ptr::null_mut()) } != 0
+    {
+        UNANSWERED.store(0, Ordering::Release);
+    }
+    watcher.unpark();
 }
