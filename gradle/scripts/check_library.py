@@ -36,7 +36,7 @@ def check_linux(binary: Any, processor: str, of_python: set[str], _: bytes) -> I
     if binary.header.machine_type.name.lower() != processor:
         yield f"it is for {binary.header.machine_type.name}"
     yield from foreign(binary.libraries)
-    for symbol in binary.imported_symbols:
+    for symbol in (it for it in binary.dynamic_symbols if it.name and it.shndx == 0):
         if symbol.has_version and symbol.symbol_version.has_auxiliary_version:
             version = symbol.symbol_version.symbol_version_auxiliary.name
             if list(map(int, re.findall(r"\d+", version))) > OLDEST_GLIBC:
@@ -112,6 +112,7 @@ def problems(platform: str, library: Path, libpython: str | None) -> Iterator[st
 
 
 def main(platform: str, library: str, libpython: str | None = None) -> None:
+    lief.logging.disable()
     if found := list(problems(platform, Path(library), libpython)):
         sys.exit("\n".join(f"{library}: {problem}" for problem in found))
 

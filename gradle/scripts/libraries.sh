@@ -7,6 +7,7 @@ declare -A conda_platforms=([linux-x86_64]=linux-64 [linux-aarch64]=linux-aarch6
 # find_foreign_libpython PLATFORM VERSION: prints the file that exports that Python's symbols.
 find_foreign_libpython() {
   local name=symbols-$1-$2 file
+  local -x CONDA_OVERRIDE_OSX=15
   conda_forge_install "$name" --no-deps --platform "${conda_platforms[$1]}" "$(python_package "$2")" || return
   # A Python that has no shared library exports them from its executable.
   for file in "$tool_cache/$name"/{lib/libpython$2.{so.1.0,dylib},python${2/./}.dll,bin/python$2}; do
