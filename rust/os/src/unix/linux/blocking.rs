@@ -1,7 +1,7 @@
 //! Has the threads that exist block signals, so that the kernel gives them to the calling thread.
 
 use std::ffi::c_void;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, process, thread};
 
@@ -14,7 +14,7 @@ const MESSENGER: c_int = libc::SIGURG;
 /// For threads that block the messenger, and so never answer.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-static LAST_TO_ANSWER: AtomicI32 = AtomicI32::new(0);
+static ANSWERS: AtomicUsize = AtomicUsize::new(0);
 
 /// A thread's mask can only be changed by that thread, so each is sent a signal.
 pub fn block_signals_on_other_threads() {
@@ -29,19 +29,19 @@ pub fn block_signals_on_other_threads() {
     unsafe { signals::set_action(MESSENGER, &action) };
 
     let deadline = Instant::now() + PATIENCE;
-    let mut told = vec![own_task()];
-    // A thread may start another before its own turn comes.
-    while let Some(task) = tasks().find(|task| !told.contains(task))
-        && Instant::now() < deadline
-    {
-        told.push(task);
-        let mut is_alive = send(task, MESSENGER);
-        while is_alive
-            && LAST_TO_ANSWER.load(Ordering::Acquire) != task
-            && Instant::now() < deadline
-        {
+    let mut told = Vec::new();
+    // A thread may start another before it has answered.
+    while Instant::now() < deadline {
+        let known = told.len();
+        let new =
+            Vec::from_iter(tasks().filter(|task| *task != own_task() && !told.contains(task)));
+        told.extend(new.into_iter().filter(|&task| send(task, MESSENGER)));
+        if told.len() == known {
+            break;
+        }
+        let alive = || told.iter().filter(|&&task| send(task, 0)).count();
+        while ANSWERS.load(Ordering::Acquire) < alive() && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(10));
-            is_alive = send(task, 0);
         }
     }
     if Instant::now() >= deadline {
@@ -63,7 +63,7 @@ extern "C" fn block_on_return(_: c_int, _: *mut libc::siginfo_t, context: *mut c
             }
         }
     }
-    LAST_TO_ANSWER.store(own_task(), Ordering::Release);
+    ANSWERS.fetch_add(1, Ordering::Release);
 }
 
 fn tasks() -> impl Iterator<Item = pid_t> {
