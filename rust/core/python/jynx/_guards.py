@@ -19,7 +19,7 @@ _BYTES_A_LEVEL = 5 * 1024
 
 def install() -> None:
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=_after_fork)
+        os.register_at_fork(before=_before_fork, after_in_child=_after_fork)
     _fit_new_threads(sys.getrecursionlimit())
     if sys.version_info < (3, 13):
         sys.meta_path.insert(0, _ThreadingFinder())
@@ -37,6 +37,14 @@ class _InterpretersFinder:
             from jynx import _subinterpreters
 
             _subinterpreters.install()
+
+
+def _before_fork() -> None:
+    """A child would wait for ever for a module that another thread was importing at the fork.
+
+    These are what it ends with. They need `gc`, which the reaper may be importing at any time.
+    """
+    __import__("jynx", fromlist=["_ending", "_exit"])
 
 
 def _after_fork() -> None:

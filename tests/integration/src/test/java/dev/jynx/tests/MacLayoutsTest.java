@@ -31,6 +31,7 @@ class MacLayoutsTest {
       settings["MULTIARCH"] = "darwin"
       for name in "exec_prefix", "LIBDIR", "PYTHONFRAMEWORK", "LDLIBRARY":
           settings[name] = os.environ["MAC_" + name]
+      sysconfig.get_config_var = settings.get
       sys.platform, sys.platlibdir = "darwin", "lib"
       sys.base_prefix = sys.base_exec_prefix = os.environ["MAC_PREFIX"]
       sys.version_info = (3, 14, 0)
