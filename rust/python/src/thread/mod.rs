@@ -16,7 +16,6 @@ mod switch;
 use std::cell::Cell;
 use std::io;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -59,7 +58,17 @@ pub trait Server {
 /// Python's frames cannot be unwound, so a panic in `action` ends the process.
 #[inline(always)]
 fn without_unwinding<R>(action: impl FnOnce() -> R) -> R {
-    catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|_| std::process::abort())
+    struct Abort;
+    impl Drop for Abort {
+        fn drop(&mut self) {
+            std::process::abort();
+        }
+    }
+    // Not `catch_unwind`, which may put the action behind a call and its arguments in memory.
+    let on_unwinding = Abort;
+    let result = action();
+    std::mem::forget(on_unwinding);
+    result
 }
 
 /// # Safety
