@@ -13,7 +13,8 @@ CARGO_RESULT = re.compile(r"^test result: \w+\. (\d+) passed; (\d+) failed; (\d+
 
 
 def count_junit(report: Path) -> Counter[str]:
-    suite = ElementTree.parse(report).getroot().attrib
+    # pytest wraps its one suite in another element.
+    suite = next(ElementTree.parse(report).iter("testsuite")).attrib
     failed = int(suite["failures"]) + int(suite["errors"])
     skipped = int(suite["skipped"])
     return Counter(passed=int(suite["tests"]) - failed - skipped, failed=failed, skipped=skipped)
