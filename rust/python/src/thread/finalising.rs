@@ -3,7 +3,7 @@
 //! Each stands still for good when it next wants the GIL, as CPython's own daemons do from 3.14 on.
 //! Earlier versions end such a thread, which would unwind Jynx's frames without the GIL.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use jynx_os::stack::Stack;
@@ -12,6 +12,8 @@ use pyo3::Python;
 static IS_EXPECTED: AtomicBool = AtomicBool::new(false);
 /// Making a thread's state would crash afterwards, so whoever makes one holds this meanwhile.
 static HAS_BEGUN: RwLock<bool> = RwLock::new(false);
+/// The thread that will finalise CPython, or zero.
+static FINALISER: AtomicU64 = AtomicU64::new(0);
 
 /// Must be called before any thread crosses.
 pub fn expect_finalising() {
@@ -19,7 +21,16 @@ pub fn expect_finalising() {
 }
 
 pub fn begin_finalising(py: Python<'_>) {
+    FINALISER.store(super::ident(), Ordering::Relaxed);
     py.detach(|| *HAS_BEGUN.write().unwrap_or_else(PoisonError::into_inner) = true);
+}
+
+/// For a thread that finds the JVM gone. An exception would only have a daemon print its trace.
+#[cold]
+pub(super) fn stand_still_unless_finaliser(py: Python<'_>) {
+    if ![0, super::ident()].contains(&FINALISER.load(Ordering::Relaxed)) {
+        py.detach(|| drop(wait_for_admission()));
+    }
 }
 
 /// Never returns once finalising has begun.

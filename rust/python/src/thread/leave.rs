@@ -215,6 +215,7 @@ pub unsafe fn ask(py: Python<'_>, question: Question, on_answer: impl Fn(i64)) -
         let thread = current_or_adopted()
             .map_err(|_| PyReferenceError::new_err("a thread that is ending cannot call Java"))?;
         if HOST_IS_GONE.load(Ordering::Relaxed) {
+            super::finalising::stand_still_unless_finaliser(py);
             return Err(PyReferenceError::new_err(
                 "this process has no running JVM: it is a forked child, or it is exiting",
             ));
