@@ -9,9 +9,6 @@ import dev.jynx.internal.wire.Natives;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.ByteBuffer;
-import java.util.concurrent.CountDownLatch;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,7 +40,7 @@ class NativeLayerTest extends PythonTestBase {
   @Test
   @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux limits a process's addresses")
   void aFallbackIsLogged() throws Exception {
-    ChildJvm jvm = ChildJvm.of(Logging.class).options("-Xmx256m");
+    ChildJvm jvm = ChildJvm.of(OutputTest.Logging.class).options("-Xmx256m");
     jvm.withoutEnv("LC_ALL").withoutEnv("LC_CTYPE").env("LANG", "C");
 
     String events = jvm.under("prlimit", "--as=17179869184").output();
@@ -92,26 +89,6 @@ class NativeLayerTest extends PythonTestBase {
       for (int i = 0; i < views.length; i++) {
         views[i] = Natives.viewMemory(address, 0);
       }
-    }
-  }
-
-  /** Prints the core's events, as far as one of its own. */
-  static final class Logging {
-    private static final Logger LOGGER = Logger.getLogger("dev.jynx");
-
-    public static void main(String[] arguments) throws InterruptedException {
-      CountDownLatch logged = new CountDownLatch(1);
-      LOGGER.setLevel(Level.FINE);
-      LOGGER.setFilter(
-          event -> {
-            System.out.println(event.getMessage());
-            if (event.getMessage().contains("started CPython")) {
-              logged.countDown();
-            }
-            return false;
-          });
-      Python.start().close();
-      logged.await();
     }
   }
 }
