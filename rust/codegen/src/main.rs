@@ -30,8 +30,10 @@ fn classes(crates: &Path) -> Result<Vec<Class>> {
     let types = crates.join("core/src/types");
     let entries = entries::read(|module| Source::open(&types.join(module).with_extension("rs")))?;
     let constants = constants::read(&Source::open_crates(crates)?)?.0;
-    let natives =
-        |name: &str| natives::declarations(&Source::open_all(vec![crates.join(name).join("src")])?);
+    let natives = |names: &[&str]| {
+        let folders = names.iter().map(|name| crates.join(name).join("src"));
+        natives::declarations(&Source::open_all(folders.collect())?)
+    };
     let mut classes = vec![
         Class {
             package: java::API,
@@ -57,16 +59,16 @@ fn classes(crates: &Path) -> Result<Vec<Class>> {
         Class {
             package: java::WIRE,
             name: "Natives".into(),
-            summary: "The core's entry points.",
+            summary: "The core's entry points, and those that need no Python.",
             is_public: true,
-            members: natives("core")?,
+            members: natives(&["core", "natives"])?,
         },
         Class {
             package: java::START,
             name: "LoaderNatives".into(),
             summary: "The loader library's entry points.",
             is_public: false,
-            members: natives("loader")?,
+            members: natives(&["loader"])?,
         },
     ];
     classes.extend(constants.into_iter().map(|(name, members)| Class {

@@ -37,15 +37,15 @@ const _: () = assert!(
         && offset_of!(Shared, locals) == wire::LOCALS_AT
         && offset_of!(Shared, spare) == wire::SPARE_AT
         && offset_of!(Shared, moves) == wire::MOVES_AT
-        && size_of::<Shared>() == wire::SHARED_BYTES
+        && offset_of!(Context, frame) == jynx_natives::SHARED_BYTES
 );
 
 #[repr(C)]
 pub struct Context {
     pub shared: Shared,
+    pub frame: Frame,
     /// A virtual thread could move to another carrier if a call returned to it half-way.
     pub is_virtual: bool,
-    pub frame: Frame,
     pub host: &'static Host,
     pub activity: Activity,
 }

@@ -1,4 +1,4 @@
-//! The native methods of Java's `Natives`, apart from those in [`crate::buffers::natives`].
+//! The native methods of Java's `Natives`, apart from those that need no Python.
 //!
 //! Each declaration, with its doc comment, is also Java's. A failure inside an operation travels in
 //! its reply. Only one that leaves no way to reply is thrown.
@@ -11,21 +11,23 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 use std::time::Duration;
 
 use jynx_jvm::{
-    Class, DirectBuffer, EnvUnowned, Exception, JClass, Object, Result, Runnable, StaticMethod,
+    Class, Element, EnvUnowned, Exception, JClass, Object, Result, Runnable, StaticMethod,
     UpcallError, native_methods,
 };
-use jynx_os::{libraries, memory};
+use jynx_natives::refuse;
+use jynx_os::libraries;
 use jynx_python::locals::Locals;
 use jynx_python::startup::MainThread;
 use jynx_python::thread;
 use jynx_typemap::FrameError;
 
+use crate::buffers::Job;
 use crate::context::Context;
 use crate::error::describe_panic;
 use crate::global::RUNTIME;
-use crate::server::{Operations, WHY_ABANDONED};
-use crate::wire::Unanswered;
-use crate::{buffers, exit, startup};
+use crate::java::Way;
+use crate::server::Operations;
+use crate::{exit, startup};
 
 /// Called by the loader, once for each class loader that has a copy of Jynx.
 ///
@@ -36,16 +38,12 @@ pub unsafe extern "C" fn jynx_core_register(env: EnvUnowned<'_>, natives: JClass
     // SAFETY: Java passes only the addresses that the core gave it, and keeps each alive for the
     // call. A frame keeps its context open, and the thread that asks about another's context is the
     // one that closes contexts. It gives up a context or a thread's locals once, after their thread.
-    unsafe { jynx_jvm::register(env, natives, &[NATIVES, buffers::natives::NATIVES]) }
-}
-
-#[cold]
-fn refuse(error: FrameError) -> Exception {
-    let message = error.to_string();
-    match error {
-        FrameError::TooLarge => Exception::new(c"dev/jynx/ConversionException", message),
-        FrameError::OutOfMemory => Exception::out_of_memory(message),
-        FrameError::Malformed => Exception::illegal_state(message),
+    unsafe {
+        jynx_jvm::register(
+            env,
+            natives,
+            &[&[NATIVES], &jynx_natives::TABLES[..]].concat(),
+        )
     }
 }
 
@@ -74,7 +72,7 @@ native_methods!(
     /// calls that class's `static long upcall(long)`, sooner if the class is never unloaded.
     fn add_host(answering: Class<'_>, is_permanent: bool) -> Result<i32> {
         let upcall = StaticMethod::find(&answering, "upcall")?;
-        Ok(RUNTIME.hosts.add(&RUNTIME, upcall, is_permanent) as i32)
+        Ok(RUNTIME.hosts.add(&RUNTIME, Way::Jni(upcall), is_permanent) as i32)
     }
 
     fn open_context(host: i32, is_virtual_thread: bool) -> Result<Arc<Context>> {
@@ -85,26 +83,6 @@ native_methods!(
 
     fn close_context(context: Arc<Context>) {
         drop(context);
-    }
-
-    fn view(context: &Context) -> DirectBuffer {
-        let (base, length) = context.frame.memory();
-        // SAFETY: Java's frame keeps its context open, and takes a new view when the memory moves.
-        unsafe { DirectBuffer::new(base, length) }
-    }
-
-    /// Makes room above `top`, and returns how often the frame has moved.
-    fn grow(context: &Context, top: i32, extra: i32) -> Result<i32> {
-        let frame = &context.frame;
-        frame.set_top(top as usize).map_err(refuse)?;
-        frame.reserve(extra as usize).map_err(refuse)?;
-        Ok(frame.moves() as i32)
-    }
-
-    /// Gives back the memory of large messages, and returns how often the frame has moved.
-    fn trim(context: &Context) -> i32 {
-        context.frame.trim();
-        context.frame.moves() as i32
     }
 
     /// Runs the request in the span, and writes the reply above it. Returns how often the frame has
@@ -129,14 +107,10 @@ native_methods!(
         unsafe { thread::answer(answer) }.cast_signed()
     }
 
-    /// Throws the exception for one of the reasons in `Unanswered`.
-    fn throw_unanswered(reason: i32) -> Result<()> {
-        Err(match Unanswered::numbered(reason as u8) {
-            Some(Unanswered::TooLarge) => refuse(FrameError::TooLarge),
-            Some(Unanswered::OutOfMemory) => refuse(FrameError::OutOfMemory),
-            Some(Unanswered::Abandoned) => Exception::illegal_state(WHY_ABANDONED),
-            _ => refuse(FrameError::Malformed),
-        })
+    /// Runs the core's job of bringing an array and its copy into step.
+    fn sync_array(primitives: Object<'_>, element: i32, job: &Job<'_>) -> Result<()> {
+        // SAFETY: Java passes a primitive array, and the number of its own element type.
+        job.run(&unsafe { primitives.into_array(Element::numbered(element)) })
     }
 
     /// Chooses the size of the stacks that Python runs on, or none, unless CPython has started.
@@ -148,19 +122,6 @@ native_methods!(
     #[expect(clippy::boxed_local, reason = "the box is what Java gives up")]
     fn orphan_locals(address: Box<Locals>) {
         RUNTIME.orphans.add(*address);
-    }
-
-    /// Runs the action above a native frame, which keeps a virtual thread on its carrier.
-    fn run_pinned(action: Runnable<'_>) -> Result<()> {
-        action.run()
-    }
-
-    /// Enters or exits a monitor, which stays that way when this returns.
-    fn monitor(object: Object<'_>, enter: bool) -> Result<()> {
-        match enter {
-            true => object.enter_monitor(),
-            false => object.exit_monitor(),
-        }
     }
 
     /// Reads a `Py_ssize_t` without taking the GIL. The caller keeps its object alive.
@@ -212,21 +173,6 @@ native_methods!(
 
     fn is_free_threaded() -> bool {
         cfg!(Py_GIL_DISABLED)
-    }
-
-    /// Returns 0 if the system does not say.
-    fn resident_bytes() -> i64 {
-        memory::resident_bytes().unwrap_or(0) as i64
-    }
-
-    /// Gives the memory that `malloc` has free back to the system.
-    fn return_free_memory() {
-        memory::return_free();
-    }
-
-    /// Collects the Java heap, even if `System.gc()` is disabled.
-    fn force_collection() -> Result<()> {
-        jynx_jvm::force_collection()
     }
 
     /// The oldest event that the core has queued, or null.

@@ -30,6 +30,11 @@ fn run_owed_handlers() {
         return;
     };
     thread::mark_host_gone();
+    run_handlers(limit);
+}
+
+/// Returns when they have run, or when the time is up.
+pub fn run_handlers(limit: Duration) {
     let (done, wait) = mpsc::channel();
     let handlers = move |py: Python<'_>| {
         let run =

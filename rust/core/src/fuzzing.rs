@@ -36,9 +36,11 @@ pub unsafe extern "C" fn jynx_fuzz_decoder(input: *const u8, length: usize) {
             MainThread::Own,
         )
         .expect("CPython");
-        RUNTIME
-            .hosts
-            .add(&RUNTIME, StaticMethod::without_jvm(), true);
+        RUNTIME.hosts.add(
+            &RUNTIME,
+            crate::java::Way::Jni(StaticMethod::without_jvm()),
+            true,
+        );
     });
     // SAFETY: the caller's promise.
     if let [count, message @ ..] = unsafe { std::slice::from_raw_parts(input, length) } {

@@ -36,6 +36,7 @@ mod server;
 mod startup;
 mod types;
 mod wire;
+mod worker;
 
 /// What every file that declares or uses entries needs.
 mod prelude {

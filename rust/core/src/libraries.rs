@@ -95,6 +95,7 @@ fn protect_stacks(py: Python<'_>) -> PyResult<()> {
     // The linker changes the stacks only once.
     static ARE_EXECUTABLE: AtomicBool = AtomicBool::new(false);
     if !fork::is_child()
+        && !crate::worker::is_one()
         && let Some(library) = libraries::with_executable_stack()
         && !ARE_EXECUTABLE.swap(true, Ordering::Relaxed)
     {

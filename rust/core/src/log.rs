@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use tracing::{Level, Metadata};
 use tracing_subscriber::fmt::MakeWriter;
@@ -11,7 +11,11 @@ use tracing_subscriber::fmt::MakeWriter;
 const MAX_QUEUED: usize = 1024;
 
 /// Each line starts with the first letter of its level.
-pub struct Log(Mutex<VecDeque<String>>);
+pub struct Log {
+    queue: Mutex<VecDeque<String>>,
+    /// In a worker, what sends a line to the JVM.
+    sender: OnceLock<fn(&str)>,
+}
 
 struct ToQueue(&'static Log);
 
@@ -21,7 +25,9 @@ impl io::Write for Event {
     /// The formatter writes a whole event at once.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let line = [&self.0.as_str()[..1], String::from_utf8_lossy(bytes).trim()].concat();
-        if let Ok(mut queue) = self.1.0.lock() {
+        if let Some(send) = self.1.sender.get() {
+            send(&line);
+        } else if let Ok(mut queue) = self.1.queue.lock() {
             if queue.len() == MAX_QUEUED {
                 queue.pop_front();
             }
@@ -49,7 +55,10 @@ impl MakeWriter<'_> for ToQueue {
 
 impl Log {
     pub const fn new() -> Self {
-        Self(Mutex::new(VecDeque::new()))
+        Self {
+            queue: Mutex::new(VecDeque::new()),
+            sender: OnceLock::new(),
+        }
     }
 
     /// Has the process's events come here.
@@ -64,7 +73,11 @@ impl Log {
             .try_init();
     }
 
+    pub fn send_with(&self, send: fn(&str)) {
+        let _ = self.sender.set(send);
+    }
+
     pub fn next_line(&self) -> Option<String> {
-        self.0.lock().ok()?.pop_front()
+        self.queue.lock().ok()?.pop_front()
     }
 }

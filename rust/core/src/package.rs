@@ -38,6 +38,7 @@ pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult
     crate::libraries::install(native)?;
     types::name_iterator_type(native)?;
     crate::python_host::install(native)?;
+    crate::worker::install(native)?;
     // The registry imports nothing, and most builtin types are named here.
     py.import(types::BUILTIN_TYPES_MODULE).map(drop)
 }

@@ -15,6 +15,11 @@ static HAS_JVM: AtomicBool = AtomicBool::new(false);
 #[pymodule(gil_used = false)]
 fn _native(native: &Bound<'_, PyModule>) -> PyResult<()> {
     thread::expect_finalising();
+    // A JVM tells its worker the size, which must be settled before the module is filled.
+    let options = native.py().import("sys")?.getattr("_xoptions")?;
+    if let Ok(bytes) = options.get_item("jynx_stack_bytes") {
+        thread::set_stack_bytes(bytes.extract::<&str>()?.parse()?);
+    }
     startup::adopt(native)
 }
 
@@ -25,10 +30,10 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(leave_jvm, native)?)
 }
 
-/// Whether this process has a JVM, or had one before it forked.
+/// Whether this process has a JVM or works for one, or had one before it forked.
 #[pyfunction]
 fn is_started() -> bool {
-    startup::is_embedded() || HAS_JVM.load(Ordering::Acquire)
+    startup::is_embedded() || crate::worker::is_one() || HAS_JVM.load(Ordering::Acquire)
 }
 
 #[pyfunction]

@@ -2,6 +2,7 @@
 //!
 //! A call's word has the frame's count of moves in its high half, and the reply's end in its low.
 
+use jynx_natives::Unanswered;
 use jynx_python::thread::{self, Turn, Words};
 use jynx_typemap::{FrameError, split_trailer};
 use pyo3::Python;
@@ -9,11 +10,7 @@ use pyo3::Python;
 use crate::context::Context;
 use crate::ops::{self, Request};
 use crate::process;
-use crate::wire::{UNANSWERED, Unanswered};
-
-pub const WHY_ABANDONED: &str = "This call into Python was abandoned: its greenlet switched away, \
-    and a call into Java that began earlier had to return. A thread's Java calls must end in the \
-    reverse of the order in which they began, so do not switch greenlets inside a Java callback.";
+use crate::wire::UNANSWERED;
 
 pub struct Operations;
 
@@ -68,7 +65,7 @@ const fn unanswered(reason: Unanswered) -> u64 {
 }
 
 #[inline(always)]
-fn word_for(context: &Context, served: Result<(), FrameError>) -> u64 {
+pub fn word_for(context: &Context, served: Result<(), FrameError>) -> u64 {
     match served {
         Ok(()) => u64::from(context.frame.moves()) << 32 | context.frame.top() as u64,
         Err(FrameError::TooLarge) => unanswered(Unanswered::TooLarge),

@@ -96,9 +96,6 @@ pub const SPARE_AT: usize = 40;
 /// A spare context's count of moves.
 #[doc(alias = "java:ContextLayout")]
 pub const MOVES_AT: usize = 48;
-/// How much of a context Java may use.
-#[doc(alias = "java:ContextLayout")]
-pub const SHARED_BYTES: usize = 56;
 
 /// Declares an enum whose members Java sees as the constants of a class of the same name.
 macro_rules! shared_enums {
@@ -131,6 +128,7 @@ macro_rules! shared_enums {
         )+
     };
 }
+pub(crate) use shared_enums;
 
 shared_enums! {
     /// What Java asks of Python. The operands are listed; keywords' names come last.
@@ -149,6 +147,8 @@ shared_enums! {
         GetItem,
         /// object
         Length,
+        /// object, an offset among its mirrored fields. Gives that word, for Java in another process.
+        ReadField,
         /// mapping, key. Absent if there is no such key, which is never inserted.
         Lookup,
         /// object. Absent if it stays wrapped.
@@ -199,21 +199,22 @@ shared_enums! {
 
     /// What Python asks of Java. Each has a number as its target, and operands.
     Upcall {
-        /// a graph's address and bytes, whether to collect. Gives the exposed nodes that died.
+        /// a graph's bytes, whether to collect. Gives the exposed nodes that died.
         Weaken,
         /// handle
         Strengthen,
         /// a `Synchronise` step, and above it the depth of the operation whose arguments are meant
         Synchronise,
-        /// Python has raised the interrupt that Java's thread was given.
+        /// for each stack frame a function, a file and a line. Python has raised Java's interrupt there.
         Interrupted,
         /// namespace; whether to stderr, text, whether to flush
         Write,
-        /// array or direct buffer. Gives its format, its size and any address, and holds any arena.
+        /// array or direct buffer. Gives its format, its size, and its address or else what to copy.
+        /// It holds any arena of an address.
         DescribeMemory,
         /// a buffer whose arena `DescribeMemory` holds
         ReleaseMemory,
-        /// array, the address of a `Job` for it and its copy
+        /// what is copied, the address of a `Job` for it and its copy
         SyncArray,
         /// a view's slot and a member's number; any receiver, arguments
         Call,
@@ -304,15 +305,6 @@ shared_enums! {
     Opening {
         Own,
         Spare,
-    }
-
-    /// Why a call has no reply. It is in the high half of a word whose low half is zero.
-    Unanswered {
-        TooLarge,
-        OutOfMemory,
-        Malformed,
-        /// A call that another greenlet made earlier had to return first.
-        Abandoned,
     }
 
     /// What a word of a direct call holds.

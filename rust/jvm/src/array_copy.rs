@@ -10,7 +10,7 @@ use std::ptr;
 use jynx_os::memory::{are_equal, page_bytes};
 use jynx_os::write_watch::WriteWatch;
 
-use crate::{Array, Element, Result};
+use crate::{Elements, Result};
 
 /// Equal stretches are passed over this many bytes at a time.
 const BLOCK: usize = 512;
@@ -117,16 +117,16 @@ impl ArrayCopy {
         assert!(self.is_loaded && items.start <= items.end && items.end <= self.count);
     }
 
-    fn require_shape(&self, array: &Array<'_>) {
-        assert!(array.element().bytes() == self.item_bytes && array.length() == self.count);
+    fn require_shape(&self, array: &dyn Elements) {
+        assert!(array.item_bytes() == self.item_bytes && array.length() == self.count);
     }
 
-    pub fn load(&mut self, array: &Array<'_>) -> Result<()> {
+    pub fn load(&mut self, array: &dyn Elements) -> Result<()> {
         self.require_shape(array);
         let ([copy, snapshot], bytes) = (self.sides(0), self.count * self.item_bytes);
         // SAFETY: the array and both sides have that many bytes.
         unsafe {
-            array.object().copy_bytes(0..bytes, copy)?;
+            array.read(0..bytes, copy)?;
             ptr::copy_nonoverlapping(copy, snapshot, bytes);
         }
         self.is_loaded = true;
@@ -157,7 +157,7 @@ impl ArrayCopy {
     }
 
     /// Writes the copy's changes among these elements into the array.
-    pub fn store(&mut self, array: &Array<'_>, items: Range<usize>) {
+    pub fn store(&mut self, array: &dyn Elements, items: Range<usize>) {
         self.require_shape(array);
         self.require_items(&items);
         let store = |items: Range<usize>| {
@@ -172,17 +172,14 @@ impl ArrayCopy {
         }
     }
 
-    unsafe fn store_as<T: Copy + Eq>(&self, array: &Array<'_>, items: Range<usize>) {
+    unsafe fn store_as<T: Copy + Eq>(&self, array: &dyn Elements, items: Range<usize>) {
         let [copy, snapshot] = self.sides::<T>(items.start);
         // SAFETY: a run is among the items, which the array and both sides have.
         unsafe {
             each_difference([copy, snapshot], items.len(), |run| {
                 let (first, start) = (snapshot.add(run.start), items.start + run.start);
                 ptr::copy_nonoverlapping(copy.add(run.start), first, run.len());
-                match array.element() {
-                    Element::Boolean => array.set_booleans(start, run.len(), first.cast()),
-                    _ => array.set_region(start, run.len(), first.cast()),
-                }
+                array.write(start, run.len(), first.cast());
             });
         }
     }
@@ -191,7 +188,7 @@ impl ArrayCopy {
     /// changed. Such an element takes the array's value, unless `copy_is_later`.
     pub fn refresh(
         &mut self,
-        array: &Array<'_>,
+        array: &dyn Elements,
         items: Range<usize>,
         copy_is_later: bool,
     ) -> Result<Option<usize>> {
@@ -203,7 +200,7 @@ impl ArrayCopy {
 
     unsafe fn refresh_as<T: Copy + Eq>(
         &self,
-        array: &Array<'_>,
+        array: &dyn Elements,
         items: Range<usize>,
         copy_is_later: bool,
     ) -> Result<Option<usize>> {
@@ -218,7 +215,7 @@ impl ArrayCopy {
             let [copy, snapshot] = self.sides::<T>(start);
             // SAFETY: the window, the array and both sides have the elements from `start` to `end`.
             unsafe {
-                array.object().copy_bytes(bytes, present.cast())?;
+                array.read(bytes, present.cast())?;
                 each_difference([present, snapshot], end - start, |run| {
                     for at in run {
                         let (javas, ours) = (*present.add(at), *copy.add(at));

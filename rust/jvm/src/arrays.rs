@@ -85,30 +85,73 @@ impl<'call> Object<'call> {
         }
     }
 
-    /// Overwrites the first `length` bytes, faster than [`Array::set_region`] does.
+    /// Overwrites these bytes, faster than [`Array::set_region`] does.
     ///
     /// # Safety
-    /// It must be a primitive array of that size that no other thread has, and `source` must hold
+    /// It must be a primitive array that has them and that no other thread has. `source` must hold
     /// that many bytes of valid elements.
-    pub unsafe fn fill_bytes(&self, source: *const u8, length: usize) -> Result<()> {
+    pub unsafe fn fill_bytes(&self, bytes: Range<usize>, source: *const u8) -> Result<()> {
         // SAFETY: the caller's promises.
-        unsafe { self.pinned(0, |first| first.copy_from_nonoverlapping(source, length)) }
+        unsafe {
+            self.pinned(0, |first| {
+                first
+                    .add(bytes.start)
+                    .copy_from_nonoverlapping(source, bytes.len())
+            })
+        }
     }
 }
 
-impl<'call> Array<'call> {
-    pub(crate) fn object(&self) -> &Object<'call> {
-        &self.object
+/// A Java array of primitives, in this process or in another.
+pub trait Elements {
+    fn item_bytes(&self) -> usize;
+
+    fn length(&self) -> usize;
+
+    /// # Safety
+    /// The array must have these bytes, and `target` must have the room.
+    unsafe fn read(&self, bytes: Range<usize>, target: *mut u8) -> Result<()>;
+
+    /// Sets `count` elements from `start` on, and touches no other. Any byte but 0 is `true`.
+    ///
+    /// # Safety
+    /// The array must have them, and `source` must hold as many.
+    unsafe fn write(&self, start: usize, count: usize, source: *const u8);
+
+    /// Returns when Java has all that was written.
+    fn flush(&self) {}
+}
+
+impl Elements for Array<'_> {
+    fn item_bytes(&self) -> usize {
+        self.element.bytes()
     }
 
-    pub fn element(&self) -> Element {
-        self.element
-    }
-
-    pub fn length(&self) -> usize {
+    fn length(&self) -> usize {
         let Object { caller, reference } = &self.object;
         // SAFETY: the env is this thread's, and the object is an array.
         unsafe { raw!(caller.env, GetArrayLength, reference.as_raw()) as usize }
+    }
+
+    unsafe fn read(&self, bytes: Range<usize>, target: *mut u8) -> Result<()> {
+        // SAFETY: the caller's promises.
+        unsafe { self.object.copy_bytes(bytes, target) }
+    }
+
+    unsafe fn write(&self, start: usize, count: usize, source: *const u8) {
+        // SAFETY: the caller's promises.
+        unsafe {
+            match self.element {
+                Element::Boolean => self.set_booleans(start, count, source),
+                _ => self.set_region(start, count, source),
+            }
+        }
+    }
+}
+
+impl Array<'_> {
+    pub fn element(&self) -> Element {
+        self.element
     }
 
     /// Sets `count` elements from `start` on, and touches no other.
@@ -142,7 +185,7 @@ impl<'call> Array<'call> {
     ///
     /// # Safety
     /// It must be a `boolean[]` that has the elements, and `source` must hold as many bytes.
-    pub(crate) unsafe fn set_booleans(&self, start: usize, count: usize, source: *const u8) {
+    unsafe fn set_booleans(&self, start: usize, count: usize, source: *const u8) {
         const CHUNK: usize = 256;
         let mut values = [false; CHUNK];
         for done in (0..count).step_by(CHUNK) {

@@ -113,6 +113,12 @@ impl<T> IntoJava for Arc<T> {
     }
 }
 
+impl<T> IntoJava for Box<T> {
+    fn into_java(self, _: Caller<'_>) -> Result<i64> {
+        Ok(Box::into_raw(self).expose_provenance() as i64)
+    }
+}
+
 /// Takes another reference to what Java owns one of.
 ///
 /// # Safety

@@ -19,7 +19,7 @@ mod shutdown;
 mod upcall;
 
 pub use array_copy::ArrayCopy;
-pub use arrays::{Array, Element};
+pub use arrays::{Array, Element, Elements};
 pub use collect::force_collection;
 pub use convert::{DirectBuffer, FromJava, IntoJava, JavaType, share};
 pub use declare::{Caller, Native, Register, register, register_on_load};

@@ -82,10 +82,10 @@ impl<'call> Class<'call> {
         unsafe { JClass::kind_from_raw(self.reference.as_raw()) }
     }
 
-    /// Has another library bind this class's native methods.
+    /// Has a library bind this class's native methods.
     ///
     /// # Safety
-    /// The function's library must never be unloaded, and this must be the class that it expects.
+    /// The function's library must outlast the class, and this must be the class that it expects.
     pub unsafe fn register_with(&self, register: Register) -> Result<()> {
         // SAFETY: the env is this thread's, and the caller vouches for the function.
         let is_bound = unsafe { register(EnvUnowned::from_raw(self.caller.env), self.as_class()) };

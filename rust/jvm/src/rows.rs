@@ -56,14 +56,14 @@ impl Row {
         self.format.read(&Alive(self), 0).to_string()
     }
 
-    /// Fills an array. An error is the index of an item that does not fit.
+    /// Fills an array from `start` on. An error is the index of an item that does not fit.
     ///
     /// # Safety
     /// The row's memory must be alive, and the array must have the room.
-    pub unsafe fn copy_to(self, array: &Array<'_>) -> Result<(), usize> {
+    pub unsafe fn copy_to(self, array: &Array<'_>, start: usize) -> Result<(), usize> {
         let mut put = |at: usize, count: usize, source: *const u8| {
             // SAFETY: the caller's promise, and each use below passes `count` valid elements.
-            unsafe { array.set_region(at, count, source) }
+            unsafe { array.set_region(start + at, count, source) }
         };
         // SAFETY: the caller's promise.
         unsafe {

@@ -15,7 +15,7 @@ use std::mem;
 use std::path::Path;
 use std::ptr::NonNull;
 
-use jynx_jvm::{Class, Register, Result, native_methods, sys};
+use jynx_jvm::{Class, EnvUnowned, JClass, Register, Result, native_methods, sys};
 use jynx_os::libraries::{self, Library};
 use jynx_os::text::decode_path;
 
@@ -41,6 +41,16 @@ native_methods!(
         let opened = unsafe { libraries::open_python(&decode_path(libpython)) };
         let outcome = opened.and_then(|()| record::publish(record));
         outcome.err().map(String::into_bytes)
+    }
+
+    /// Binds those native methods of `natives` that need no Python, which is all that workers need.
+    fn register_without_python(natives: Class<'_>) -> Result<()> {
+        unsafe extern "C" fn register(env: EnvUnowned<'_>, natives: JClass<'_>) -> bool {
+            // SAFETY: Java passes only addresses that it vouches for, as each method asks.
+            unsafe { jynx_jvm::register(env, natives, &jynx_natives::TABLES) }
+        }
+        // SAFETY: Java passes the class of those methods, whose class loader keeps this library.
+        unsafe { natives.register_with(register) }
     }
 
     /// Has the core bind the native methods of `natives`. Returns null, or the reason for failing.

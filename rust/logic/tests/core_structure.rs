@@ -18,12 +18,12 @@ const MAY_NAME_THE_GLOBAL: &[&str] = &[
     "package.rs",
     "plugins/native.rs",
     "startup.rs",
+    "worker/mod.rs",
 ];
 
 /// Each takes the word of Java, CPython or a plugin for something, and says at its top for what.
 const MAY_BE_UNSAFE: &[&str] = &[
     "buffers/memory.rs",
-    "buffers/natives.rs",
     "context.rs",
     "cycles/pass.rs",
     "entry_points.rs",
@@ -34,6 +34,9 @@ const MAY_BE_UNSAFE: &[&str] = &[
     "links/table.rs",
     "plugins/library.rs",
     "startup.rs",
+    "worker/arrays.rs",
+    "worker/doorman.rs",
+    "worker/line.rs",
 ];
 
 const MAX_UNSAFE_BLOCKS: usize = 50;

@@ -3,7 +3,7 @@
 //! Python's threads are still running then. A destructor may wait for one of them for ever, as
 //! OpenBLAS's does, or free what one is using.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 use std::{ptr, thread};
 
@@ -37,12 +37,22 @@ pub fn without_destructors(status: i32) -> ! {
     end_process(status)
 }
 
+/// For a process in which other threads are running.
+pub(crate) fn flush_briefly() {
+    let (done, wait) = mpsc::channel::<()>();
+    let _ = thread::Builder::new().spawn(move || {
+        flush_streams();
+        drop(done);
+    });
+    let _ = wait.recv_timeout(FLUSH_TIME);
+}
+
 fn flush_streams() {
     // SAFETY: null means every stream.
     unsafe { libc::fflush(ptr::null_mut()) };
 }
 
-fn end_process(status: i32) -> ! {
+pub(crate) fn end_process(status: i32) -> ! {
     // SAFETY: the function has no preconditions.
     unsafe { libc::_exit(status) }
 }
@@ -59,8 +69,7 @@ pub(crate) fn begin(status: Option<i32>) {
     let Some(status) = status else { return };
     let end = move || {
         thread::sleep(plan.limit);
-        let _ = thread::Builder::new().spawn(flush_streams);
-        thread::sleep(FLUSH_TIME);
+        flush_briefly();
         end_process(status)
     };
     if thread::Builder::new().spawn(end).is_ok() {

@@ -9,10 +9,12 @@ pub mod fork;
 pub mod libraries;
 pub mod memory;
 pub mod scratch;
+pub mod shared;
 pub mod signals;
 pub mod stack;
 pub mod text;
 pub mod thread;
+pub mod worker;
 pub mod write_watch;
 
 #[cfg_attr(unix, path = "unix/mod.rs")]

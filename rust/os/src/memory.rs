@@ -7,8 +7,8 @@ pub fn page_bytes() -> usize {
 }
 
 /// None if the system does not say.
-pub fn resident_bytes() -> Option<usize> {
-    system::resident_bytes()
+pub fn resident_bytes(process: u32) -> Option<usize> {
+    system::resident_bytes(process)
 }
 
 /// Gives what `malloc` has free back to the system, where it would still count as resident.

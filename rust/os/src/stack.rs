@@ -109,9 +109,15 @@ unsafe impl corosensei::stack::Stack for Region {
     fn update_teb_fields(&mut self, _: usize, _: usize) {}
 }
 
+/// What a nested call into the JVM needs of a thread's own stack. It has room to spare, because an
+/// overflow while the JVM initialises a class would leave that class unusable.
+pub fn for_call_into_jvm() -> usize {
+    jvms_reserve() + (64 << 10)
+}
+
 /// What the JVM keeps at the far end of a thread's stack: three guard zones and room for native
 /// code, each of whole pages.
-pub fn jvms_reserve() -> usize {
+fn jvms_reserve() -> usize {
     let zones = [4, 8, 4, 80].map(|kilobytes: usize| kilobytes << 10);
     (zones.iter().map(|zone| zone.next_multiple_of(page_bytes()))).sum()
 }

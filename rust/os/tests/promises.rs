@@ -29,13 +29,13 @@ fn alone(body: impl FnOnce()) -> Output {
 #[test]
 fn scratch_memory_keeps_its_items_as_it_grows_and_goes_back_to_the_system() {
     let output = alone(|| {
-        let before = memory::resident_bytes().unwrap();
+        let before = memory::resident_bytes(std::process::id()).unwrap();
         let mut list = List::new_in(Scratch);
         (0..4_u64 << 20).for_each(|number| list.push(number));
         assert!(list.iter().copied().eq(0..4 << 20));
-        assert!(memory::resident_bytes().unwrap() > before + (24 << 20));
+        assert!(memory::resident_bytes(std::process::id()).unwrap() > before + (24 << 20));
         drop(list);
-        assert!(memory::resident_bytes().unwrap() < before + (8 << 20));
+        assert!(memory::resident_bytes(std::process::id()).unwrap() < before + (8 << 20));
     });
     assert!(output.status.success(), "{output:?}");
 }
@@ -79,13 +79,13 @@ fn a_stack_grows_to_its_floor_and_returns_its_deep_pages_each_time() {
     let output = alone(|| {
         let stack = Stack::new(64 * UNIT_BYTES).unwrap();
         let floor = stack.bounds().start + UNIT_BYTES / 8;
-        let before = memory::resident_bytes().unwrap();
+        let before = memory::resident_bytes(std::process::id()).unwrap();
         for _ in 0..2 {
             run_on(&stack, move || descend(floor));
-            assert!(memory::resident_bytes().unwrap() > before + 60 * UNIT_BYTES);
+            assert!(memory::resident_bytes(std::process::id()).unwrap() > before + 60 * UNIT_BYTES);
             // SAFETY: nothing runs on it.
             unsafe { stack.return_deep_pages() };
-            assert!(memory::resident_bytes().unwrap() < before + 4 * UNIT_BYTES);
+            assert!(memory::resident_bytes(std::process::id()).unwrap() < before + 4 * UNIT_BYTES);
         }
     });
     assert!(output.status.success(), "{output:?}");

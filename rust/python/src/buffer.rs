@@ -25,6 +25,15 @@ pub struct View<'py> {
     pub axes: Vec<[i64; 2]>,
 }
 
+/// The exporter's items side by side in C order: its own, or else a copy of them.
+pub fn contiguous<'py>(exporter: &Object<'py>) -> PyResult<Object<'py>> {
+    // SAFETY: the thread is attached, and the function gives a new reference or an error.
+    unsafe {
+        let view = ffi::PyMemoryView_GetContiguous(exporter.as_ptr(), ffi::PyBUF_READ, b'C' as _);
+        Bound::from_owned_ptr_or_err(exporter.py(), view)
+    }
+}
+
 impl<'py> View<'py> {
     pub fn of(exporter: &Object<'py>) -> PyResult<Self> {
         let keeper = PyMemoryView::from(exporter)?.into_any();

@@ -4,7 +4,7 @@
 mod restarts;
 
 use std::mem::offset_of;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -91,4 +91,17 @@ pub fn look_up<'py>(
 pub fn basic_size(class: &Bound<'_, pyo3::types::PyType>) -> usize {
     // SAFETY: the type is alive, and the field never changes once it is ready.
     unsafe { (*class.as_type_ptr()).tp_basicsize as usize }
+}
+
+/// The word that is so many bytes after the header, if every instance of the type has it.
+pub fn word_after_header(object: &Object<'_>, offset: usize) -> Option<usize> {
+    let at = HEADER_BYTES.checked_add(offset)?;
+    // SAFETY: the object keeps its type alive, and has at least that type's basic size.
+    unsafe {
+        let bytes = (*object.get_type_ptr()).tp_basicsize as usize;
+        let is_inside =
+            at.is_multiple_of(size_of::<usize>()) && at < bytes - size_of::<usize>() + 1;
+        let word = object.as_ptr().wrapping_byte_add(at).cast();
+        is_inside.then(|| AtomicUsize::from_ptr(word).load(Ordering::Relaxed))
+    }
 }

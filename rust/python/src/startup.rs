@@ -33,6 +33,11 @@ pub fn is_hosts_main_thread() -> bool {
     IS_HOSTS_MAIN.get()
 }
 
+/// Has the running interpreter's main thread, which this must be, serve a host's calls for good.
+pub fn lend_main_thread() {
+    IS_HOSTS_MAIN.set(true);
+}
+
 /// Starts the interpreter as `executable` would, then runs `prepare` in it.
 ///
 /// # Safety

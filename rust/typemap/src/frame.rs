@@ -146,6 +146,16 @@ impl Frame {
         Ok(())
     }
 
+    /// Takes a part of a message that the other side wrote on its own copy of the frame. The whole
+    /// message ends at `end`.
+    #[inline]
+    pub fn place(&self, at: usize, part: &[u8], end: usize) -> Result<(), FrameError> {
+        self.set_top(at.min(self.top()))?;
+        self.reserve(end.saturating_sub(self.top()))?;
+        self.set_top(at)?;
+        self.put_bytes(part)
+    }
+
     /// Drops everything above `top`, except open messages and what is below them.
     #[inline(always)]
     pub fn rewind(&self, top: usize) {

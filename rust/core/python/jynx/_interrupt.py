@@ -1,8 +1,12 @@
 """What `Thread.interrupt()` raises in Python."""
 
 import builtins
+import sys
+from types import FrameType
 
 from jynx import _native
+
+_MAX_FRAMES = 100
 
 
 class KeyboardInterrupt(builtins.KeyboardInterrupt):
@@ -15,7 +19,17 @@ class KeyboardInterrupt(builtins.KeyboardInterrupt):
         # Python 3.10 calls the class again with that exception, at each handler that it passes.
         if raised:
             return raised[0]
-        host = _native.calling_host()
-        if host is not None:
-            _native.upcall(host, _native.INTERRUPTED, 0)
+        tell_java()
         return builtins.KeyboardInterrupt()
+
+
+def tell_java() -> None:
+    """Java also hears where Python is, in case a deadline has passed and the code goes on."""
+    places: list[str | int] = []
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and len(places) < 3 * _MAX_FRAMES:
+        places += frame.f_code.co_name, frame.f_code.co_filename, frame.f_lineno or 0
+        frame = frame.f_back
+    host = _native.calling_host()
+    if host is not None:
+        _native.upcall(host, _native.INTERRUPTED, 0, *places)

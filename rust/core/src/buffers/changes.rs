@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use jynx_jvm::{Array, ArrayCopy, Result};
+use jynx_jvm::{ArrayCopy, Elements, Result};
 
 /// Python's copy of an array.
 pub struct Replica {
@@ -85,7 +85,7 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn run(&self, array: &Array<'_>) -> Result<()> {
+    pub fn run(&self, array: &dyn Elements) -> Result<()> {
         let mut copy = self.replica.lock();
         if self.step == Step::Load {
             return copy.load(array);
@@ -95,6 +95,7 @@ impl Job<'_> {
             self.conflict.set(conflict.filter(|_| !self.is_later));
         }
         copy.store(array, self.items.clone());
+        array.flush();
         Ok(())
     }
 }

@@ -4,9 +4,9 @@
 
 use std::slice::from_ref;
 
-use jynx_python::buffer::{Block, Delegate, Lender, Memory, blank_bytearray, define_mixin};
+use jynx_python::buffer::{Block, Delegate, Lender, Memory, View, blank_bytearray, define_mixin};
 use jynx_python::exception::finalise;
-use pyo3::types::PyMemoryView;
+use pyo3::types::{PyInt, PyMemoryView};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::heap::Share;
@@ -23,7 +23,7 @@ pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
 }
 
 enum Owner {
-    /// The stub of a direct buffer, which keeps the buffer from Java's collector.
+    /// The stub of a direct buffer, which keeps it from Java's collector, or a worker's fixed copy.
     Direct(Py<PyAny>),
     Arena(#[allow(dead_code, reason = "it is held until it is dropped")] ArenaHold),
     Heap(#[allow(dead_code, reason = "it is held for its memory")] Share),
@@ -57,30 +57,30 @@ fn exporter<'py>(
     shape: Option<Vec<isize>>,
 ) -> Result<Object<'py>> {
     let described = ask(runtime, Upcall::DescribeMemory, from_ref(stub))?;
-    let (format, item_bytes, count, is_read_only, direct, is_held): (
+    let (format, item_bytes, count, is_read_only, place, is_held): (
         String,
         usize,
         usize,
         _,
-        _,
+        Object<'_>,
         _,
     ) = described.extract()?;
-    let (address, owner) = match direct {
-        Some(address) if is_held => (
-            address,
-            Owner::Arena(ArenaHold(runtime, stub.clone().unbind())),
-        ),
-        Some(address) => (address, Owner::Direct(stub.clone().unbind())),
-        None => {
-            let share = Share::of(
-                held_by(runtime, stub)?.host,
-                stub,
-                &format,
-                count,
-                item_bytes,
-            )?;
-            (share.address(), Owner::Heap(share))
-        }
+    let (address, owner) = if place.is_instance_of::<PyInt>() {
+        let buffer = stub.clone().unbind();
+        let owner = match is_held {
+            true => Owner::Arena(ArenaHold(runtime, buffer)),
+            false => Owner::Direct(buffer),
+        };
+        (place.extract()?, owner)
+    } else if place.is_instance_of::<PyMemoryView>() {
+        (View::of(&place)?.address, Owner::Direct(place.unbind()))
+    } else {
+        let (host, copied) = (
+            held_by(runtime, stub)?.host,
+            if place.is_none() { stub } else { &place },
+        );
+        let share = Share::of(host, copied, &format, count, item_bytes)?;
+        (share.address(), Owner::Heap(share))
     };
     let memory = Memory {
         address,

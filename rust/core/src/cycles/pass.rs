@@ -33,10 +33,8 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
             host.runtime.handles.mark(py, handle, true);
             marked += 1;
         }
-        let words = graph.words();
-        let bytes = i32::try_from(size_of_val(words))
-            .map_err(|_| Error::conversion("A pass over cycles is limited to 2 GiB of edges."))?;
-        let request = (words.as_ptr().expose_provenance(), bytes, collect).into_pyobject(py)?;
+        let edges = PyBytes::new(py, bytemuck::cast_slice(graph.words()));
+        let request = (edges, collect).into_pyobject(py)?;
         let dead = upcall(py, host, Upcall::Weaken, 0, request.as_slice())?;
         for number in dead.cast::<PyBytes>()?.as_bytes().as_chunks().0 {
             let object = graph.described(u32::from_ne_bytes(*number))?;

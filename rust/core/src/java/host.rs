@@ -16,10 +16,17 @@ use crate::runtime::Runtime;
 #[doc(alias = "java:Protocol")]
 const RELEASE: u64 = 1 << 63;
 
+/// How Python's calls reach a host.
+pub enum Way {
+    Jni(StaticMethod<1>),
+    /// This process is a worker, and the host is in the JVM that started it.
+    Lanes,
+}
+
 pub struct Host {
     pub id: u32,
     pub runtime: &'static Runtime,
-    pub(super) upcall: StaticMethod<1>,
+    pub(super) way: Way,
     /// Whether the JVM never unloads its classes.
     pub is_permanent: bool,
     /// False for as long as Python is the host and no Java code has opened one.
@@ -83,18 +90,13 @@ impl Hosts {
         Self(Mutex::new(Vec::new()))
     }
 
-    pub fn add(
-        &self,
-        runtime: &'static Runtime,
-        upcall: StaticMethod<1>,
-        is_permanent: bool,
-    ) -> u32 {
+    pub fn add(&self, runtime: &'static Runtime, way: Way, is_permanent: bool) -> u32 {
         let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let id = hosts.len() as u32;
         hosts.push(Box::leak(Box::new(Host {
             id,
             runtime,
-            upcall,
+            way,
             is_permanent,
             has_namespaces: AtomicBool::new(false),
             links: Scopes::default(),

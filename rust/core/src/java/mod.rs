@@ -15,7 +15,7 @@ mod stubs;
 mod upcall;
 
 pub use class_table::Classes;
-pub use host::{Host, Hosts};
+pub use host::{Host, Hosts, Way};
 pub use layouts::{define_layout, jy_check, jy2py, mirrored_bytes};
 pub use method::ask;
 pub use native::install;

@@ -11,8 +11,8 @@ use jynx_python::thread::{self, Answer, Callee, Question};
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::types::{PyString, PyTuple};
 
-use super::Host;
 use super::origin::running_namespace;
+use super::{Host, Way};
 use crate::context::Context;
 use crate::modules;
 use crate::prelude::*;
@@ -188,11 +188,14 @@ pub(super) fn transfer(
 
 /// The way for a thread that Java is not waiting on, or cannot return to.
 impl Callee for Host {
-    unsafe fn call(&self, word: u64) -> Answer {
+    unsafe fn call(&'static self, word: u64) -> Answer {
+        let Way::Jni(upcall) = &self.way else {
+            return crate::worker::ask_jvm(self, word);
+        };
         let stays = self.is_permanent
             || Context::calling_host().is_some_and(|calling| calling.id == self.id);
         // SAFETY: this runs on the thread's own stack, where a calling host has a method.
-        let answer = unsafe { self.upcall.call([word.cast_signed()], stays) };
+        let answer = unsafe { upcall.call([word.cast_signed()], stays) };
         answer.map_err(|error| error as u64)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jynx_jvm::Element;
 use jynx_logic::numbers::Format;
-use jynx_python::buffer::{View, is_exporter};
+use jynx_python::buffer::{View, contiguous, is_exporter};
 use jynx_python::sequence::{Numbers, copy_numbers, plain_length};
 use pyo3::exceptions::PyBufferError;
 use pyo3::intern;
@@ -76,7 +76,9 @@ fn share_numbers(crossing: &Crossing<'_>, object: &Object<'_>, element: Element)
         return Ok(false);
     };
     (crossing.frame).put([Packed::Shared as i32, format.to_number()])?;
-    write_view(crossing, &view).map(|()| true)
+    // Java refuses what no array can hold, and reads none of it.
+    let fits = (view.axes.iter()).all(|[length, _]| i32::try_from(*length).is_ok());
+    write_view(crossing, &if fits { for_java(view)? } else { view }).map(|()| true)
 }
 
 /// Describes any exporter's memory, as `PyBuffer` reads it.
@@ -88,7 +90,15 @@ pub fn share(crossing: &Crossing<'_>, object: &Object<'_>) -> Result<Status> {
         let reason = "This buffer holds pointers to Python objects, which Java must not change.";
         return Err(PyBufferError::new_err(reason).into());
     }
-    write_view(crossing, &view).map(|()| Status::Value)
+    write_view(crossing, &for_java(view)?).map(|()| Status::Value)
+}
+
+/// Java copies a worker's memory, and would have to copy the gaps between the items too.
+fn for_java(view: View<'_>) -> PyResult<View<'_>> {
+    match crate::worker::is_one() {
+        true => View::of(&contiguous(&view.keeper)?),
+        false => Ok(view),
+    }
 }
 
 fn write_view(crossing: &Crossing<'_>, view: &View<'_>) -> Result<()> {

@@ -274,6 +274,10 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
             return Ok(if taken { Status::Value } else { Status::Absent });
         }
         (Op::Length, [object]) => return reply_number(crossing, object.len()?),
+        (Op::ReadField, [object, offset]) => {
+            let word = jynx_python::layout::word_after_header(object, offset.extract()?);
+            return reply_number(crossing, word.ok_or_else(Error::malformed)?);
+        }
         (Op::EntryOf, [object]) => {
             return reply_number(
                 crossing,

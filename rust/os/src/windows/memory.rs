@@ -1,3 +1,4 @@
+use std::os::windows::io::AsRawHandle;
 use std::ptr::{self, NonNull};
 
 use windows_sys::Win32::System::Memory::{
@@ -5,7 +6,9 @@ use windows_sys::Win32::System::Memory::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::SystemInformation::{GetSystemInfo, SYSTEM_INFO};
-use windows_sys::Win32::System::Threading::GetCurrentProcess;
+use windows_sys::Win32::System::Threading::PROCESS_QUERY_LIMITED_INFORMATION;
+
+use super::worker::open_process;
 
 pub fn page_bytes() -> usize {
     let mut system = SYSTEM_INFO::default();
@@ -14,11 +17,13 @@ pub fn page_bytes() -> usize {
     system.dwPageSize as usize
 }
 
-pub fn resident_bytes() -> Option<usize> {
+pub fn resident_bytes(process: u32) -> Option<usize> {
+    let process = open_process(process, PROCESS_QUERY_LIMITED_INFORMATION).ok()?;
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let bytes = size_of_val(&counters) as u32;
     // SAFETY: the function only fills the struct.
-    let is_filled = unsafe { K32GetProcessMemoryInfo(GetCurrentProcess(), &mut counters, bytes) };
+    let is_filled =
+        unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, bytes) };
     (is_filled != 0).then_some(counters.WorkingSetSize)
 }
 

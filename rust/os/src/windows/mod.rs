@@ -3,9 +3,11 @@
 pub mod files;
 pub mod libraries;
 pub mod memory;
+pub mod shared;
 pub mod signals;
 pub mod stack;
 pub mod thread;
+pub mod worker;
 
 pub use std::sync::atomic::AtomicU32 as AtomicULong;
 

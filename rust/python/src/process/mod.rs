@@ -20,7 +20,12 @@ pub(crate) unsafe fn guarding_host<R>(initialise: impl FnOnce() -> R) -> R {
     result
 }
 
-/// Does the same for a JVM that a running CPython has just created.
+/// A worker shares only this with its JVM: a forked child must keep off the lanes.
+pub fn guard_worker() {
+    jynx_os::fork::watch(&crate::thread::HOST_IS_GONE);
+}
+
+/// As [`guarding_host`], for a JVM that a running CPython has just created.
 pub fn guard_guest(py: pyo3::Python<'_>) -> pyo3::PyResult<()> {
     jynx_os::fork::watch(&crate::thread::HOST_IS_GONE);
     builtins::guard_running(py)

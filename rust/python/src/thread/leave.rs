@@ -10,12 +10,6 @@ use pyo3::{PyErr, PyResult, Python};
 use super::stack::announce;
 use super::{Message, Thread, current, current_or_adopted, greenlets_are_expected};
 
-/// What a nested call into the host needs of the thread's own stack. It has room to spare, because
-/// an overflow while the JVM initialises a class would leave that class unusable.
-pub(super) fn host_stack_bytes() -> usize {
-    stack::jvms_reserve() + (64 << 10)
-}
-
 /// Python's word for: make the call that [`super::nested::Nested::take_call`] gives.
 pub(super) const CALL_HOST: u64 = u64::MAX - 2;
 
@@ -29,7 +23,7 @@ pub type Answer = Result<i64, u64>;
 pub trait Callee {
     /// # Safety
     /// The thread must be on its own stack. It must not unwind.
-    unsafe fn call(&self, word: u64) -> Answer;
+    unsafe fn call(&'static self, word: u64) -> Answer;
 }
 
 #[derive(Clone, Copy)]

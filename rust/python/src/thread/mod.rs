@@ -179,7 +179,7 @@ impl Thread {
             switch: Switch::new(stack.is_some()),
             stack,
             own_stack: jynx_os::stack::own_bounds().unwrap_or_default(),
-            host_stack_bytes: leave::host_stack_bytes(),
+            host_stack_bytes: jynx_os::stack::for_call_into_jvm(),
             nested: Nested::default(),
             is_busy: Cell::new(false),
             calls_in_place: Cell::new(0),

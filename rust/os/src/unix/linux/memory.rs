@@ -3,8 +3,13 @@ use std::ptr::NonNull;
 
 use crate::system::memory::{mapped, page_bytes};
 
-pub fn resident_bytes() -> Option<usize> {
-    let pages = fs::read_to_string("/proc/self/statm").ok()?;
+pub fn resident_bytes(process: u32) -> Option<usize> {
+    // In a container, /proc may number the processes in another way.
+    let name = match process == std::process::id() {
+        true => "self".into(),
+        false => process.to_string(),
+    };
+    let pages = fs::read_to_string(format!("/proc/{name}/statm")).ok()?;
     Some(pages.split(' ').nth(1)?.parse::<usize>().ok()? * page_bytes())
 }
 

@@ -1,8 +1,9 @@
-//! What Linux and glibc do in their own way. `macos.rs` has the same names.
+//! What Linux and glibc do in their own way. `macos/mod.rs` has the same names.
 
 mod blocking;
 mod libraries;
 mod memory;
+mod shared;
 mod stack;
 mod write_watch;
 
@@ -14,6 +15,7 @@ pub use libc::{__errno_location as errno_location, __rlimit_resource_t as Resour
 pub use self::blocking::block_signals_on_other_threads;
 pub use self::libraries::{open_own_runtime, serving_all, with_executable_stack};
 pub use self::memory::{grow, resident_bytes, return_free};
+pub use self::shared::{Offer, accept_offer};
 pub use self::stack::{Place, STACK_FLAGS, avoid_huge_pages, discard_pages, own_bounds};
 pub use self::write_watch::WriteWatch;
 

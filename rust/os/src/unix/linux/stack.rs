@@ -45,6 +45,11 @@ impl Place {
     pub fn address(&self, length: usize) -> *mut c_void {
         // SAFETY: the function has no preconditions. The kernel puts these bytes on the first stack.
         let first_stack = unsafe { libc::getauxval(libc::AT_RANDOM) } as usize;
+        // SAFETY: the function has no preconditions. glibc 2.17 has no wrapper for it.
+        if unsafe { libc::syscall(libc::SYS_gettid) } == i64::from(std::process::id()) {
+            // A worker's main thread has that very stack, above which there is nearly always room.
+            return ptr::without_provenance_mut((first_stack + (16 << 20)) & !(UNIT_BYTES - 1));
+        }
         let its_growth = memory::soft_limit(libc::RLIMIT_STACK).saturating_add(64 << 20);
         let depth = its_growth.saturating_add(length.saturating_mul(self.0 + 1));
         ptr::without_provenance_mut(first_stack.saturating_sub(depth) & !(UNIT_BYTES - 1))

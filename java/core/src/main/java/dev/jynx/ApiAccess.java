@@ -11,6 +11,7 @@ import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.extend.AddedCodecs;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.wire.Entries;
+import dev.jynx.internal.worker.Workers;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ final class ApiAccess implements Api {
 
   @Override
   public PyObject value(@Nullable Object value) {
-    return new PyValue(InProcess.COMMON, value);
+    return new PyValue(Workers.home(), value);
   }
 
   @Override
@@ -144,11 +145,11 @@ final class ApiAccess implements Api {
   }
 
   @Override
-  public TypeCodec newCodec(int index) {
+  public TypeCodec newCodec(@Nullable Namespace namespace, int index) {
     return index < Entries.COUNT
         ? ((TypeCodec) Builtins.codec(index))
             .declare(Entries.flags(index), Entries.truncateTrailing(index))
-        : AddedCodecs.create(InProcess.COMMON, index);
+        : AddedCodecs.create(namespace != null ? namespace : InProcess.COMMON, index);
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.jynx;
 
 import dev.jynx.internal.crossing.Marker;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.types.Wrapped;
 import dev.jynx.internal.views.JavaMemory;
+import dev.jynx.internal.worker.Workers;
 import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public final class Py {
   public static PyTuple tuple(@Nullable Object @Nullable ... items) {
     boolean isOneItem = items == null || items.getClass() != Object[].class;
     return new PyTuple(
-        InProcess.COMMON, isOneItem ? new Object[] {items} : Objects.requireNonNull(items).clone());
+        Workers.home(), isOneItem ? new Object[] {items} : Objects.requireNonNull(items).clone());
   }
 
   /**

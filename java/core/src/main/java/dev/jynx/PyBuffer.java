@@ -10,6 +10,9 @@ import java.util.Objects;
  *
  * <p>The item at {@code [i, j]} starts at the byte {@code offset() + i * strides()[0] + j *
  * strides()[1]} of {@link #asByteBuffer()}.
+ *
+ * <p>A worker's memory cannot be shared. Its items are then side by side, and each view is a
+ * read-only copy.
  */
 public final class PyBuffer implements AutoCloseable {
   private final SharedMemory memory;
@@ -97,8 +100,18 @@ public final class PyBuffer implements AutoCloseable {
    */
   public ByteBuffer asByteBuffer(long start, int length) {
     Objects.checkFromIndexSize(start, length, memory.byteLength);
-    ByteBuffer view = memory.loan.view(memory.firstItem - memory.offset + start, length);
+    ByteBuffer view = memory.view(start, length);
     return (memory.isReadOnly ? view.asReadOnlyBuffer() : view).order(order());
+  }
+
+  /**
+   * Fills what remains of the target with the bytes from {@code start} on.
+   *
+   * @throws IndexOutOfBoundsException unless those are within {@link #byteLength}
+   */
+  public void copyTo(long start, ByteBuffer target) {
+    Objects.checkFromIndexSize(start, target.remaining(), memory.byteLength);
+    memory.copyTo(start, target);
   }
 
   /** Gives the memory back to Python: now, or once the views of it have been collected. */

@@ -4,8 +4,8 @@ import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.worker.Workers;
 
 /** A Python {@code complex}. It carries its content. */
 public final class PyComplex extends PyObject {
@@ -20,7 +20,7 @@ public final class PyComplex extends PyObject {
 
   /** Returns {@code complex(real, imag)}. */
   public static PyComplex of(double real, double imag) {
-    return new PyComplex(InProcess.COMMON, real, imag);
+    return new PyComplex(Workers.home(), real, imag);
   }
 
   /** Returns the real part. */

@@ -1,5 +1,7 @@
 package dev.jynx;
 
+import dev.jynx.internal.PythonFrames;
+import dev.jynx.internal.crossing.Interpreter;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serial;
@@ -47,22 +49,30 @@ public class PyException extends RuntimeException {
     return value;
   }
 
-  /** Returns what Python would print for this exception and its causes. */
+  /**
+   * Returns what Python would print for this exception and its causes. Once its worker has ended,
+   * the lines of source code are missing.
+   */
   public String traceback() {
     String text = traceback;
     if (text == null) {
       PyObject open = openValue();
-      text =
-          open == null
-              ? String.valueOf(getMessage())
-              : open.namespace
-                  .interpreter
-                  .common
-                  .call("jynx._objects", "format_exception", open)
-                  .asString();
+      text = open == null ? String.valueOf(getMessage()) : format(open);
       traceback = text;
     }
     return text;
+  }
+
+  private String format(PyObject open) {
+    Interpreter interpreter = open.namespace.interpreter;
+    if (!interpreter.hasEnded()) {
+      return interpreter.common.call("jynx._objects", "format_exception", open).asString();
+    }
+    String earlier =
+        getCause() instanceof PyException cause
+            ? cause.traceback() + "\nThe above exception led to the following one:\n\n"
+            : "";
+    return earlier + PythonFrames.format(PythonFrames.in(this)) + getMessage() + "\n";
   }
 
   @Nullable PyObject openValue() {

@@ -416,7 +416,14 @@ public class PyObject implements AutoCloseable {
             && !isCollectionView(object)
             && !closed
             && !object.closed
-            && namespace.test("jynx._objects", "equal", this, object));
+            && isEqualInPython(object));
+  }
+
+  /** A value that carries its content goes to the other's process. */
+  private boolean isEqualInPython(PyObject other) {
+    Namespace home = handle == null && other.handle != null ? other.namespace : namespace;
+    return (other.handle == null || other.namespace.interpreter == home.interpreter)
+        && home.test("jynx._objects", "equal", this, other);
   }
 
   /** Those follow the contracts of {@code List}, {@code Map} and {@code Set} instead. */
@@ -433,7 +440,10 @@ public class PyObject implements AutoCloseable {
   /** Returns {@code str(self)}. */
   @Override
   public String toString() {
-    return closed ? "<closed PyObject>" : namespace.call("jynx._objects", "text", this).asString();
+    if (closed || namespace.interpreter.hasEnded()) {
+      return closed ? "<closed PyObject>" : "<PyObject of a worker that has ended>";
+    }
+    return namespace.call("jynx._objects", "text", this).asString();
   }
 
   /**
@@ -466,10 +476,12 @@ public class PyObject implements AutoCloseable {
 
   final void writeTo(Encoder out) {
     requireOpen();
-    if (handle != null) {
+    if (handle == null) {
+      writeContent(out);
+    } else if (namespace.interpreter == out.interpreter) {
       out.writeHandle(this, handle.id);
     } else {
-      writeContent(out);
+      throw ConversionErrors.inAnotherProcess(namespace.interpreter, out.interpreter);
     }
   }
 

@@ -5,8 +5,8 @@ import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.crossing.TypeCodec;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.worker.Workers;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class PyRange extends PyObject {
     if (step == 0) {
       throw new IllegalArgumentException("A range's step cannot be zero.");
     }
-    return new PyRange(InProcess.COMMON, start, stop, step);
+    return new PyRange(Workers.home(), start, stop, step);
   }
 
   /** Returns the first number, unless the range is empty. */

@@ -5,8 +5,8 @@ import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.crossing.TypeCodec;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Form;
+import dev.jynx.internal.worker.Workers;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class PySlice extends PyObject {
 
   /** Returns {@code start:stop:step}. Null leaves a bound out. */
   public static PySlice of(@Nullable Object start, @Nullable Object stop, @Nullable Object step) {
-    return new PySlice(InProcess.COMMON, new Object[] {widen(start), widen(stop), widen(step)});
+    return new PySlice(Workers.home(), new Object[] {widen(start), widen(stop), widen(step)});
   }
 
   private static @Nullable Object widen(@Nullable Object bound) {

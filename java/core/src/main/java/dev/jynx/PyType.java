@@ -3,8 +3,8 @@ package dev.jynx;
 import dev.jynx.internal.crossing.MirroredFields;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Peer;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Offsets;
+import dev.jynx.internal.worker.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,11 +55,12 @@ public final class PyType extends PyObject {
   /** The namespace whose linked globals and output the class's methods are likely to use. */
   private static Namespace homeOf(List<Object> parts) {
     for (Object part : parts) {
-      if (part instanceof PyObject object && object.namespace != InProcess.COMMON) {
+      if (part instanceof PyObject object
+          && object.namespace != object.namespace.interpreter.common) {
         return object.namespace;
       }
     }
-    return InProcess.COMMON;
+    return Workers.home();
   }
 
   /** Returns {@code __name__}. */
@@ -67,12 +68,12 @@ public final class PyType extends PyObject {
     return field("__name__").asString();
   }
 
-  /** Returns the bytes of an instance without its items. This does not take the GIL. */
+  /** Returns the bytes of an instance without its items. In process this takes no GIL. */
   public long basicSize() {
     return fields.read(Offsets.TYPE_BASIC_SIZE);
   }
 
-  /** Returns the bytes of each item that an instance holds inline. This does not take the GIL. */
+  /** Returns the bytes of each item that an instance holds inline. In process this takes no GIL. */
   public long itemSize() {
     return fields.read(Offsets.TYPE_ITEM_SIZE);
   }

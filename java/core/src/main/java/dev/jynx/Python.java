@@ -6,20 +6,30 @@ import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.embed.PythonPaths;
 import dev.jynx.internal.gc.Collector;
+import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.refs.HandleOrigins;
+import dev.jynx.internal.worker.Launch;
+import dev.jynx.internal.worker.Worker;
+import dev.jynx.internal.worker.Workers;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A namespace in the process's one CPython interpreter: a module of its own, in which code runs.
+ * A namespace in a CPython interpreter: a module of its own, in which code runs. Any thread may use
+ * it, and it lasts until it is closed.
  *
- * <p>Any thread may use it. It lasts until it is closed, and the interpreter lasts until the JVM
- * exits.
+ * <p>The interpreter is the process's one, which lasts until the JVM exits. An {@linkplain
+ * Builder#isolated isolated} namespace has one to itself instead, in a worker process.
  */
 public final class Python implements AutoCloseable {
   private static final String HELPERS = "jynx._namespace";
@@ -29,23 +39,75 @@ public final class Python implements AutoCloseable {
   private final LinkedGlobals globals;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Python(Builder settings) {
-    InProcess.start(settings.executable);
-    Interpreter interpreter = InProcess.INTERPRETER;
+  /** Null if the interpreter is in this process. */
+  private final @Nullable Worker worker;
+
+  /** A worker's main thread is left lent to this one. */
+  Python(Builder settings) {
+    worker = settings.isIsolated ? Worker.start(settings.launch()) : null;
+    if (worker == null) {
+      InProcess.start(settings.executable);
+    }
+    Interpreter interpreter = worker == null ? InProcess.INTERPRETER : worker.interpreter;
     namespace = interpreter.open(settings.stdout, settings.stderr, settings.classLoader);
+    module = createModule(settings);
+    globals = new LinkedGlobals(namespace, module);
+    try {
+      if (settings.onStart != null) {
+        Consumer<Python> onStart = settings.onStart;
+        runUntimed(() -> onStart.accept(this));
+      }
+    } catch (RuntimeException | Error e) {
+      closeAfter(e);
+      throw e;
+    }
+  }
+
+  private PyObject createModule(Builder settings) {
+    Interpreter interpreter = namespace.interpreter;
     List<Object> arguments =
         new ArrayList<>(List.of(interpreter.transport.host(), namespace.number));
     arguments.addAll(settings.path);
     try {
-      if (interpreter.hasOwnStreams && (settings.stdout != null || settings.stderr != null)) {
+      if (worker != null) {
+        PyObject[] made = new PyObject[1];
+        runUntimed(() -> made[0] = namespace.call(HELPERS, "create", arguments.toArray()));
+        return made[0];
+      } else if (interpreter.hasOwnStreams
+          && (settings.stdout != null || settings.stderr != null)) {
         namespace.callForValue("jynx._host", "share_streams");
       }
-      module = namespace.call(HELPERS, "create", arguments.toArray());
+      return namespace.call(HELPERS, "create", arguments.toArray());
     } catch (RuntimeException | Error e) {
       interpreter.close(namespace);
+      if (worker != null) {
+        worker.close(() -> {});
+      }
       throw e;
     }
-    globals = new LinkedGlobals(namespace, module);
+  }
+
+  private void runUntimed(Runnable action) {
+    if (worker == null) {
+      action.run();
+    } else {
+      worker.runUntimed(action);
+    }
+  }
+
+  /** Python formats a traceback, so that is done while it still can. */
+  private void closeAfter(Throwable failure) {
+    try (this) {
+      if (failure instanceof PyException raised) {
+        runUntimed(raised::traceback);
+      }
+    } catch (RuntimeException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+  }
+
+  Worker worker() {
+    return Objects.requireNonNull(worker);
   }
 
   /**
@@ -62,17 +124,45 @@ public final class Python implements AutoCloseable {
     return new Builder();
   }
 
-  /** Collects both heaps now. */
+  /** Collects Java's heap and every Python's now. */
   public static void collect() {
     if (InProcess.isRunning()) {
       Collector.collect(InProcess.INTERPRETER);
     }
+    for (Worker each : Workers.running()) {
+      try {
+        each.runUntimed(() -> Collector.collect(each.interpreter));
+      } catch (RuntimeException e) {
+        if (!each.hasEnded()) {
+          throw e;
+        }
+      }
+    }
   }
 
-  /** Counts what each side holds of the other. */
+  /** Counts what each side holds of the other, in this process and in all workers. */
   public static Stats stats() {
-    Interpreter interpreter = InProcess.INTERPRETER;
-    return new Stats(interpreter.handles.unreleased().size(), interpreter.javaObjects.count());
+    long javaObjects = 0;
+    for (Interpreter interpreter : interpreters()) {
+      javaObjects += interpreter.javaObjects.count();
+    }
+    return new Stats(liveHandles().size(), javaObjects);
+  }
+
+  private static List<Interpreter> interpreters() {
+    List<Interpreter> all = new ArrayList<>(List.of(InProcess.INTERPRETER));
+    for (Worker each : Workers.running()) {
+      all.add(each.interpreter);
+    }
+    return all;
+  }
+
+  private static List<Handle> liveHandles() {
+    List<Handle> all = new ArrayList<>();
+    for (Interpreter interpreter : interpreters()) {
+      all.addAll(interpreter.handles.unreleased());
+    }
+    return all;
   }
 
   /**
@@ -81,7 +171,22 @@ public final class Python implements AutoCloseable {
    * @throws IllegalStateException unless the JVM was started with {@code -Djynx.trackHandles=true}
    */
   public static String describeLiveHandles() {
-    return HandleOrigins.describe(InProcess.INTERPRETER.handles.unreleased());
+    return HandleOrigins.describe(liveHandles());
+  }
+
+  /** Returns whether it has a worker process of its own. */
+  public boolean isIsolated() {
+    return worker != null;
+  }
+
+  /** Returns whether it can run code: it is not closed, and any worker has not ended. */
+  public boolean isAlive() {
+    return !closed.get() && !namespace.interpreter.hasEnded();
+  }
+
+  /** Returns the id of the process that its code runs in. */
+  public long pid() {
+    return worker != null ? worker.pid() : ProcessHandle.current().pid();
   }
 
   /** Runs statements. */
@@ -137,7 +242,11 @@ public final class Python implements AutoCloseable {
     }
   }
 
-  /** Drops the globals. Handles that came from here stay usable, and running calls complete. */
+  /**
+   * Drops the globals. Handles that came from here stay usable, and running calls complete.
+   *
+   * <p>A worker instead runs its exit handlers and ends. Its handles and running calls then throw.
+   */
   @Override
   public void close() {
     if (closed.getAndSet(true)) {
@@ -146,6 +255,20 @@ public final class Python implements AutoCloseable {
     // Closing is what follows an interrupt, so it must not be interrupted itself.
     boolean interrupted = Thread.interrupted();
     try {
+      if (worker == null) {
+        closeNamespace();
+      } else {
+        worker.close(globals::close);
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void closeNamespace() {
+    try {
       globals.close();
     } finally {
       Interpreter interpreter = namespace.interpreter;
@@ -153,9 +276,6 @@ public final class Python implements AutoCloseable {
           HELPERS, "close", module, interpreter.transport.host(), namespace.number);
       module.close();
       interpreter.close(namespace);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 
@@ -175,9 +295,46 @@ public final class Python implements AutoCloseable {
     private @Nullable Writer stderr;
     private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
+    private @Nullable Consumer<Python> onStart;
+    private boolean isIsolated;
+    private final Map<String, String> environment = new HashMap<>();
+    private @Nullable Path directory;
+    private @Nullable Duration timeout;
+    private long memoryLimit = Long.MAX_VALUE;
+
+    /** The name of a setting that was given, and that only a worker can have. */
+    private @Nullable String needsWorker;
+
     private Builder() {}
 
-    /** Chooses the Python, such as a virtual environment's. A process can only have one. */
+    /** A pool reads its settings again for each worker that it starts. */
+    private Builder copy() {
+      Builder copy = new Builder();
+      copy.path.addAll(path);
+      copy.executable = executable;
+      copy.stdout = stdout;
+      copy.stderr = stderr;
+      copy.classLoader = classLoader;
+      copy.onStart = onStart;
+      copy.environment.putAll(environment);
+      copy.directory = directory;
+      copy.timeout = timeout;
+      copy.memoryLimit = memoryLimit;
+      return copy;
+    }
+
+    private Launch launch() {
+      return new Launch(executable, Map.copyOf(environment), directory, timeout, memoryLimit);
+    }
+
+    @Nullable ClassLoader classLoader() {
+      return classLoader;
+    }
+
+    /**
+     * Chooses the Python, such as a virtual environment's. The JVM's process can only have one, and
+     * each worker may have another.
+     */
     public Builder executable(Path executable) {
       this.executable = Objects.requireNonNull(executable);
       return this;
@@ -216,13 +373,113 @@ public final class Python implements AutoCloseable {
     }
 
     /**
-     * Opens the namespace, and starts the interpreter unless it is running.
+     * Runs the action in the new namespace before anything else can use it, as to load a model. A
+     * pool runs it in each worker that it starts. It has no deadline.
+     */
+    public Builder onStart(Consumer<Python> action) {
+      onStart = Objects.requireNonNull(action);
+      return this;
+    }
+
+    /** Has {@link #start} give the namespace a process of its own, called a worker. */
+    public Builder isolated() {
+      isIsolated = true;
+      return this;
+    }
+
+    /**
+     * Gives each operation in a worker a deadline. Past it the code is interrupted, and if it does
+     * not stop within a quarter of a second, the worker is ended. Either way the operation throws
+     * {@link PythonTimeoutException}.
+     *
+     * @throws IllegalArgumentException unless it is positive
+     */
+    public Builder timeout(Duration timeout) {
+      if (timeout.isNegative() || timeout.isZero()) {
+        throw new IllegalArgumentException(
+            "A timeout must be positive, and this is " + timeout + ".");
+      }
+      this.timeout = timeout;
+      needsWorker = "timeout";
+      return this;
+    }
+
+    /**
+     * Gives a worker these environment variables, in addition to the JVM's.
+     *
+     * @throws IllegalArgumentException if the system cannot have such a variable
+     */
+    public Builder environment(Map<String, String> variables) {
+      // That map refuses what the system would.
+      new ProcessBuilder().environment().putAll(variables);
+      environment.putAll(variables);
+      needsWorker = "environment";
+      return this;
+    }
+
+    /**
+     * Chooses a worker's working directory. The default is the JVM's.
+     *
+     * @throws IllegalArgumentException if there is no such directory
+     */
+    public Builder directory(Path directory) {
+      String name = PythonPaths.of(directory);
+      if (!Files.isDirectory(directory)) {
+        throw new IllegalArgumentException("The directory " + name + " does not exist.");
+      }
+      this.directory = Path.of(name);
+      needsWorker = "directory";
+      return this;
+    }
+
+    /**
+     * Ends a worker whose resident memory passes so many bytes. Its calls then throw {@link
+     * PythonCrashedException}.
+     *
+     * @throws IllegalArgumentException unless it is positive
+     */
+    public Builder memoryLimit(long bytes) {
+      if (bytes <= 0) {
+        throw new IllegalArgumentException(
+            "A memory limit must be positive, and this is " + bytes + ".");
+      }
+      memoryLimit = bytes;
+      needsWorker = "memoryLimit";
+      return this;
+    }
+
+    /**
+     * Opens the namespace, and starts its interpreter unless that is running.
      *
      * @throws PythonStartException if no usable Python is found
      * @throws PyException if a module of its path cannot replace one that is imported
+     * @throws IllegalStateException if a setting needs a worker, and this is not {@link #isolated}
      */
     public Python start() {
-      return new Python(this);
+      if (needsWorker != null && !isIsolated) {
+        throw new IllegalStateException(
+            needsWorker + "(...) needs a worker process. Add isolated(), or use pool(size).");
+      }
+      Python python = new Python(this);
+      if (python.worker != null) {
+        python.worker.takeBackMainThread();
+        python.worker.interpreter.frames.offerMain();
+      }
+      return python;
+    }
+
+    /**
+     * Starts so many workers with these settings, and returns when all can serve. It throws what
+     * {@link #start} would.
+     *
+     * @throws IllegalArgumentException unless the size is positive
+     */
+    public PythonPool pool(int size) {
+      if (size <= 0) {
+        throw new IllegalArgumentException(
+            "A pool needs at least one worker, and not " + size + ".");
+      }
+      return new PythonPool(copy().isolated(), size);
     }
   }
 }

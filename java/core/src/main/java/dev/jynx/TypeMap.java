@@ -1,6 +1,7 @@
 package dev.jynx;
 
 import dev.jynx.internal.crossing.Codecs;
+import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Request;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.embed.InProcess;
@@ -56,7 +57,7 @@ public final class TypeMap {
      * all Java's.
      */
     public Optional<Pattern> patternFromPython() {
-      TypeCodec codec = Codecs.at(index);
+      TypeCodec codec = codec();
       if (codec.isStub()) {
         return Optional.empty();
       }
@@ -69,13 +70,19 @@ public final class TypeMap {
      * all Python's.
      */
     public Optional<Pattern> patternFromJava() {
-      TypeCodec codec = Codecs.at(index);
+      TypeCodec codec = codec();
       if (codec.isCollection()) {
         return Optional.of(Pattern.MIRRORED);
       }
       return codec.isStub() || pattern == Pattern.MIRRORED
           ? Optional.of(pattern)
           : Optional.empty();
+    }
+
+    /** A worker's own entry is a converter's, and its index means nothing in this process. */
+    private TypeCodec codec() {
+      boolean isWorkers = index >= Entries.COUNT && !AddedEntries.all().contains(this);
+      return isWorkers ? new Converter.Codec() : Codecs.at(index);
     }
   }
 
@@ -101,7 +108,8 @@ public final class TypeMap {
   }
 
   /**
-   * Converts between a Java class and a Python class from now on. The entry is never removed.
+   * Converts between a Java class and a Python class from now on. The entry is never removed. For a
+   * class in a worker it serves that worker, and {@link #entries} does not list it.
    *
    * <p>{@link PyObject#toJava} converts too, unless the Python class has an entry already, as
    * {@code str} does. Then only {@link PyObject#as(Class)} does.
@@ -116,8 +124,8 @@ public final class TypeMap {
       PyObject pythonType,
       Function<? super T, ? extends @Nullable Object> toPython,
       Function<PyObject, ? extends T> fromPython) {
-    return AddedEntries.add(
-        Converter.register(InProcess.COMMON, type, pythonType, toPython, fromPython));
+    Entry entry = Converter.register(type, pythonType, toPython, fromPython);
+    return pythonType.namespace.interpreter.remote == null ? AddedEntries.add(entry) : entry;
   }
 
   /**
@@ -151,7 +159,10 @@ public final class TypeMap {
   /** Returns the entry of the object's type, or else of its nearest registered base. */
   public static Entry entryFor(PyObject object) {
     try (Request request = Request.in(object.namespace)) {
-      return Builtins.entry((int) request.add(object).number(Op.ENTRY_OF));
+      int index = (int) request.add(object).number(Op.ENTRY_OF);
+      Interpreter interpreter = object.namespace.interpreter;
+      Converter added = index < Entries.COUNT ? null : Converter.at(interpreter, index);
+      return added != null ? added.entry : Builtins.entry(index);
     }
   }
 }

@@ -42,6 +42,7 @@ class LayersTest {
           "extend",
           "gc",
           "embed",
+          "worker",
           "jdbc");
 
   /** Write-back converts a new item by the same rules as every other route. */

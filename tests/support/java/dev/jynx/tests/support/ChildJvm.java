@@ -38,6 +38,7 @@ public final class ChildJvm {
     this.main = main;
     this.arguments = List.of(arguments);
     property("jynx.python", TestEnvironment.python());
+    property(Mode.PROPERTY, Mode.IS_ISOLATED);
   }
 
   /** A JVM that runs {@code main}. */

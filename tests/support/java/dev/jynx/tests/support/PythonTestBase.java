@@ -5,20 +5,23 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.PyException;
+import dev.jynx.PyObject;
 import dev.jynx.Python;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
-/** Gives each test a fresh namespace in the test JVM's interpreter. */
+/** Gives each test a fresh namespace, in each {@link Mode}. */
+@Tag(Mode.BOTH)
 @Timeout(120)
 public abstract class PythonTestBase {
   protected Python py;
 
   @BeforeEach
   protected void openNamespace() {
-    py = Python.start();
+    py = Mode.start();
   }
 
   @AfterEach
@@ -29,6 +32,17 @@ public abstract class PythonTestBase {
   /** Lets CPython be the judge: the expression must be true in this test's namespace. */
   protected void assertPython(String expression) {
     assertTrue(py.eval("bool(" + expression + ")").asBoolean(), expression);
+  }
+
+  /** Imports one of the C extensions in {@code tests/fixtures}. */
+  protected PyObject fixture(String module) {
+    PyObject path = py.importModule("sys").getAttr("path");
+    path.invoke("append", System.getProperty("jynx.test.fixtures"));
+    try {
+      return py.importModule(module);
+    } finally {
+      path.invoke("pop");
+    }
   }
 
   /** Whether this Python has no GIL. */

@@ -16,7 +16,7 @@ public final class RunPython {
 
   /** Runs {@code arguments[0]}. */
   public static void main(String[] arguments) {
-    Python.Builder builder = Python.builder();
+    Python.Builder builder = Mode.builder();
     if (System.getProperty(EXECUTABLE) != null) {
       builder = builder.executable(Path.of(System.getProperty(EXECUTABLE)));
     }

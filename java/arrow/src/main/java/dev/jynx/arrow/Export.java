@@ -3,9 +3,11 @@ package dev.jynx.arrow;
 import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.PyTuple;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -31,9 +33,11 @@ final class Export implements Runnable {
 
   private final BufferAllocator allocator;
   private final DictionaryProvider dictionaries;
+  private final boolean isForWorker;
   private final List<@Nullable ArrowBuf> held = new ArrayList<>();
 
-  Export(BufferAllocator allocator, DictionaryProvider dictionaries) {
+  Export(BufferAllocator allocator, DictionaryProvider dictionaries, boolean isForWorker) {
+    this.isForWorker = isForWorker;
     this.allocator = allocator;
     this.dictionaries = dictionaries;
   }
@@ -54,6 +58,15 @@ final class Export implements Runnable {
     } catch (RuntimeException | Error e) {
       run();
       throw e;
+    }
+  }
+
+  /** As {@link #toCapsule}, over a worker's own copy. Nothing stays lent. */
+  PyObject copyToCapsule(VectorSchemaRoot batch, PyObject helpers) {
+    try {
+      return helpers.invoke("copy_from_java", node(batch));
+    } finally {
+      run();
     }
   }
 
@@ -104,7 +117,7 @@ final class Export implements Runnable {
     return node(dictionary.getVector(), false);
   }
 
-  /** Retains the vector's own buffers, and returns their addresses. */
+  /** Retains the vector's own buffers, and returns their addresses, or for a worker their bytes. */
   private PyTuple hold(FieldVector vector) {
     Object[] addresses = new Object[vector.getExportedCDataBufferCount()];
     try (ArrowBuf table = allocator.buffer((long) addresses.length * Long.BYTES)) {
@@ -113,7 +126,25 @@ final class Export implements Runnable {
         addresses[i] = table.getLong((long) i * Long.BYTES);
       }
     }
+    if (isForWorker) {
+      // Asking for them marks how much of each is in use.
+      vector.getFieldBuffers();
+      for (int i = 0; i < addresses.length; i++) {
+        ArrowBuf buffer = held.get(held.size() - addresses.length + i);
+        addresses[i] = buffer == null ? (Object) 0L : bytesOf(buffer);
+      }
+    }
     return Py.tuple(addresses);
+  }
+
+  private static ByteBuffer bytesOf(ArrowBuf buffer) {
+    long bytes = buffer.writerIndex() > 0 ? buffer.writerIndex() : buffer.capacity();
+    if (bytes > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "A column's buffer for a worker must be under 2 GB. Pass the rows in several batches.");
+    }
+    return (bytes == 0 ? ByteBuffer.allocateDirect(0) : buffer.nioBuffer(0, (int) bytes))
+        .asReadOnlyBuffer();
   }
 
   /** Lets go of the buffers. */

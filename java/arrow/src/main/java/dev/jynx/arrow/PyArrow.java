@@ -10,13 +10,18 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 
 /**
  * Passes Arrow vectors, batches and streams to and from Python, which must have pyarrow. Both sides
- * then use the same memory, and it is freed when both have let go. Any thread may use this.
+ * then use the same memory, and it is freed when both have let go. A worker gets a copy, and gives
+ * one. Any thread may use this.
  */
 public final class PyArrow {
   private static final String MODULE = "jynx_arrow";
@@ -26,10 +31,12 @@ public final class PyArrow {
   private final BufferAllocator allocator;
   private final PyObject helpers;
   private final PyObject capsules;
+  private final boolean isWorker;
 
   /** The allocator accounts for what comes from Python, and must outlive all that is passed. */
   public PyArrow(Python py, BufferAllocator allocator) {
     this.allocator = Objects.requireNonNull(allocator, "allocator");
+    isWorker = py.isIsolated();
     install(py);
     helpers = py.importModule(MODULE);
     capsules = py.importModule("jynx._native");
@@ -73,7 +80,9 @@ public final class PyArrow {
   /** As {@link #toPython(VectorSchemaRoot)}, for a batch with dictionary-encoded columns. */
   public PyObject toPython(VectorSchemaRoot batch, DictionaryProvider dictionaries) {
     byte[] schema = Export.describe(batch.getSchema(), dictionaries);
-    try (PyObject array = new Export(allocator, dictionaries).toCapsule(batch, capsules)) {
+    Export export = new Export(allocator, dictionaries, isWorker);
+    try (PyObject array =
+        isWorker ? export.copyToCapsule(batch, helpers) : export.toCapsule(batch, capsules)) {
       return helpers.invoke("batch_from_java", schema, array);
     }
   }
@@ -102,15 +111,43 @@ public final class PyArrow {
    * @throws IllegalArgumentException if a column is dictionary-encoded
    */
   public VectorSchemaRoot toBatch(PyObject data) {
-    return read("as_one_batch", data).takeOnlyBatch();
+    return takeOnlyBatch(read("as_one_batch", data));
   }
 
   /** As {@link #toBatch}, for an array, a chunked array or a series. */
   public FieldVector toVector(PyObject data) {
-    return read("as_one_column", data).takeOnlyBatch().getVector(0);
+    return takeOnlyBatch(read("as_one_column", data)).getVector(0);
   }
 
-  private PythonBatches read(String adapter, PyObject data) {
-    return new PythonBatches(allocator, helpers, capsules, helpers.invoke(adapter, data));
+  private ArrowReader read(String adapter, PyObject data) {
+    PyObject reader = helpers.invoke(adapter, data);
+    if (!isWorker) {
+      return new PythonBatches(allocator, helpers, capsules, reader);
+    }
+    try (reader) {
+      return new ArrowStreamReader(
+          new PythonChunks(helpers.invoke("stream_for_java", reader)), allocator);
+    }
+  }
+
+  /** Closes the reader, and gives the caller its one batch. */
+  private VectorSchemaRoot takeOnlyBatch(ArrowReader reader) {
+    try (reader) {
+      VectorSchemaRoot own = reader.getVectorSchemaRoot();
+      if (!reader.getDictionaryIds().isEmpty()) {
+        throw new IllegalArgumentException(
+            "A column is dictionary-encoded. Use toReader, which also gives the dictionaries.");
+      }
+      reader.loadNextBatch();
+      VectorSchemaRoot taken = VectorSchemaRoot.create(own.getSchema(), allocator);
+      if (own.getRowCount() > 0) {
+        try (ArrowRecordBatch buffers = new VectorUnloader(own).getRecordBatch()) {
+          new VectorLoader(taken).load(buffers);
+        }
+      }
+      return taken;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -63,22 +63,6 @@ final class PythonBatches extends ArrowReader {
     return true;
   }
 
-  /** Closes all but the root, which is then the caller's. */
-  VectorSchemaRoot takeOnlyBatch() {
-    try (reader;
-        provider) {
-      if (!provider.getDictionaryIds().isEmpty()) {
-        throw new IllegalArgumentException(
-            "A column is dictionary-encoded. Use toReader, which also gives the dictionaries.");
-      }
-      loadNextBatch();
-      return root;
-    } catch (RuntimeException | Error e) {
-      root.close();
-      throw e;
-    }
-  }
-
   @Override
   public VectorSchemaRoot getVectorSchemaRoot() {
     return root;

@@ -1,10 +1,10 @@
 """The Python half of `dev.jynx.arrow.PyArrow`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
-from jynx._native import arrow_is_sliced
+from jynx._native import arrow_array, arrow_is_sliced
 
 if int(pa.__version__.partition(".")[0]) < 16:
     raise ImportError(f"jynx-arrow needs pyarrow 16 or later, and this is {pa.__version__}.")
@@ -22,6 +22,29 @@ class _Capsules:
 
 def batch_from_java(schema: bytes, array: object) -> pa.RecordBatch:
     return pa.record_batch(_Capsules(pa.ipc.read_schema(pa.py_buffer(schema)), array))
+
+
+class _Copies(list[pa.Buffer]):
+    """A worker's copies of a batch's buffers, which last until the batch is released."""
+
+    def run(self) -> None:
+        self.clear()
+
+    def take(self, node: tuple[Any, ...]) -> tuple[object, ...]:
+        """The node, with the address of a copy in the place of each of Java's buffers."""
+        length, nulls, buffers, children, dictionary = node
+        addresses = [0 if isinstance(it, int) else self._copy(it) for it in buffers]
+        parts = [self.take(child) for child in children]
+        return length, nulls, addresses, parts, dictionary and self.take(dictionary)
+
+    def _copy(self, buffer: Any) -> int:
+        self.append(pa.py_buffer(memoryview(buffer)))
+        return int(self[-1].address)
+
+
+def copy_from_java(node: tuple[Any, ...]) -> object:
+    copies = _Copies()
+    return arrow_array(copies.take(node), copies)
 
 
 class _JavaBatches:
@@ -108,3 +131,37 @@ def _unsliced(batch: pa.RecordBatch) -> pa.RecordBatch:
     with pa.ipc.new_stream(sink, batch.schema) as writer:
         writer.write_batch(batch)
     return pa.ipc.open_stream(sink.getvalue()).read_next_batch()
+
+
+class _Chunks(list[Any]):
+    """A file that keeps what is written to it. Only the small pieces are copied, to join them."""
+
+    closed = False
+
+    def write(self, piece: Any) -> None:
+        if len(piece) >= 4096:
+            self.append(piece)
+        elif self and isinstance(self[-1], bytearray):
+            self[-1] += piece
+        else:
+            self.append(bytearray(piece))
+
+
+def stream_for_java(reader: pa.RecordBatchReader) -> Callable[[], object]:
+    """For a worker: a function that gives the stream format's next bytes, or None at the end."""
+
+    def chunks() -> Iterator[object]:
+        # Java asks for the schema alone, and a writer holds its own back until the first batch.
+        schema = reader.schema.serialize()
+        yield schema
+        written, unwanted = _Chunks(), len(schema)
+        writer = pa.ipc.new_stream(pa.PythonFile(written, "w"), reader.schema)
+        for batch in reader:
+            writer.write_batch(batch)
+            for chunk in written:
+                yield memoryview(chunk)[unwanted:]
+                unwanted = max(0, unwanted - len(chunk))
+            written.clear()
+
+    pending = chunks()
+    return lambda: next(pending, None)

@@ -10,29 +10,45 @@ import java.util.function.LongUnaryOperator;
 
 /** The workloads through Jynx. Results are left to the collector, as most callers leave them. */
 class JynxCalls implements Functions {
-  private final Python py = start();
-  private final PyObject noop = py.get("noop");
-  private final PyObject add = py.get("add");
-  private final PyObject twice = py.get("twice");
-  private final PyObject upper = py.get("upper");
-  private final PyObject scale = py.get("scale");
-  private final PyObject counter = py.get("counter");
-  private final PyObject total = py.get("total");
-  private final PyObject floats = py.get("floats");
-  private final PyObject totalValues = py.get("total_values");
-  private final PyObject words = py.get("words");
-  private final PyObject enrich = py.get("enrich");
-  private final PyObject fail = py.get("fail");
-  private final PyObject arraySum = py.get("array_sum");
+  private final Python py;
+  private final PyObject noop;
+  private final PyObject add;
+  private final PyObject twice;
+  private final PyObject upper;
+  private final PyObject scale;
+  private final PyObject counter;
+  private final PyObject total;
+  private final PyObject floats;
+  private final PyObject totalValues;
+  private final PyObject words;
+  private final PyObject enrich;
+  private final PyObject fail;
+  private final PyObject arraySum;
 
   static long firstResult(String expression) {
     return Python.start().eval(expression).asLong();
   }
 
-  private static Python start() {
-    Python py = Python.start();
+  JynxCalls() {
+    this(Python.builder());
+  }
+
+  JynxCalls(Python.Builder settings) {
+    py = settings.start();
     py.exec(PRELUDE);
-    return py;
+    noop = py.get("noop");
+    add = py.get("add");
+    twice = py.get("twice");
+    upper = py.get("upper");
+    scale = py.get("scale");
+    counter = py.get("counter");
+    total = py.get("total");
+    floats = py.get("floats");
+    totalValues = py.get("total_values");
+    words = py.get("words");
+    enrich = py.get("enrich");
+    fail = py.get("fail");
+    arraySum = py.get("array_sum");
   }
 
   @Override

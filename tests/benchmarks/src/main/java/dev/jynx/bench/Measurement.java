@@ -73,7 +73,9 @@ public final class Measurement {
     if (python != null) {
       return python;
     }
-    return job().via() == Via.JYTHON ? new ScriptNamespace("jython") : job().bridge().start();
+    return job().via() == Via.JYTHON
+        ? new ScriptNamespace("jython")
+        : job().via().start(job().bridge());
   }
 
   static void expect(Object expected, @Nullable Object actual) {

@@ -13,7 +13,7 @@ import org.openjdk.jmh.runner.RunnerException;
 /**
  * The process that runs JMH on one {@link SoloWork}. Arguments: WORK COUNT EFFORT [PROFILER...].
  */
-@State(Scope.Thread)
+@State(Scope.Benchmark)
 public class SoloMeasurement {
   @Param("NDARRAY")
   public String work = "";
@@ -43,6 +43,7 @@ public class SoloMeasurement {
             .include(SoloMeasurement.class.getName())
             .param("work", args[0])
             .param("count", args[1])
+            .threads(SoloWork.named(args[0]).threads(Integer.parseInt(args[1])))
             .forks(1)
             .jvmArgsAppend(
                 "--add-opens=java.base/java.nio=ALL-UNNAMED", "-XX:MaxDirectMemorySize=2g"));

@@ -12,9 +12,14 @@ interface SoloWork extends Named {
   /** Makes the data, which lasts as long as the process, and returns the operation to time. */
   DoubleSupplier prepare(Python py, int count);
 
+  /** How many threads run the operation at once. */
+  default int threads(int count) {
+    return 1;
+  }
+
   static SoloWork named(String name) {
     Stream<SoloWork> all =
-        Stream.concat(Stream.of(ArrayWork.values()), Stream.of(MirrorWork.values()));
+        Stream.of(ArrayWork.values(), MirrorWork.values(), WorkerWork.values()).flatMap(Stream::of);
     return Options.find(all.toList(), name);
   }
 }

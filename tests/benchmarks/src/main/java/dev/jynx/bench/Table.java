@@ -14,6 +14,7 @@ enum Table implements Named {
   MIRRORS,
   PURE_PYTHON,
   THREADS,
+  WORKERS,
   PROFILE;
 
   private boolean hasPeers() {
@@ -36,6 +37,7 @@ enum Table implements Named {
       case MIRRORS -> MirrorTable.measure(runs);
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
       case THREADS -> ThreadTable.measure(options, runs);
+      case WORKERS -> WorkerTable.measure(options, runs);
       case PROFILE -> ProfileTable.measure(options, runs);
     };
   }

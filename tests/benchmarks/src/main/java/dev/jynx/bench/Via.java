@@ -1,8 +1,11 @@
 package dev.jynx.bench;
 
+import dev.jynx.Python;
+
 /** One of the ways to use Jynx. A peer has only the first. */
 enum Via implements Named {
   CALL("call"),
+  WORKER("worker"),
   INTERFACE("interface"),
   EVAL("eval"),
   COMPILABLE("Compilable"),
@@ -29,6 +32,7 @@ enum Via implements Named {
 
   Calls start(Bridge bridge) throws ReflectiveOperationException {
     return switch (this) {
+      case WORKER -> new JynxCalls(Python.builder().isolated());
       case INTERFACE -> new TypedCalls();
       case EVAL, COMPILABLE, INVOCABLE -> new ScriptCalls(this);
       default -> bridge.start();

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.tests.support.Mode;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ public class ContextLoaderTest {
   }
 
   private static Python startWith(ClassLoader loader) {
-    Python py = Python.builder().classLoader(loader).start();
+    Python py = Mode.builder().classLoader(loader).start();
     py.exec(SET_UP);
     return py;
   }

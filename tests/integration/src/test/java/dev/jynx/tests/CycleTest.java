@@ -16,6 +16,7 @@ import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.Machine;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.management.ManagementFactory;
@@ -365,7 +366,7 @@ class CycleTest extends PythonTestBase {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(SHAPES);
       Holder kept = Holder.tiedBy(py.get("knot"));
       for (String shape : List.of("knot", "weakly_referenced")) {

@@ -11,6 +11,7 @@ import dev.jynx.PyException;
 import dev.jynx.PySystemExit;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -178,7 +179,7 @@ class ExceptionTest extends PythonTestBase {
 
   static final class Exit {
     public static void main(String[] codes) {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         for (String code : codes) {
           try {
             py.exec("import sys; sys.exit(" + code + ")");

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
 import java.util.ArrayList;
@@ -187,7 +188,7 @@ public class GreenletTest {
   static final class Program {
     public static void main(String[] arguments) throws Exception {
       Caller caller = Caller.valueOf(arguments[0]);
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(arguments[1]);
       py.exec("from concurrent.futures import ThreadPoolExecutor");
       String call =
@@ -205,7 +206,7 @@ public class GreenletTest {
 
   static final class Resumed {
     public static void main(String[] arguments) {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(
           """
           from greenlet import getcurrent, greenlet

@@ -9,6 +9,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -183,6 +184,7 @@ class InterruptTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("on a worker's main thread an interrupt ends a sleep")
   void anInterruptThatComesTooLateDoesNotReachTheNextCall() {
     PyObject sleep = py.eval("time.sleep");
     Thread.currentThread().interrupt();
@@ -193,6 +195,7 @@ class InterruptTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void anInterruptedThreadCanStillCloseItsNamespace() throws InterruptedException {
     Python other = Python.start();
     py.set("name", other.get("__name__"));

@@ -12,6 +12,7 @@ import dev.jynx.PyObject;
 import dev.jynx.PySet;
 import dev.jynx.Python;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.io.StringWriter;
@@ -161,6 +162,7 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void closingTakesTheLastChangesAndAHandleStillWritesBack() {
     py.set("x", list);
     PyObject append = py.eval("x.append");
@@ -173,6 +175,7 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void ifBothSidesChangedOneItemOneOperationThrowsAndTheLinkSurvives() {
     py.set("x", new ArrayList<>(List.of(list)));
     changeUnseen("x[0]", "lambda x: x.__setitem__(0, 2)");
@@ -300,6 +303,7 @@ class LinkedGlobalTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void readingAnAccessOrderedMapIsNoConflict() {
     Map<String, Integer> recent = new LinkedHashMap<>(4, 1, true);
     recent.put("a", 1);

@@ -10,7 +10,7 @@ import dev.jynx.PyDictCPeer;
 import dev.jynx.PyObject;
 import dev.jynx.PySet;
 import dev.jynx.PyTupleCPeer;
-import dev.jynx.Python;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class MacroAccessTest extends PythonTestBase {
   @BeforeEach
   void importFixture() {
     py.close();
-    py = Python.builder().path(Path.of(System.getProperty("jynx.test.fixtures"))).start();
+    py = Mode.builder().path(Path.of(System.getProperty("jynx.test.fixtures"))).start();
     py.exec("import macro_access as c");
     c = py.get("c");
   }

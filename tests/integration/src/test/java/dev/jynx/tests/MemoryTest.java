@@ -11,6 +11,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Machine;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.ProcessMemory;
 import dev.jynx.tests.support.Threads;
 import java.io.IOException;
@@ -18,12 +19,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Garbage on one heap prompts the other's collector. */
+@Tag(Mode.BOTH)
 class MemoryTest {
   @ParameterizedTest
   @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+DisableExplicitGC"})
@@ -91,7 +94,7 @@ class MemoryTest {
 
   static final class DropResults {
     public static void main(String[] arguments) throws IOException {
-      PyObject ones = Python.start().importModule("numpy").getAttr("ones");
+      PyObject ones = Mode.start().importModule("numpy").getAttr("ones");
       for (int i = 0; i < 2000; i++) {
         ones.call(1_000_000);
       }
@@ -101,7 +104,7 @@ class MemoryTest {
 
   static final class Passes {
     public static void main(String[] arguments) throws Exception {
-      Python py = Python.start();
+      Python py = Mode.start();
       // Once a block this large is freed, malloc keeps smaller ones, as in any use of NumPy.
       py.exec("bytes(30_000_000)");
       PyObject held = py.eval("lambda x: [[x] for _ in range(100_000)]").call(new Object());
@@ -125,7 +128,7 @@ class MemoryTest {
 
   static final class DropArrays {
     public static void main(String[] arguments) {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(
           """
           def plain(array, holder): pass
@@ -149,7 +152,7 @@ class MemoryTest {
 
   static final class Steady {
     public static void main(String[] arguments) {
-      Python py = Python.start();
+      Python py = Mode.start();
       PyObject wrap = py.eval("lambda x: [x]");
       PyObject kept = wrap.call(new Object());
       for (long end = System.nanoTime() + 1_500_000_000; System.nanoTime() - end < 0; ) {
@@ -161,7 +164,7 @@ class MemoryTest {
 
   static final class Allocate {
     public static void main(String[] arguments) {
-      PyObject floats = Python.start().eval("lambda kept=[0.5] * 10_000: kept");
+      PyObject floats = Mode.start().eval("lambda kept=[0.5] * 10_000: kept");
       for (int i = 0; i < 15_000; i++) {
         floats.call().as(double[].class);
       }
@@ -170,7 +173,7 @@ class MemoryTest {
 
   static final class Exhaust {
     public static void main(String[] arguments) {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec("items = [object(), 'x' * 100_000_000, object()]");
       Python.collect();
       long before = Python.stats().liveHandles();
@@ -187,7 +190,7 @@ class MemoryTest {
 
   static final class Leak {
     public static void main(String[] arguments) {
-      List<PyObject> kept = hoard(Python.start());
+      List<PyObject> kept = hoard(Mode.start());
       System.out.println(Python.describeLiveHandles());
       kept.forEach(PyObject::close);
     }

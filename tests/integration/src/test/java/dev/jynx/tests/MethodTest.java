@@ -9,9 +9,7 @@ import dev.jynx.PyMethod;
 import dev.jynx.PyObject;
 import dev.jynx.PyProperty;
 import dev.jynx.PyStaticMethod;
-import dev.jynx.Python;
 import dev.jynx.tests.support.PythonTestBase;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,15 +62,9 @@ class MethodTest extends PythonTestBase {
   @Test
   void cReadsAMethodBuiltInJavaByMacro() {
     Object self = new Object();
-    Path fixtures = Path.of(System.getProperty("jynx.test.fixtures"));
-    try (Python withFixtures = Python.builder().path(fixtures).start()) {
-      PyObject parts =
-          withFixtures
-              .importModule("method_access")
-              .invoke("method_parts", PyMethod.of(arguments, self));
-      assertTrue(parts.getItem(0).is(arguments));
-      assertSame(self, parts.getItem(1).toJava());
-    }
+    PyObject parts = fixture("method_access").invoke("method_parts", PyMethod.of(arguments, self));
+    assertTrue(parts.getItem(0).is(arguments));
+    assertSame(self, parts.getItem(1).toJava());
   }
 
   @Test

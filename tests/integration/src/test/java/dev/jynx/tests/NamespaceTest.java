@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.Python;
+import dev.jynx.tests.support.InProcessOnly;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,8 +34,9 @@ class NamespaceTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void namespacesHaveTheirOwnGlobalsAndShareModules() {
-    try (Python other = Python.start()) {
+    try (Python other = Mode.start()) {
       py.set("x", 1);
       other.set("x", 2);
       assertEquals(1, py.get("x").asLong());
@@ -56,7 +59,7 @@ class NamespaceTest extends PythonTestBase {
   @Test
   void theBuildersPathIsSearchedForModules(@TempDir Path directory) throws IOException {
     Files.writeString(directory.resolve("found_by_builder_path.py"), "answer = 42");
-    try (Python other = Python.builder().path(directory).start()) {
+    try (Python other = Mode.builder().path(directory).start()) {
       assertEquals(42, other.importModule("found_by_builder_path").getAttr("answer").asLong());
     }
   }
@@ -64,7 +67,7 @@ class NamespaceTest extends PythonTestBase {
   @Test
   void classesOfTheSameNameInTwoNamespacesArePickledApart() {
     String source = "import pickle\nclass Point: pass";
-    try (Python other = Python.start()) {
+    try (Python other = Mode.start()) {
       py.exec(source);
       other.exec(source);
       assertPython("type(pickle.loads(pickle.dumps(Point()))) is Point");
@@ -84,8 +87,9 @@ class NamespaceTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void closingANamespaceFreesItsGlobals() {
-    try (Python other = Python.start()) {
+    try (Python other = Mode.start()) {
       other.exec("import weakref\nclass Thing: pass\nthing = Thing()");
       py.set("watch", other.eval("weakref.ref(thing)"));
       assertPython("watch() is not None");

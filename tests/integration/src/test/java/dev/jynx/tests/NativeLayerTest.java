@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.jynx.Python;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** What the native methods do when they fail, and what they report. */
+@InProcessOnly("it calls the core's native methods")
 class NativeLayerTest extends PythonTestBase {
   @Test
   @SuppressWarnings("NullAway")
@@ -53,7 +55,7 @@ class NativeLayerTest extends PythonTestBase {
       Python py = Python.start();
       int noElement = 99;
       try {
-        Natives.fillArray(new int[0], noElement, 0, 0, 0, 0);
+        Natives.fillArray(new int[0], noElement, 0, 0, 0, 0, 0);
       } catch (IllegalStateException e) {
         System.out.println(e.getMessage() + ", then " + py.eval("1 + 1").asLong());
       }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -15,17 +16,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CountDownLatch;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where {@code print} and Jynx's own diagnostics go. */
+@Tag(Mode.BOTH)
 class OutputTest {
   @Test
   void printReachesTheBuildersWritersExactly() {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    try (Python py = Python.builder().stdout(out).stderr(err).start()) {
+    try (Python py = Mode.builder().stdout(out).stderr(err).start()) {
       py.exec("import sys; print('é😀', 1); print('a\\0b', end=''); print('bad', file=sys.stderr)");
       assertEquals("é😀 1\na\0b", out.toString());
       assertEquals("bad\n", err.toString());
@@ -36,8 +39,8 @@ class OutputTest {
   void eachNamespacePrintsToItsOwnWriter() {
     StringWriter first = new StringWriter();
     StringWriter second = new StringWriter();
-    try (Python a = Python.builder().stdout(first).start();
-        Python b = Python.builder().stdout(second).start()) {
+    try (Python a = Mode.builder().stdout(first).start();
+        Python b = Mode.builder().stdout(second).start()) {
       a.exec("print('a1')");
       b.exec("print('b1')");
       a.eval("lambda: print('a2')").call();
@@ -49,7 +52,7 @@ class OutputTest {
   @Test
   void redirectStdoutStillWorks() {
     StringWriter out = new StringWriter();
-    try (Python py = Python.builder().stdout(out).start()) {
+    try (Python py = Mode.builder().stdout(out).start()) {
       py.exec(
           """
           import contextlib, io
@@ -76,8 +79,8 @@ class OutputTest {
   void aStreamThatIsWrappedAgainStillReachesEachWriterAtOnce(String wrapper) {
     StringWriter first = new StringWriter();
     StringWriter second = new StringWriter();
-    try (Python a = Python.builder().stdout(first).start();
-        Python b = Python.builder().stdout(second).start()) {
+    try (Python a = Mode.builder().stdout(first).start();
+        Python b = Mode.builder().stdout(second).start()) {
       a.exec("import codecs, io, sys; original = sys.stdout");
       try {
         a.exec("sys.stdout = " + wrapper + "; print('é', end='')");
@@ -110,7 +113,7 @@ class OutputTest {
   void aWriterThatFailsMakesPrintThrow() throws IOException {
     Writer closed = Writer.nullWriter();
     closed.close();
-    try (Python py = Python.builder().stdout(closed).start()) {
+    try (Python py = Mode.builder().stdout(closed).start()) {
       assertThrows(RuntimeException.class, () -> py.exec("print('lost', flush=True)"));
       assertEquals(2, py.eval("1 + 1").asLong());
     }
@@ -132,7 +135,7 @@ class OutputTest {
   static final class Interleave {
     public static void main(String[] arguments) {
       PrintStream original = System.out;
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         System.out.println("java 1");
         py.exec("print('python 2')");
         System.out.print("java 3, ");
@@ -161,7 +164,7 @@ class OutputTest {
             }
             return false;
           });
-      Python.start().close();
+      Mode.start().close();
       logged.await();
     }
   }

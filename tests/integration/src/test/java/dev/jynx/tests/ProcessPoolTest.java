@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.InProcessOnly;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.file.Files;
@@ -62,6 +64,7 @@ class ProcessPoolTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void joblibRunsTheCurrentCodeOfEachNamespace() throws Exception {
     assertEquals("[3, 6] True\n[4, 8] True\n[3, 6] True", ChildJvm.of(Joblib.class).output());
   }
@@ -74,11 +77,11 @@ class ProcessPoolTest extends PythonTestBase {
           points = Parallel(2)(delayed(scale)(Point(x)) for x in (1, 2))
           print([point.x for point in points], type(points[0]) is Point)
           """;
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec(POINTS + run);
         py.exec("FACTOR = 4\n" + run);
       }
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec(
             POINTS
                 + "from org.w3c.dom import Node\n"
@@ -190,8 +193,9 @@ class ProcessPoolTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void aProcessHasWhatItNeedsOnceItHasStarted() {
-    try (Python other = Python.start()) {
+    try (Python other = Mode.start()) {
       other.exec(
           """
           import multiprocessing
@@ -286,9 +290,10 @@ class ProcessPoolTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("two namespaces share one interpreter")
   void anotherNamespacesScriptIsNotRunInTheChild() throws Exception {
     py.exec(Files.writeString(directory.resolve("first.py"), POINTS));
-    try (Python other = Python.start()) {
+    try (Python other = Mode.start()) {
       other.exec(
           Files.writeString(directory.resolve("second.py"), "assert __name__ == '__main__'"));
       assertPython("in_child(scale, Point(1)) == Point(3)");

@@ -9,9 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.PyObject;
 import dev.jynx.PyType;
 import dev.jynx.PyType.DictLocation;
-import dev.jynx.Python;
 import dev.jynx.tests.support.PythonTestBase;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,21 +57,17 @@ class PyTypeTest extends PythonTestBase {
       })
   void theFiguresAreThoseOfTheStruct(String name) {
     PyType type = type(name);
-    Path fixtures = Path.of(System.getProperty("jynx.test.fixtures"));
-    try (Python withFixtures = Python.builder().path(fixtures).start()) {
-      long[] struct =
-          withFixtures.importModule("method_access").invoke("type_fields", type).as(long[].class);
-      struct[2] |= VALID_VERSION_TAG;
-      assertArrayEquals(
-          struct,
-          new long[] {
-            type.basicSize(),
-            type.itemSize(),
-            type.flags() | VALID_VERSION_TAG,
-            type.dictOffset(),
-            type.weakListOffset()
-          });
-    }
+    long[] struct = fixture("method_access").invoke("type_fields", type).as(long[].class);
+    struct[2] |= VALID_VERSION_TAG;
+    assertArrayEquals(
+        struct,
+        new long[] {
+          type.basicSize(),
+          type.itemSize(),
+          type.flags() | VALID_VERSION_TAG,
+          type.dictOffset(),
+          type.weakListOffset()
+        });
     assertEquals(py.eval(name + ".__basicsize__").asLong(), type.basicSize());
     assertEquals(py.eval(name + ".__itemsize__").asLong(), type.itemSize());
   }

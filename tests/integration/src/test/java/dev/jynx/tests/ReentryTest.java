@@ -6,6 +6,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.util.List;
@@ -92,7 +93,7 @@ class ReentryTest extends PythonTestBase {
   static final class Nested {
     public static void main(String[] arguments) {
       ExecutorService pool = Executors.newSingleThreadExecutor();
-      Python py = Python.start();
+      Python py = Mode.start();
       Supplier<Long> direct = () -> py.eval("2 + 2").asLong();
       Supplier<Long> elsewhere = () -> CompletableFuture.supplyAsync(direct, pool).join();
       PyObject ask = py.eval("lambda supplier: supplier.get()");
@@ -103,7 +104,7 @@ class ReentryTest extends PythonTestBase {
 
   static final class Endless {
     public static void main(String[] arguments) throws Exception {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.set("java", (Runnable) () -> py.get("mutual").call());
       py.exec(
           """
@@ -138,7 +139,7 @@ class ReentryTest extends PythonTestBase {
   static final class CloseRace {
     public static void main(String[] arguments) throws Exception {
       for (int round = 0; round < 200; round++) {
-        Python py = Python.start();
+        Python py = Mode.start();
         PyObject items = py.eval("set(range(100))");
         PyObject sum = py.eval("lambda items: sum(items)");
         Threads.inParallel(

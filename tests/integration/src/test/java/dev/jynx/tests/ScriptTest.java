@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -111,7 +112,7 @@ class ScriptTest extends PythonTestBase {
 
   static final class RunScript {
     public static void main(String[] arguments) {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec(Path.of(arguments[0]));
       }
     }

@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Machine;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.RunPython;
 import dev.jynx.tests.support.Threads;
@@ -85,6 +87,7 @@ class StackTest extends PythonTestBase {
   /** polars maps a new stack whenever it thinks that this one is nearly full, and touches it. */
   @Test
   @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux counts a thread's page faults")
+  @InProcessOnly("the system leaves no room above some processes' main stack")
   void polarsFindsRoomOnAJavaThreadAsOnAPythonThread() throws Exception {
     assumeTrue(
         py.eval("__import__('importlib.util').util.find_spec('polars')").isTrue(),
@@ -157,7 +160,7 @@ class StackTest extends PythonTestBase {
   /** Prints whether four threads were refused, and the megabytes that they keep while they live. */
   static final class Recursing {
     public static void main(String[] arguments) throws Exception {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(arguments[0] + "text = '[' * 3_000_000; sys.setrecursionlimit(50_000)");
       long before = stackMegabytes();
       long[] kept = new long[1];
@@ -201,7 +204,7 @@ class StackTest extends PythonTestBase {
 
   static final class Crowd {
     public static void main(String[] arguments) throws Exception {
-      Python py = Python.start();
+      Python py = Mode.start();
       CyclicBarrier all = new CyclicBarrier(200);
       List<Long> results =
           Threads.inParallel(

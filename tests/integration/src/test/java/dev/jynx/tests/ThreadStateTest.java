@@ -11,6 +11,7 @@ import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.management.ManagementFactory;
@@ -186,7 +187,7 @@ class ThreadStateTest extends PythonTestBase {
     private static final int THREADS = 100_000;
 
     public static void main(String[] arguments) throws Exception {
-      PyObject absolute = Python.start().eval("abs");
+      PyObject absolute = Mode.start().eval("abs");
       long before = heapAfterParking(() -> {});
       long without = heapAfterParking(() -> {}) - before;
       long with = heapAfterParking(() -> absolute.call(-1)) - before - without;
@@ -231,7 +232,7 @@ class ThreadStateTest extends PythonTestBase {
 
   static final class PingPong {
     public static void main(String[] arguments) throws Exception {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec(
           """
           import sys

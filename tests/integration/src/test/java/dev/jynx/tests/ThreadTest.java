@@ -8,6 +8,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.nio.file.Files;
@@ -87,7 +88,7 @@ class ThreadTest extends PythonTestBase {
 
   static final class EightThreads {
     public static void main(String[] arguments) throws Exception {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         // The barrier opens only if all eight are inside the function at once.
         py.exec(
             """
@@ -106,7 +107,7 @@ class ThreadTest extends PythonTestBase {
 
   static final class CloseDuringCall {
     public static void main(String[] arguments) throws Exception {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec("import threading; meet = threading.Barrier(2).wait");
         PyObject function = py.eval("lambda: (meet(), meet(), 'completed')[2]");
         System.out.println(
@@ -128,7 +129,7 @@ class ThreadTest extends PythonTestBase {
   /** Both jobs overflow a stack of 1 MB in plain CPython. */
   static final class DeepStack {
     public static void main(String[] arguments) throws Exception {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec(
             """
             import numpy as np

@@ -8,6 +8,7 @@ import dev.jynx.Python;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
@@ -176,7 +177,7 @@ class TypeMapTest extends PythonTestBase {
 
   static final class ImportsOnDemand {
     public static void main(String[] arguments) {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         py.exec(
             "import sys; lazy = {'datetime', 'decimal', 'numpy', 'pathlib', 'uuid', 'zoneinfo'}");
         TypeMap.entries();

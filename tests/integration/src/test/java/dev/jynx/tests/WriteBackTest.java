@@ -17,6 +17,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -409,7 +410,7 @@ class WriteBackTest extends PythonTestBase {
             list.set(0, "java");
           }
         };
-    try (Python other = Python.builder().stdout(changesTheList).start()) {
+    try (Python other = Mode.builder().stdout(changesTheList).start()) {
       PyObject both = other.eval("lambda x: (print(flush=True), x.insert(0, 'python'))");
       assertThrows(ConcurrentModificationException.class, () -> both.call(list));
     }

@@ -8,11 +8,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.arrow.PyArrow;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Manual;
 import dev.jynx.tests.support.TestEnvironment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Vectors and batches. */
 class BatchTest extends ArrowTestBase {
   @Test
+  @InProcessOnly("a worker has a copy")
   void pythonGetsJavasOwnMemoryAndKeepsItUntilItLetsGo() {
     try (VectorSchemaRoot batch = counting(100)) {
       give("batch", arrow.toPython(batch));
@@ -40,6 +43,7 @@ class BatchTest extends ArrowTestBase {
   }
 
   @Test
+  @InProcessOnly("a worker has a copy")
   void javaGetsPythonsOwnMemoryAndKeepsItUntilItCloses() {
     py.exec("source = np.arange(100.0)\nalive = weakref.ref(source)");
     try (PyObject array = py.eval("pa.array(source)");
@@ -50,6 +54,19 @@ class BatchTest extends ArrowTestBase {
       assertEquals(99.0, vector.getObject(99));
     }
     assertPython("alive() is None");
+  }
+
+  @Test
+  void aLargeBatchCrossesWholeBothWays() {
+    try (VectorSchemaRoot batch = counting(300_001)) {
+      give("batch", arrow.toPython(batch));
+    }
+    py.exec("both = pa.table({'x': batch['x'], 's': batch['x'].cast(pa.string())})");
+    try (VectorSchemaRoot back = arrow.toBatch(py.get("both"))) {
+      List<String> expected = IntStream.range(0, 300_001).mapToObj(String::valueOf).toList();
+      assertEquals(expected, values(back.getVector("x")));
+      assertEquals(expected, values(back.getVector("s")));
+    }
   }
 
   @Test
@@ -149,6 +166,7 @@ class BatchTest extends ArrowTestBase {
   }
 
   @Test
+  @InProcessOnly("a worker has a copy")
   void aTableGoesThroughPolarsWithoutACopy() {
     importPolars();
     try (VectorSchemaRoot batch = counting(3)) {
@@ -199,6 +217,7 @@ class BatchTest extends ArrowTestBase {
   }
 
   @Test
+  @InProcessOnly("it has its own namespace")
   void theManualsExamplesRun(@TempDir Path scratch) throws Throwable {
     Manual.run(TestEnvironment.root().resolve("docs/arrow.md"), scratch);
   }

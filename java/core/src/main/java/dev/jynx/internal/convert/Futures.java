@@ -6,6 +6,7 @@ import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.crossing.WriteBack;
 import dev.jynx.internal.reflect.Types;
+import dev.jynx.internal.wire.Remote;
 import java.lang.reflect.Type;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -13,7 +14,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Python's awaitables as Java's futures. {@code jynx._async} has the loop that runs them. */
-public final class Futures implements Runnable {
+public final class Futures implements Remote.Background {
   private static final String HELPERS = "jynx._async";
 
   private final CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
@@ -23,7 +24,13 @@ public final class Futures implements Runnable {
   /** Whether Python's side has ended. After that {@link #run} may be closed. */
   private volatile boolean ended;
 
+  /** Null unless it runs in a worker. */
+  private final @Nullable Remote remote;
+
+  private volatile boolean isOverdue;
+
   private Futures(PyObject run, Type resultType) {
+    remote = Namespace.of(run).interpreter.remote;
     this.run = run;
     this.resultType = resultType;
   }
@@ -36,9 +43,33 @@ public final class Futures implements Runnable {
   public static CompletableFuture<@Nullable Object> start(PyObject awaitable, Type resultType) {
     Futures waiting =
         new Futures(Namespace.of(awaitable).call(HELPERS, "Run", awaitable), resultType);
-    waiting.run.invoke("start", waiting);
+    waiting.begin();
     waiting.future.whenComplete((value, failure) -> waiting.abandon());
     return waiting.future;
+  }
+
+  private void begin() {
+    if (remote != null) {
+      remote.begin(this);
+    }
+    try {
+      // Python gets only the one method.
+      run.invoke("start", new Listener(this));
+    } catch (RuntimeException | Error e) {
+      if (remote != null) {
+        remote.finish(this);
+      }
+      throw e;
+    }
+  }
+
+  /** Python calls this on the loop's thread, which nothing may hold up. */
+  private record Listener(Futures waiting) implements Runnable {
+    @Override
+    public void run() {
+      waiting.ended = true;
+      Completions.execute(waiting::complete);
+    }
   }
 
   /** Gives {@link TypeCodec#NO_MATCH} for an object that cannot be awaited. */
@@ -65,11 +96,21 @@ public final class Futures implements Runnable {
     return type == Void.class ? null : Target.of(type).convert(value);
   }
 
-  /** Python calls this on the loop's thread, which nothing may hold up. */
   @Override
-  public void run() {
+  public boolean isRunning() {
+    return !ended;
+  }
+
+  @Override
+  public void interrupt() {
+    isOverdue = true;
+    abandon();
+  }
+
+  @Override
+  public void fail(RuntimeException reason) {
     ended = true;
-    Completions.execute(this::complete);
+    Completions.execute(() -> future.completeExceptionally(reason));
   }
 
   private void complete() {
@@ -82,10 +123,14 @@ public final class Futures implements Runnable {
         // The work ran in no operation, so its changes could pass for another thread's.
         WriteBack.collect(Namespace.of(run), WriteBack.Occasion.END);
       }
-      cancelled = cancelled || run.invoke("cancelled").asBoolean();
+      cancelled = cancelled || (!isOverdue && run.invoke("cancelled").asBoolean());
       value = cancelled ? null : result(run.invoke("result"), resultType);
     } catch (RuntimeException | Error e) {
       failure = e;
+    }
+    if (remote != null) {
+      remote.finish(this);
+      failure = isOverdue ? remote.overdue(failure) : failure;
     }
     if (failure != null) {
       future.completeExceptionally(failure);
@@ -107,7 +152,7 @@ public final class Futures implements Runnable {
     try {
       run.invoke("cancel");
     } catch (RuntimeException e) {
-      if (!ended) {
+      if (!ended && !Namespace.of(run).interpreter.hasEnded()) {
         Log.warn("A coroutine could not be cancelled.", e);
       }
     }

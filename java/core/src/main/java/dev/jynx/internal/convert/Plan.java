@@ -32,7 +32,7 @@ public final class Plan {
 
   private final Map<Type, Integer> numbers = new HashMap<>();
   private final List<Node> nodes = new ArrayList<>();
-  private final int converters = Converter.count();
+  private final int converters = Converter.changes();
   private final Target root;
   private final boolean hasNames;
 
@@ -63,9 +63,9 @@ public final class Plan {
     return number;
   }
 
-  /** False once another converter is registered. */
+  /** False once a converter has come or gone. */
   boolean isCurrent() {
-    return converters == Converter.count();
+    return converters == Converter.changes();
   }
 
   /** Whether it has a record or an enum. Other data is as well read in batches. */

@@ -3,7 +3,6 @@ package dev.jynx.internal.convert;
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.Failures;
 import dev.jynx.internal.crossing.Namespace;
-import dev.jynx.internal.wire.VirtualThreads;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,10 @@ public final class WithStatement {
       PyObject manager, Function<PyObject, ? extends @Nullable T> body) {
     // A manager such as an RLock belongs to the operating system's thread that entered it.
     AtomicReference<@Nullable T> result = new AtomicReference<>();
-    VirtualThreads.runOnOneCarrier(() -> result.set(manage(manager, body)));
+    Namespace.of(manager)
+        .interpreter
+        .frames
+        .runOnOneThread(() -> result.set(manage(manager, body)));
     return result.get();
   }
 
@@ -29,7 +31,8 @@ public final class WithStatement {
       try {
         result = body.apply(target);
       } catch (Throwable thrown) {
-        if (resume(statement, Failures.toRaise(thrown)).asBoolean()) {
+        if (resume(statement, Failures.toRaise(Namespace.of(manager).interpreter, thrown))
+            .asBoolean()) {
           throw thrown;
         }
         return null;

@@ -104,7 +104,8 @@ public interface Api extends CycleGraph.Peers {
 
   TypeMap.Entry entry(int index);
 
-  TypeCodec newCodec(int index);
+  /** For an index of that namespace's interpreter, or with null of the JVM's own. */
+  TypeCodec newCodec(@Nullable Namespace namespace, int index);
 
   /** The Java classes whose instances cross through a builtin entry. */
   Class<?>[] sourcesOf(int index);

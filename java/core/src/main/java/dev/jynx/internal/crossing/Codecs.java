@@ -70,7 +70,7 @@ public final class Codecs {
       case TmeIndex.TME_INDEX_INT -> Usual.LONG.read(in);
       case TmeIndex.TME_INDEX_FLOAT -> Usual.DOUBLE.read(in);
       case TmeIndex.TME_INDEX_STR -> Usual.STRING.read(in);
-      default -> at(index).read(in);
+      default -> in.namespace.interpreter.codecAt(index).read(in);
     };
   }
 
@@ -108,7 +108,7 @@ public final class Codecs {
   }
 
   private static TypeCodec load(int index) {
-    TypeCodec codec = API.newCodec(index);
+    TypeCodec codec = API.newCodec(null, index);
     codec.index = index;
     // No thread may see the codec before its index.
     VarHandle.storeStoreFence();

@@ -75,6 +75,19 @@ public final class ConversionErrors {
         : "Python's " + Codecs.of(value).describe(value);
   }
 
+  /** For an object that is passed to another interpreter than its own. */
+  public static ConversionException inAnotherProcess(Interpreter own, Interpreter wanted) {
+    return new ConversionException(
+        "This PyObject lives in %s, and cannot be passed to %s. Convert it to a Java value first."
+            .formatted(nameOf(own), nameOf(wanted)));
+  }
+
+  private static String nameOf(Interpreter interpreter) {
+    return interpreter.remote == null
+        ? "the JVM's own Python"
+        : "the worker with the process id " + interpreter.remote.pid();
+  }
+
   public static ConversionException tooDeep() {
     return new ConversionException("A value is nested over " + Protocol.MAX_DEPTH + " deep.");
   }

@@ -40,7 +40,7 @@ public final class Decoder {
   public @Nullable Object read(int tag) {
     return formOf(tag) == Form.CONTENT
         ? Codecs.read(indexOf(tag), this)
-        : readPeer(Codecs.at(indexOf(tag)), formOf(tag));
+        : readPeer(namespace.interpreter.codecAt(indexOf(tag)), formOf(tag));
   }
 
   private PyObject readPeer(TypeCodec codec, int form) {

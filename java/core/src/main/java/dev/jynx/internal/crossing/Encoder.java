@@ -137,6 +137,7 @@ public class Encoder {
 
   /** Mentions a collection. Its contents follow in {@link #writeMirrors}. */
   final void writeMirror(MirrorCodec codec, Object collection) {
+    interpreter.requireEntry(codec.index, collection.getClass());
     Mirrors table = mirrors;
     if (table == null) {
       table = new Mirrors();

@@ -7,6 +7,7 @@ import dev.jynx.Py;
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.internal.OwnCode;
+import dev.jynx.internal.PythonFrames;
 import dev.jynx.internal.Raise;
 import dev.jynx.internal.wire.FailureKind;
 import java.util.ArrayList;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Exceptions as they cross. */
 public final class Failures {
   private static final StackTraceElement[] NO_FRAMES = {};
-
-  /** The class name in a stack frame that is Python's. */
-  private static final String PYTHON = "python";
 
   @SuppressWarnings("ArrayRecordComponent") // These are never compared.
   private record Raised(
@@ -132,8 +130,7 @@ public final class Failures {
   private static StackTraceElement[] readFrames(Decoder decoder) {
     StackTraceElement[] frames = new StackTraceElement[decoder.getInt()];
     for (int i = 0; i < frames.length; i++) {
-      frames[i] =
-          new StackTraceElement(PYTHON, decoder.getText(), decoder.getText(), decoder.getInt());
+      frames[i] = PythonFrames.of(decoder.getText(), decoder.getText(), decoder.getInt());
     }
     return frames;
   }
@@ -159,7 +156,7 @@ public final class Failures {
         // Its traceback still ends with the frames of earlier crossings, if Python kept it.
         List<StackTraceElement> added = new ArrayList<>(List.of(python));
         List<StackTraceElement> earlier = new ArrayList<>(all.subList(0, i));
-        earlier.removeIf(frame -> !frame.getClassName().equals(PYTHON));
+        earlier.removeIf(frame -> !PythonFrames.includes(frame));
         if (added.size() > earlier.size() && added.subList(0, earlier.size()).equals(earlier)) {
           added.subList(0, earlier.size()).clear();
         }
@@ -178,7 +175,7 @@ public final class Failures {
    * What Python raises for something that Java threw: its own exception, if it began there. A tuple
    * holds the module, the name and the argument of an exception to make.
    */
-  public static Object toRaise(Throwable thrown) {
+  public static Object toRaise(Interpreter interpreter, Throwable thrown) {
     if (thrown instanceof Raise raise) {
       return Py.tuple("builtins", raise.pythonType, raise.getMessage());
     } else if (thrown instanceof ConversionException refused) {
@@ -187,17 +184,20 @@ public final class Failures {
           ? Py.tuple("builtins", builtin, refused.getMessage())
           : Py.tuple("jynx._native", "ConversionError", refused.getMessage());
     }
-    return inPython(thrown);
+    return inPython(interpreter, thrown);
   }
 
-  private static Object inPython(Throwable thrown) {
+  private static Object inPython(Interpreter interpreter, Throwable thrown) {
     PyObject original = thrown instanceof PyException raised ? API.openValue(raised) : null;
-    return original != null ? original : Py.wrap(thrown);
+    boolean isOwn =
+        original != null
+            && (API.isValue(original) || Namespace.of(original).interpreter == interpreter);
+    return original != null && isOwn ? original : Py.wrap(thrown);
   }
 
-  public static @Nullable Object cause(Throwable thrown) {
+  public static @Nullable Object cause(Interpreter interpreter, Throwable thrown) {
     Throwable cause = thrown.getCause();
-    return cause == null ? null : inPython(cause);
+    return cause == null ? null : inPython(interpreter, cause);
   }
 
   /** The exception's own frames, without those of the bridge. Python prints the causes itself. */

@@ -2,10 +2,13 @@ package dev.jynx.internal.crossing;
 
 import dev.jynx.PyObject;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.wire.Op;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
-/** The leading fields of a partly mirrored Python object, read in place without the GIL. */
+/**
+ * The leading fields of a partly mirrored Python object. In process they are read without the GIL.
+ */
 public final class MirroredFields {
   private final PyObject owner;
   private final int length;
@@ -38,6 +41,11 @@ public final class MirroredFields {
   }
 
   private long readWord(int offset) {
+    if (Namespace.of(owner).interpreter.remote != null) {
+      try (Request request = Request.in(Namespace.of(owner))) {
+        return request.add(owner).add(offset).number(Op.READ_FIELD);
+      }
+    }
     LinkedGlobals globals = Namespace.of(owner).globals;
     if (globals != null) {
       Request.refresh(Namespace.of(owner), globals);

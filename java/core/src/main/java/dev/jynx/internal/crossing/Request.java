@@ -4,6 +4,7 @@ import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Protocol;
 import dev.jynx.internal.wire.Scope;
@@ -41,6 +42,7 @@ public final class Request extends Encoder implements AutoCloseable {
     outerNamespace = frame.namespace;
     frame.namespace = namespace.number;
     frame.depth++;
+    frame.isLastUsed = true;
   }
 
   /** An operation that starts with Java's changes to linked globals, and ends with Python's. */
@@ -82,6 +84,9 @@ public final class Request extends Encoder implements AutoCloseable {
   }
 
   static void release(Namespace namespace, long[] handles, int count) {
+    if (namespace.interpreter.hasEnded()) {
+      return;
+    }
     try (Request request = unsynchronised(namespace)) {
       for (; request.operands < count; request.operands++) {
         request.putLong(handles[request.operands]);
@@ -90,6 +95,11 @@ public final class Request extends Encoder implements AutoCloseable {
         namespace.interpreter.signals.handleReleased.raise();
       }
       request.send(Op.RELEASE, Want.VALUE);
+    } catch (RuntimeException e) {
+      // A worker's end has released everything.
+      if (!namespace.interpreter.hasEnded()) {
+        throw e;
+      }
     }
   }
 
@@ -182,7 +192,7 @@ public final class Request extends Encoder implements AutoCloseable {
             : crossWithMirrors(code, end);
     delivered();
     if ((int) outcome == Protocol.UNANSWERED) {
-      frame.transport.throwUnanswered((int) (outcome >> 32));
+      Natives.throwUnanswered((int) (outcome >> 32));
     }
     frame.follow((int) (outcome >> 32));
     frame.top = (int) outcome;
@@ -190,7 +200,7 @@ public final class Request extends Encoder implements AutoCloseable {
     reply = decoder;
     status = decoder.getByte();
     if ((status & ~Protocol.CHANGES_FOLLOW) == Status.FAILURE) {
-      throw fail(Failures.read(decoder, new Throwable()));
+      throw fail(frame.interrupts.explain(Failures.read(decoder, new Throwable()), frame.depth));
     }
     return decoder;
   }

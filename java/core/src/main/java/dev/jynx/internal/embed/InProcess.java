@@ -7,10 +7,11 @@ import dev.jynx.internal.gc.Housekeeping;
 import dev.jynx.internal.start.MainThread;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.start.PythonInstall;
+import dev.jynx.internal.upcall.Questions;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.wire.Remote;
 import dev.jynx.internal.wire.Transport;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public final class InProcess implements Transport {
   private static final Object STARTING = new Object();
 
   private static volatile int host = -1;
+
+  /** A program that never calls Java from Python loads none of this. */
+  private static final class Answering {
+    static final Questions QUESTIONS = new Questions(INTERPRETER);
+  }
 
   private InProcess() {}
 
@@ -90,7 +96,7 @@ public final class InProcess implements Transport {
       long word = 0;
       boolean threw = false;
       try {
-        word = Questions.answer(frame, outcome);
+        word = Answering.QUESTIONS.answer(frame, outcome);
       } catch (Throwable noStackOrHeapLeft) {
         threw = true;
       }
@@ -101,7 +107,7 @@ public final class InProcess implements Transport {
 
   /** Called by the core where it cannot return a question, and to learn a thread's context. */
   static long upcall(long question) {
-    return Questions.answerCall(question);
+    return Answering.QUESTIONS.answerCall(question);
   }
 
   @Override
@@ -110,43 +116,23 @@ public final class InProcess implements Transport {
   }
 
   @Override
-  public void closeContext(long context) {
-    Natives.closeContext(context);
+  public void closeContext(Frame frame) {
+    Natives.closeContext(frame.ownContext);
   }
 
   @Override
-  public ByteBuffer question(long context, int length) {
-    return Natives.viewMemory(context, length);
+  public @Nullable Remote remote() {
+    return null;
   }
 
   @Override
-  public ByteBuffer memory(long context) {
-    return Natives.view(context);
+  public int runningCall(Frame frame) {
+    return Natives.runningCall(frame.ownContext);
   }
 
   @Override
-  public int grow(long context, int top, int extra) {
-    return Natives.grow(context, top, extra);
-  }
-
-  @Override
-  public int trim(long context) {
-    return Natives.trim(context);
-  }
-
-  @Override
-  public void throwUnanswered(int reason) {
-    Natives.throwUnanswered(reason);
-  }
-
-  @Override
-  public int runningCall(long context) {
-    return Natives.runningCall(context);
-  }
-
-  @Override
-  public void interrupt(long context, int call) {
-    Natives.interrupt(context, call);
+  public void interrupt(Frame frame, int call) {
+    Natives.interrupt(frame.ownContext, call);
   }
 
   @Override

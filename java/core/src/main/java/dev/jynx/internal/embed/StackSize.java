@@ -3,19 +3,26 @@ package dev.jynx.internal.embed;
 import dev.jynx.PythonStartException;
 import dev.jynx.internal.wire.Natives;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The property that sizes the stack on which Python runs for each Java thread. */
-final class StackSize {
+public final class StackSize {
   private static final String PROPERTY = "jynx.stack.size";
   private static final long MAX_BYTES = 16L << 30;
 
   private StackSize() {}
 
   static void apply() {
-    String setting = System.getProperty(PROPERTY, "");
-    if (!setting.isEmpty()) {
-      Natives.setStackBytes(parse(setting));
+    Long bytes = chosen();
+    if (bytes != null) {
+      Natives.setStackBytes(bytes);
     }
+  }
+
+  /** Null if the property is not set. */
+  public static @Nullable Long chosen() {
+    String setting = System.getProperty(PROPERTY, "");
+    return setting.isEmpty() ? null : parse(setting);
   }
 
   /** Gives 0 for {@code off}. */

@@ -12,7 +12,7 @@ public final class AddedCodecs {
   private AddedCodecs() {}
 
   public static TypeCodec create(Namespace namespace, int index) {
-    PluginEntry own = Plugins.at(index);
+    PluginEntry own = namespace.interpreter.remote == null ? Plugins.at(index) : null;
     if (own != null) {
       return create(own.flags, own.truncateTrailing);
     } else if (namespace.test("jynx._native", "is_converter", index)) {

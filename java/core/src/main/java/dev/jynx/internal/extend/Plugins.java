@@ -118,7 +118,7 @@ public final class Plugins {
           Layouts.reserve(source);
           reserved.add(source);
         } else {
-          Converter.requireFree(source);
+          Converter.requireFree(Namespace.of(plugin).interpreter, source);
         }
       }
       first = plugin.invoke("register").as(int.class);

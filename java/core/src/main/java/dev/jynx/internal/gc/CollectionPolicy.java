@@ -129,7 +129,10 @@ final class CollectionPolicy {
     outsideUnexplained.of(now.outsideHeap);
     long suspects = pinnedSinceFullRemedy.of(now.fewestPinned);
     long growth = outsideSinceRemedy.of(now.outsideHeap);
-    if (!handlesWereMade || growth <= (hasRested(now) ? outsideStep : outsideCeiling(now))) {
+    // Garbage must not take a worker past its limit.
+    long room = Math.max(MEGABYTE, (now.outsideLimit - outsideSinceRemedy.floor()) / 4);
+    long step = Math.min(room, hasRested(now) ? outsideStep : outsideCeiling(now));
+    if (!handlesWereMade || growth <= step) {
       return null;
     }
     Remedy remedy = Remedy.JAVA;

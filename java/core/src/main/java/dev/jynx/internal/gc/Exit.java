@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
  * Runs Python's {@code atexit} handlers and flushes its files as the JVM exits. That comes after
  * the application's shutdown hooks, which may still be using Python.
  */
-final class Exit implements Runnable {
+public final class Exit implements Runnable {
   private static final long DEFAULT_LIMIT_MILLIS = 5000;
 
   /** The destructors of native libraries get this fraction of the limit at most. */
@@ -45,7 +45,8 @@ final class Exit implements Runnable {
     }
   }
 
-  private static long limitMillis() {
+  /** How long Python's exit handlers may take, in this process or in a worker. */
+  public static long limitMillis() {
     return Math.max(1, Long.getLong("jynx.exit.millis", DEFAULT_LIMIT_MILLIS));
   }
 

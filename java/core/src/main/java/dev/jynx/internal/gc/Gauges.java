@@ -3,6 +3,7 @@ package dev.jynx.internal.gc;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.wire.Remote;
 import java.lang.ref.WeakReference;
 
 /** Takes {@link Readings}, without the GIL. One thread at a time may use it. */
@@ -50,7 +51,12 @@ final class Gauges {
     now.javaCollections = collections;
     now.heapLive =
         Math.min(used, usedAfterCollection + held.pressure.arrayBytes() - arrayBytesAtCollection);
-    now.outsideHeap = outsideHeap(now.heapCommitted, used, hasCollected);
+    Remote worker = interpreter.remote;
+    now.outsideHeap =
+        worker == null
+            ? outsideHeap(now.heapCommitted, used, hasCollected)
+            : Natives.residentBytes(worker.pid());
+    now.outsideLimit = worker == null ? Long.MAX_VALUE : worker.memoryLimit();
     now.held = held.count();
     now.pinned = held.pinned();
     now.fewestPinned = held.takeFewestPinned();
@@ -64,7 +70,7 @@ final class Gauges {
   private long outsideHeap(long committed, long used, boolean hasCollected) {
     // A collection hides what was allocated, and the heap was at least this full when it came.
     long allocated = hasCollected || used < heapUsed ? heapUsed + used : used - heapUsed;
-    long now = Natives.residentBytes();
+    long now = Natives.residentBytes(0);
     long touched = Math.max(0, Math.min(allocated, now - resident));
     heapResident = Math.min(committed, heapResident + touched);
     heapUsed = used;

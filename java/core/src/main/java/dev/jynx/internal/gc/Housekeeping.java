@@ -3,6 +3,7 @@ package dev.jynx.internal.gc;
 import dev.jynx.internal.Daemons;
 import dev.jynx.internal.Log;
 import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.wire.Natives;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -37,20 +38,35 @@ public final class Housekeeping implements Runnable {
       current = exit;
       lastLook = System.nanoTime();
       interpreter.signals.startReaperWith(null);
-      Daemons.create("jynx-reaper", new Loop(exit, new Reaper(interpreter, this))).start();
-      Daemons.create("jynx-watchdog", new Loop(exit, new Watchdog(interpreter.frames))).start();
+      Daemons.create("jynx-reaper", new Loop(exit, new Reaper(interpreter), true)).start();
+      Daemons.create("jynx-watchdog", new Loop(exit, new Watchdog(interpreter.frames), false))
+          .start();
       exit.install();
     }
   }
 
   /** Whether this copy of Jynx can be unloaded, and has no open namespace. */
   static boolean mayRetire(Interpreter interpreter) {
-    return Housekeeping.class.getClassLoader() != ClassLoader.getSystemClassLoader()
+    return interpreter.remote == null
+        && Housekeeping.class.getClassLoader() != ClassLoader.getSystemClassLoader()
         && !interpreter.hasOpenNamespace();
   }
 
-  /** Called by the reaper. */
-  synchronized void retireIfUnused() {
+  /** Is a worker's reaper until that ends. The worker's own supervisor does the rest. */
+  public static void reap(Interpreter worker) {
+    Reaper reaper = new Reaper(worker);
+    while (!worker.hasEnded()) {
+      try {
+        reaper.run();
+      } catch (Throwable failure) {
+        if (!worker.hasEnded()) {
+          pauseAndReport(failure);
+        }
+      }
+    }
+  }
+
+  private synchronized void retireIfUnused() {
     long now = System.nanoTime();
     if (!mayRetire(interpreter)) {
       lastLook = now;
@@ -77,8 +93,10 @@ public final class Housekeeping implements Runnable {
   private final class Loop implements Runnable {
     private final Exit duty;
     private final Runnable step;
+    private final boolean isReaper;
 
-    Loop(Exit duty, Runnable step) {
+    Loop(Exit duty, Runnable step, boolean isReaper) {
+      this.isReaper = isReaper;
       this.duty = duty;
       this.step = step;
     }
@@ -90,22 +108,33 @@ public final class Housekeeping implements Runnable {
         try {
           Thread.interrupted();
           step.run();
-        } catch (Throwable failure) {
-          try {
-            pauseAndReport(failure);
-          } catch (Throwable alsoFailed) {
-            // There is nobody left to tell.
+          if (isReaper) {
+            retireIfUnused();
+            passOnLog();
           }
+        } catch (Throwable failure) {
+          pauseAndReport(failure);
         }
       }
     }
   }
 
-  private static void pauseAndReport(Throwable failure) {
-    LockSupport.parkNanos(PAUSE_NANOS);
-    // Logging initialises classes, and a full heap would break those for the application too.
-    if (!(failure instanceof OutOfMemoryError)) {
-      Log.warn(Thread.currentThread().getName().concat(" failed, and will try again."), failure);
+  private static void passOnLog() {
+    for (String line; (line = Natives.nextLogLine()) != null; ) {
+      Log.fromCore(line);
+    }
+  }
+
+  /** Lets a background thread go on after a failure. It never throws. */
+  public static void pauseAndReport(Throwable failure) {
+    try {
+      LockSupport.parkNanos(PAUSE_NANOS);
+      // Logging initialises classes, and a full heap would break those for the application too.
+      if (!(failure instanceof OutOfMemoryError)) {
+        Log.warn(Thread.currentThread().getName().concat(" failed, and will try again."), failure);
+      }
+    } catch (Throwable alsoFailed) {
+      // There is nobody left to tell.
     }
   }
 }

@@ -4,8 +4,11 @@ package dev.jynx.internal.gc;
 final class Readings {
   long nanos;
 
-  /** The process's resident memory, less Java's heap. */
+  /** The process's resident memory, less Java's heap. For a worker it is that worker's. */
   long outsideHeap;
+
+  /** The level of that at which a worker is ended. */
+  long outsideLimit = Long.MAX_VALUE;
 
   /** What Java's last collection left, and the large arrays that have gone to Python since. */
   long heapLive;

@@ -1,13 +1,11 @@
 package dev.jynx.internal.gc;
 
-import dev.jynx.internal.Log;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Link;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.refs.Signals;
 import dev.jynx.internal.views.Loan;
-import dev.jynx.internal.wire.Natives;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -30,7 +28,7 @@ final class Reaper implements Runnable {
 
   private final Interpreter interpreter;
   private final Signals signals;
-  private final Housekeeping housekeeping;
+  private final List<Signals.Look> awaitedLooks = new ArrayList<>();
   private boolean isPrepared;
   private @Nullable AutoCollector collector;
   private long tickMillis = SHORTEST_TICK_MILLIS;
@@ -41,10 +39,9 @@ final class Reaper implements Runnable {
   /** Stays true if a failure loses what was taken from the queue. */
   private boolean isReleasing;
 
-  Reaper(Interpreter interpreter, Housekeeping housekeeping) {
+  Reaper(Interpreter interpreter) {
     this.interpreter = interpreter;
     signals = interpreter.signals;
-    this.housekeeping = housekeeping;
   }
 
   @Override
@@ -71,9 +68,8 @@ final class Reaper implements Runnable {
     if (collector != null) {
       collector.look(handlesWereMade, handlesWereReleased);
     }
-    housekeeping.retireIfUnused();
-    for (String line; (line = Natives.nextLogLine()) != null; ) {
-      Log.fromCore(line);
+    while (!awaitedLooks.isEmpty()) {
+      awaitedLooks.remove(0).done.countDown();
     }
   }
 
@@ -120,6 +116,8 @@ final class Reaper implements Runnable {
           dropped.add(handle);
         } else if (next instanceof Link link) {
           links.add(link);
+        } else if (next instanceof Signals.Look look) {
+          awaitedLooks.add(look);
         }
       }
     } catch (InterruptedException e) {

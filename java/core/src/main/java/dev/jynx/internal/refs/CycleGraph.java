@@ -1,7 +1,6 @@
 package dev.jynx.internal.refs;
 
 import dev.jynx.PyObject;
-import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Protocol;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
@@ -94,8 +93,8 @@ public final class CycleGraph {
    * Takes a new graph while Python is frozen, and collects the heap if asked to. Returns the
    * numbers of the exposed nodes that died. If it fails, call {@link #strengthenAll}.
    */
-  public byte[] replace(long address, int bytes, boolean collectNow, Peers peers) {
-    List<Exposed> exposed = install(Natives.viewMemory(address, bytes), peers);
+  public byte[] replace(ByteBuffer description, boolean collectNow, Peers peers) {
+    List<Exposed> exposed = install(description, peers);
     if (collectNow) {
       JavaHeap.collect();
     }

@@ -198,6 +198,14 @@ public final class JavaObjects {
     slot.object = null;
   }
 
+  /** Lets go of every object, because the worker that held them has ended. */
+  public synchronized void abandon() {
+    for (int number = 0; number < made; number++) {
+      empty(slots[number]);
+      slots[number].declared = null;
+    }
+  }
+
   /** Null if the object is out of its slot. */
   @Nullable Object peek(int number) {
     return slots[number].object;

@@ -3,6 +3,7 @@ package dev.jynx.internal.refs;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** What handles tell the background: any thread raises a flag, and the reaper takes it down. */
@@ -39,6 +40,21 @@ public final class Signals {
       isRaised = false;
       return true;
     }
+  }
+
+  /** Queued for the reaper, which counts it down when it has next looked at the memory. */
+  public static final class Look extends WeakReference<Object> {
+    public final CountDownLatch done = new CountDownLatch(1);
+
+    private Look(ReferenceQueue<Object> queue) {
+      super(null, queue);
+    }
+  }
+
+  public CountDownLatch askForLook() {
+    Look look = new Look(dropped);
+    look.enqueue();
+    return look.done;
   }
 
   /** Has the next flag end a long sleep. False if one is up already. */

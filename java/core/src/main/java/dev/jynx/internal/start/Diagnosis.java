@@ -29,7 +29,7 @@ public final class Diagnosis {
     Candidate candidate = Candidate.choose(null);
     findings.accept("Python", candidate.toString());
     // Not the cached answer, in case that is what is wrong.
-    PythonInstall install = Probe.describe(candidate);
+    PythonInstall install = Probe.describe(candidate, true);
     findings.accept("Version", install.version());
     findings.accept("Environment", install.prefix().toString());
     findings.accept("libpython", install.libpython().toString());

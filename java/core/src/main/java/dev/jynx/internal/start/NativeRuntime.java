@@ -12,8 +12,15 @@ public final class NativeRuntime {
 
   private static @Nullable LoadedPython loaded;
   private static @Nullable Class<?> registered;
+  private static boolean isAdopted;
+  private static boolean hasNativesForWorkers;
 
   private NativeRuntime() {}
+
+  /** How long a Python that has been started as a process may take to show that it is one. */
+  public static int secondsToAnswer() {
+    return Integer.getInteger("jynx.probe.timeout", 30);
+  }
 
   /**
    * Loads a Python unless the process has one, and has the core register its native methods.
@@ -29,9 +36,53 @@ public final class NativeRuntime {
       try {
         return loadLocked(executable, natives);
       } catch (InvalidPathException e) {
-        throw new PythonStartException(
-            "The JVM cannot use the path " + e.getInput() + ". " + Platform.pathAdvice(), e);
+        throw unusablePath(e);
       }
+    }
+  }
+
+  private static PythonStartException unusablePath(InvalidPathException e) {
+    return new PythonStartException(
+        "The JVM cannot use the path " + e.getInput() + ". " + Platform.pathAdvice(), e);
+  }
+
+  /** A Python, and the core that it imports. */
+  public record ForWorker(PythonInstall install, Path core) {}
+
+  /**
+   * Finds what a worker runs, and binds the native methods that need no Python. It loads none.
+   *
+   * @param executable null for the one that the properties and the environment name
+   */
+  public static ForWorker findForWorker(@Nullable Path executable, Class<?> natives) {
+    try {
+      CacheDirectory cache = new CacheDirectory();
+      LoadedPython host = hostOrNull();
+      Candidate candidate =
+          Candidate.choose(
+              host != null && executable == null ? host.install().executable() : executable);
+      PythonInstall install = ProbeCache.describe(candidate, cache, false);
+      // The jar in a wheel has no libraries.
+      if (host != null && host.install().version().equals(install.version())) {
+        return new ForWorker(install, host.core());
+      }
+      synchronized (PROCESS_LOCK) {
+        NativeLibraries libraries = new NativeLibraries(cache);
+        if (registered != natives && !hasNativesForWorkers) {
+          Loader.link(libraries.loader(), cache);
+          LoaderNatives.registerWithoutPython(natives);
+          hasNativesForWorkers = true;
+        }
+        return new ForWorker(install, libraries.core(install));
+      }
+    } catch (InvalidPathException e) {
+      throw unusablePath(e);
+    }
+  }
+
+  private static @Nullable LoadedPython hostOrNull() {
+    synchronized (PROCESS_LOCK) {
+      return isAdopted ? loaded : null;
     }
   }
 
@@ -39,6 +90,7 @@ public final class NativeRuntime {
   public static void adopt(PythonInstall install, Path core, Class<?> natives) {
     synchronized (PROCESS_LOCK) {
       loaded = new LoadedPython("", core, install);
+      isAdopted = true;
       registered = natives;
     }
   }
@@ -69,7 +121,7 @@ public final class NativeRuntime {
       python.requireBuild(libraries.digest());
       return python;
     }
-    PythonInstall install = ProbeCache.describe(Candidate.choose(executable), cache);
+    PythonInstall install = ProbeCache.describe(Candidate.choose(executable), cache, true);
     // The core is found first: opening libpython is the step that cannot be taken back.
     python = new LoadedPython(libraries.digest(), libraries.core(install), install);
     Loader.open(python);
@@ -78,7 +130,7 @@ public final class NativeRuntime {
 
   private static void requireSameEnvironment(PythonInstall running, Candidate wanted) {
     if (wanted.executable().equals(running.executable())
-        || ProbeCache.describe(wanted, new CacheDirectory()).isSameEnvironment(running)) {
+        || ProbeCache.describe(wanted, new CacheDirectory(), true).isSameEnvironment(running)) {
       return;
     }
     throw new PythonStartException(

@@ -57,7 +57,7 @@ public final class Platform {
   }
 
   /** Text from the native loader or a child process, which may hold paths. */
-  static String decode(byte[] text) {
+  public static String decode(byte[] text) {
     return new String(text, namesAreText() ? StandardCharsets.UTF_8 : localeCharset());
   }
 
@@ -76,6 +76,30 @@ public final class Platform {
   /** What a shell reports for a program that Ctrl-C has ended. */
   public static int interruptedStatus() {
     return IS_WINDOWS ? 0xC000013A : 130;
+  }
+
+  /**
+   * The name of the signal, or on Windows of the fault, that {@link Process#exitValue} stands for.
+   */
+  public static @Nullable String signalOf(int status) {
+    if (IS_WINDOWS) {
+      return switch (status) {
+        case 0xC0000005 -> "EXCEPTION_ACCESS_VIOLATION";
+        case 0xC000001D -> "EXCEPTION_ILLEGAL_INSTRUCTION";
+        case 0xC0000094 -> "EXCEPTION_INT_DIVIDE_BY_ZERO";
+        case 0xC00000FD -> "EXCEPTION_STACK_OVERFLOW";
+        case 0xC0000374 -> "STATUS_HEAP_CORRUPTION";
+        case 0xC0000409 -> "STATUS_STACK_BUFFER_OVERRUN";
+        default -> status >>> 28 == 0xC ? "0x" + Integer.toHexString(status) : null;
+      };
+    }
+    String names =
+        "HUP INT QUIT ILL TRAP ABRT "
+            + (IS_MACOS ? "EMT FPE KILL BUS SEGV SYS" : "BUS FPE KILL USR1 SEGV USR2")
+            + " PIPE ALRM TERM";
+    List<String> signals = List.of(names.split(" "));
+    int number = status - 128;
+    return number >= 1 && number <= signals.size() ? "SIG" + signals.get(number - 1) : null;
   }
 
   // Finding a Python.

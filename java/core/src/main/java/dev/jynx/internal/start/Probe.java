@@ -28,12 +28,17 @@ final class Probe {
     }
   }
 
-  /** Runs the candidate, and throws unless it is a Python that Jynx can load. */
-  static PythonInstall describe(Candidate candidate) {
+  /** Runs the candidate, and throws unless Jynx can use it. Only embedding needs its library. */
+  static PythonInstall describe(Candidate candidate, boolean embeds) {
     Probe probe = new Probe(candidate, ProbeProcess.run(candidate));
     String version = probe.supportedVersion();
+    Path executable = probe.executable();
+    boolean isStatic = !embeds && probe.fact("libpython").isEmpty();
     return new PythonInstall(
-        probe.executable(), version, probe.libpython(version), Path.of(probe.fact("prefix")));
+        executable,
+        version,
+        isStatic ? executable : probe.libpython(version),
+        Path.of(probe.fact("prefix")));
   }
 
   private String supportedVersion() {

@@ -23,17 +23,18 @@ final class ProbeCache {
   private ProbeCache() {}
 
   /** As {@link Probe#describe}, but starts no process if the answer is known. */
-  static PythonInstall describe(Candidate candidate, CacheDirectory cache) {
+  static PythonInstall describe(Candidate candidate, CacheDirectory cache, boolean embeds) {
     Path directory = cache.find();
     if (directory == null) {
-      return Probe.describe(candidate);
+      return Probe.describe(candidate, embeds);
     }
     Path executable = candidate.executable();
     String key = Integer.toHexString(executable.toString().hashCode());
     Path entry = directory.resolve(ENTRY_PREFIX.concat(key));
     PythonInstall install = read(entry, executable);
-    if (install == null) {
-      install = Probe.describe(candidate);
+    // The library may have been installed since.
+    if (install == null || (embeds && install.libpython().equals(install.executable()))) {
+      install = Probe.describe(candidate, embeds);
       write(entry, executable, install);
     }
     return install;

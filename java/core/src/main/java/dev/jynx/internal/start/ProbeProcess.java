@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs {@code probe.py} in a candidate, which may turn out to be any program at all. */
 final class ProbeProcess {
-  private static final int DEFAULT_TIMEOUT_SECONDS = 30;
   private static final int MAX_OUTPUT_BYTES = 1 << 20;
   private static final int MAX_QUOTED_CHARS = 2000;
 
@@ -73,7 +72,7 @@ final class ProbeProcess {
 
   private static String awaitOutput(Candidate candidate, Process process)
       throws IOException, InterruptedException {
-    int seconds = Integer.getInteger("jynx.probe.timeout", DEFAULT_TIMEOUT_SECONDS);
+    int seconds = NativeRuntime.secondsToAnswer();
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     InputStream pipe = process.getInputStream();

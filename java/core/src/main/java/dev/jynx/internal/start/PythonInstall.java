@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param executable absolute, with links unresolved so that a virtual environment stays one
  * @param version the name of the core that it needs, such as {@code 3.11} or {@code 3.14t}
- * @param libpython its shared library
+ * @param libpython its shared library, or the executable if it has none
  * @param prefix its {@code sys.prefix}, with links resolved
  */
 public record PythonInstall(Path executable, String version, Path libpython, Path prefix) {

@@ -12,6 +12,7 @@ import dev.jynx.TypeMap;
 import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.reflect.Optionals;
@@ -20,12 +21,15 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An application's own conversion between a Java class and a Python type. */
+/** An application's own conversion between a Java class and a type of one interpreter. */
 public final class Converter {
   /** Replaced as a whole. Applications have few, so a scan is as fast as a table. */
   private static volatile Converter[] all = {};
+
+  private static volatile int changes;
 
   public final TypeMap.Entry entry;
   private final BiConsumer<Encoder, Object> writer;
@@ -42,8 +46,14 @@ public final class Converter {
     this.source = source;
   }
 
+  private boolean serves(Interpreter interpreter) {
+    return source == null
+        ? interpreter.remote == null
+        : Namespace.of(source.pythonType()).interpreter == interpreter;
+  }
+
+  /** It is for the interpreter that has the Python type. */
   public static synchronized <T> TypeMap.Entry register(
-      Namespace namespace,
       Class<T> type,
       PyObject pythonType,
       Function<? super T, ? extends @Nullable Object> toPython,
@@ -53,8 +63,11 @@ public final class Converter {
     if (!(pythonType instanceof PyType named)) {
       throw new IllegalArgumentException("A converter needs a Python class, not " + pythonType);
     }
-    requireFree(type);
-    PyTuple taken = Py.tuple(Arrays.stream(all).map(other -> other.entry.index()).toArray());
+    Interpreter interpreter = Namespace.of(pythonType).interpreter;
+    Namespace namespace = interpreter.common;
+    requireFree(interpreter, type);
+    Stream<Converter> others = Arrays.stream(all).filter(other -> other.serves(interpreter));
+    PyTuple taken = Py.tuple(others.map(other -> other.entry.index()).toArray());
     PyObject own = namespace.call("jynx._typed", "itself", pythonType);
     int index = namespace.call("jynx._typed", "converter_entry", own, taken).as(int.class);
     TypeMap.Entry entry =
@@ -71,10 +84,10 @@ public final class Converter {
   }
 
   /** Throws unless the class may be given a converter. */
-  public static void requireFree(Class<?> type) {
+  public static void requireFree(Interpreter interpreter, Class<?> type) {
     if (!Codecs.staysInJava(type) || Optionals.include(type)) {
       throw new IllegalArgumentException(type.getTypeName() + " is converted by Jynx itself.");
-    } else if (to(type) != null) {
+    } else if (find(interpreter, type) != null) {
       throw new IllegalStateException(type.getName() + " has a converter already.");
     }
   }
@@ -87,21 +100,61 @@ public final class Converter {
   private static synchronized void add(Converter converter) {
     Converter[] more = Arrays.copyOf(all, all.length + 1);
     more[more.length - 1] = converter;
-    all = more;
+    replaceAll(more);
   }
 
-  public static int count() {
-    return all.length;
+  /** Drops those of a worker that has ended. */
+  public static synchronized void forget(Interpreter interpreter) {
+    replaceAll(Arrays.stream(all).filter(it -> !it.serves(interpreter)).toArray(Converter[]::new));
   }
 
-  /** The one that makes exactly this class. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Its callers hold the lock.
+  private static void replaceAll(Converter[] next) {
+    changes += next.length == all.length ? 0 : 1;
+    all = next;
+  }
+
+  /** It grows whenever one is added or dropped. */
+  public static int changes() {
+    return changes;
+  }
+
+  /** One that makes exactly this class, for any interpreter. */
   public static @Nullable Converter to(Class<?> type) {
+    return find(null, type);
+  }
+
+  private static @Nullable Converter find(@Nullable Interpreter interpreter, Class<?> type) {
     for (Converter converter : all) {
-      if (converter.entry.jyClass() == type) {
+      if (converter.entry.jyClass() == type
+          && (interpreter == null || converter.serves(interpreter))) {
         return converter;
       }
     }
     return null;
+  }
+
+  /** The one that this interpreter has under that index. */
+  public static @Nullable Converter at(Interpreter interpreter, int index) {
+    for (Converter converter : all) {
+      if (converter.entry.index() == index && converter.serves(interpreter)) {
+        return converter;
+      }
+    }
+    return null;
+  }
+
+  /** The one for the same class in that interpreter. Without it a value would silently differ. */
+  private Converter in(Interpreter interpreter) {
+    Converter own = serves(interpreter) ? this : find(interpreter, entry.jyClass());
+    if (own == null) {
+      throw new ConversionException(
+          "The converter or plugin for "
+              + entry.jyClass().getName()
+              + " belongs to a Python in another process. Register a converter in each worker, in"
+              + " onStart.");
+    }
+    return own;
   }
 
   /** The most specific one that takes the object. */
@@ -121,9 +174,14 @@ public final class Converter {
     return nearest;
   }
 
-  public PyObject pythonType(Namespace namespace) {
-    return source != null
-        ? source.pythonType()
+  /** Null if that namespace's interpreter has no such converter. */
+  public @Nullable PyObject pythonType(Namespace namespace) {
+    Converter own = find(namespace.interpreter, entry.jyClass());
+    if (own == null) {
+      return null;
+    }
+    return own.source != null
+        ? own.source.pythonType()
         : namespace.call("jynx._native", "layout_of", entry.index());
   }
 
@@ -131,7 +189,7 @@ public final class Converter {
   static boolean write(Encoder out, Object value) {
     Converter nearest = from(value);
     if (nearest != null) {
-      nearest.writer.accept(out, value);
+      nearest.in(out.interpreter).writer.accept(out, value);
     }
     return nearest != null;
   }
@@ -139,8 +197,9 @@ public final class Converter {
   /** Gives {@link TypeCodec#NO_MATCH} unless the value is an instance of the Python type. */
   public @Nullable Object convert(Object value) {
     PyObject object = value instanceof PyObject peer ? peer : API.value(value);
-    return source != null && object.isInstance(source.pythonType())
-        ? read(object)
+    Converter own = in(Namespace.of(object).interpreter);
+    return own.source != null && object.isInstance(own.source.pythonType())
+        ? own.read(object)
         : TypeCodec.NO_MATCH;
   }
 
@@ -160,12 +219,8 @@ public final class Converter {
     @Override
     public @Nullable Object read(Decoder in) {
       PyObject object = in.readObject();
-      for (Converter converter : all) {
-        if (converter.entry.index() == index) {
-          return converter.read(object);
-        }
-      }
-      return object;
+      Converter converter = at(in.namespace.interpreter, index);
+      return converter != null ? converter.read(object) : object;
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.reflect.Scalars;
 import dev.jynx.internal.refs.Uncounted;
@@ -29,6 +30,7 @@ public final class JavaObjectCodec extends TypeCodec {
     }
     long key = ClassKeys.of(value.getClass());
     int index = ClassKeys.entry(key);
+    out.interpreter.requireEntry(index, value.getClass());
     if (value.getClass().getClassLoader() instanceof SubclassLoader subclass) {
       PyObject half = subclass.pythonHalf(value);
       out.putTagged(index, Form.CONTENT, Protocol.HAS_PYTHON_HALF);
@@ -60,7 +62,8 @@ public final class JavaObjectCodec extends TypeCodec {
   public void write(Encoder out, @Nullable Object value) {
     Objects.requireNonNull(value);
     PyObject target = PythonProxy.targetOf(value);
-    if (target != null) {
+    // To any other interpreter, an interface that Python implements is just a Java object.
+    if (target != null && Namespace.of(target).interpreter == out.interpreter) {
       out.writeObject(target);
     } else if (!Converter.write(out, value)
         && !(out.isCopying() && Copies.write(out, out.toCopy(value)))) {

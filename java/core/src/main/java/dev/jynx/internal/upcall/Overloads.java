@@ -25,8 +25,11 @@ final class Overloads implements MemberTable.Callee {
   private static final int MAX_CHOICES = 32;
   private static final int MAX_COMPILED = 16;
 
-  /** Compiling costs about as much as it saves on this many calls. */
-  private static final int CALLS_BEFORE_COMPILING = 256;
+  /**
+   * Compiling costs about as much as it saves on this many calls. It is prime, so that of calls
+   * that take turns each is tried.
+   */
+  private static final int CALLS_BEFORE_COMPILING = 251;
 
   private final String name;
   private final List<Invocable> candidates;

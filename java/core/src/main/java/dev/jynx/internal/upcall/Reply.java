@@ -31,7 +31,9 @@ public final class Reply extends Encoder {
     reply.putByte(Status.FAILURE);
     // A thread that Python started has no Java caller to stop for, so it sees Java's exception.
     boolean stopsCall = thrown instanceof InterruptedException && frame.depth > 0;
-    reply.write(Failures.toRaise(stopsCall ? frame.interrupts.consumedBy(thrown, frame) : thrown));
+    reply.write(
+        Failures.toRaise(
+            interpreter, stopsCall ? frame.interrupts.consumedBy(thrown, frame) : thrown));
     try {
       return reply.deliver(start, operands);
     } catch (RuntimeException codecFailed) {

@@ -65,7 +65,11 @@ final class Services {
 
   private @Nullable Object answer(int op) throws ReflectiveOperationException {
     return switch (op) {
-      case Upcall.IDENTIFY -> ClassKeys.number(ClassKeys.of(type()));
+      case Upcall.IDENTIFY -> {
+        long key = ClassKeys.of(type());
+        interpreter.requireEntry(ClassKeys.entry(key), type());
+        yield ClassKeys.number(key);
+      }
       case Upcall.DESCRIBE ->
           Py.tuple(
               ((ClassView) object(0)).describe(),
@@ -79,16 +83,20 @@ final class Services {
       case Upcall.CAST -> cast(operands[1], type());
       case Upcall.NEW_ARRAY -> newArray();
       case Upcall.STACK_TRACE -> Failures.stackTrace((Throwable) object(0));
-      case Upcall.CAUSE -> Failures.cause((Throwable) object(0));
+      case Upcall.CAUSE -> Failures.cause(interpreter, (Throwable) object(0));
       case Upcall.IS_INDEXED -> protocols.isIndexed(object(0));
-      case Upcall.DESCRIBE_MEMORY -> JavaMemory.describe(object(0));
-      case Upcall.SYNC_ARRAY -> JavaMemory.sync(object(0), (Long) object(1));
+      case Upcall.DESCRIBE_MEMORY -> JavaMemory.describe(interpreter, object(0));
+      case Upcall.SYNC_ARRAY -> JavaMemory.sync(interpreter, object(0), (Long) object(1));
       case Upcall.RELEASE_MEMORY -> {
-        JavaMemory.release(object(0));
+        JavaMemory.release(interpreter, object(0));
         yield null;
       }
       case Upcall.MONITOR -> {
-        Natives.monitor(object(0), (Boolean) object(1));
+        if (interpreter.remote == null) {
+          Natives.monitor(object(0), (Boolean) object(1));
+        } else {
+          interpreter.remote.monitor(interpreter.frames.current(), object(0), (Boolean) object(1));
+        }
         yield null;
       }
       default -> item(op);

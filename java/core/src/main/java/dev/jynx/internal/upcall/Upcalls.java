@@ -2,9 +2,9 @@ package dev.jynx.internal.upcall;
 
 import static dev.jynx.internal.crossing.Api.API;
 
+import dev.jynx.internal.PythonFrames;
 import dev.jynx.internal.Raise;
 import dev.jynx.internal.crossing.AroundCall;
-import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Namespace;
@@ -18,6 +18,8 @@ import dev.jynx.internal.wire.Protocol;
 import dev.jynx.internal.wire.Status;
 import dev.jynx.internal.wire.Upcall;
 import dev.jynx.internal.wire.Word;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,16 @@ public final class Upcalls {
         frame.interrupts.returnToPython(frame.depth);
       }
     }
+  }
+
+  /** Where the reply ends that {@link #serve} has written, given the word that it returned. */
+  public static int endOfReply(Frame frame, long header, long span, long word) {
+    int kind = frame.memory().get((int) (span >> 32));
+    boolean isOnlyAWord =
+        lowBits(header, Protocol.OPERANDS_SHIFT) == Upcall.CALL_DIRECT
+            && kind != Word.TEXT
+            && kind != Word.MESSAGE;
+    return (int) (isOnlyAWord ? span : word);
   }
 
   private static int lowBits(long word, int count) {
@@ -112,12 +124,12 @@ public final class Upcalls {
     }
   }
 
-  private static @Nullable Object[] read(Decoder request, int count) {
+  private @Nullable Object[] read(Decoder request, int count) {
     @Nullable Object[] operands = new Object[count];
     for (int i = 0; i < count; i++) {
       int tag = request.getTag();
       operands[i] =
-          Decoder.formOf(tag) == Form.CONTENT && Codecs.at(Decoder.indexOf(tag)).isStub()
+          Decoder.formOf(tag) == Form.CONTENT && interpreter.codecAt(Decoder.indexOf(tag)).isStub()
               ? JavaObjectCodec.readArgument(request)
               : request.read(tag);
     }
@@ -141,6 +153,7 @@ public final class Upcalls {
       }
       case Upcall.INTERRUPTED -> {
         reply.frame.interrupts.raised(reply.frame.depth);
+        reply.frame.interrupts.raisedAt = pythonFrames(operands);
         reply.write(null);
       }
       case Upcall.STRENGTHEN -> {
@@ -159,12 +172,20 @@ public final class Upcalls {
     }
   }
 
+  private static List<StackTraceElement> pythonFrames(@Nullable Object[] places) {
+    List<StackTraceElement> frames = new ArrayList<>();
+    for (int at = 0; at < places.length; at += 3) {
+      int line = ((Long) Objects.requireNonNull(places[at + 2])).intValue();
+      frames.add(PythonFrames.of(String.valueOf(places[at]), String.valueOf(places[at + 1]), line));
+    }
+    return frames;
+  }
+
   private byte[] replaceCycles(Decoder request) {
     CycleGraph cycles = interpreter.javaObjects.cycles;
     try {
-      long address = (Long) Objects.requireNonNull(request.read());
-      long bytes = (Long) Objects.requireNonNull(request.read());
-      return cycles.replace(address, (int) bytes, Boolean.TRUE.equals(request.read()), API);
+      request.getTag();
+      return cycles.replace(request.viewBytes(), Boolean.TRUE.equals(request.read()), API);
     } catch (OutOfMemoryError | StackOverflowError e) {
       // Python is frozen, and raising would run its code.
       cycles.strengthenAll();

@@ -4,8 +4,10 @@ import dev.jynx.Py;
 import dev.jynx.PyTuple;
 import dev.jynx.internal.Raise;
 import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Marker;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.wire.Remote;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
@@ -29,10 +31,11 @@ public final class JavaMemory {
   private JavaMemory() {}
 
   /**
-   * Returns a format, an item's size, a count, whether it is read-only, any fixed address, and
-   * whether an arena now stays open until {@link #release}.
+   * Returns a format, an item's size, a count, whether it is read-only, a place, and whether an
+   * arena now stays open until {@link #release}. The place is a fixed address, or null for an array
+   * to copy. A worker copies a buffer too, and its place stands for the present items.
    */
-  public static PyTuple describe(Object source) {
+  public static PyTuple describe(Interpreter interpreter, Object source) {
     if (!(source instanceof Buffer buffer)) {
       Element element = Element.ofArray(source);
       return Py.tuple(element.format, element.bytes, Array.getLength(source), false, null, false);
@@ -44,8 +47,19 @@ public final class JavaMemory {
       throw new Raise("BufferError", NOT_DIRECT);
     }
     ItemFormat kind = ItemFormat.of(items);
+    boolean isShared = interpreter.remote == null;
+    Object place = address;
+    if (!isShared) {
+      BufferItems copied = new BufferItems(items, kind.bytes);
+      place = items.isReadOnly() ? new FixedCopy(copied) : copied;
+    }
     return Py.tuple(
-        kind.format, kind.bytes, items.capacity(), items.isReadOnly(), address, hold(buffer));
+        kind.format,
+        kind.bytes,
+        items.capacity(),
+        items.isReadOnly(),
+        place,
+        isShared && hold(buffer));
   }
 
   private static boolean hold(Buffer buffer) {
@@ -60,8 +74,11 @@ public final class JavaMemory {
   }
 
   /** Any thread may call this, even for a confined arena. */
-  public static void release(Object buffer) {
-    Natives.holdArena((Buffer) buffer, false);
+  public static void release(Interpreter interpreter, Object buffer) {
+    // A worker holds none, whatever it says.
+    if (interpreter.remote == null) {
+      Natives.holdArena((Buffer) buffer, false);
+    }
   }
 
   private record ItemFormat(String format, int bytes) {
@@ -91,9 +108,43 @@ public final class JavaMemory {
   }
 
   /** Runs the core's job of bringing an array and its copy into step. */
-  public static @Nullable Object sync(Object array, long job) {
-    Natives.syncArray(array, Element.ofArray(array).number(), job);
+  public static @Nullable Object sync(Interpreter interpreter, Object copied, long job) {
+    Remote remote = interpreter.remote;
+    if (remote == null) {
+      Natives.syncArray(copied, Element.ofArray(copied).number(), job);
+    } else if (copied instanceof BufferItems items) {
+      holding(items, () -> remote.sync(interpreter.frames.current(), items, job));
+    } else {
+      remote.sync(interpreter.frames.current(), new ArrayItems(copied), job);
+    }
     return null;
+  }
+
+  private static void holding(BufferItems items, Runnable action) {
+    boolean isHeld = hold(items.buffer);
+    try {
+      action.run();
+    } finally {
+      if (isHeld) {
+        Natives.holdArena(items.buffer, false);
+      }
+    }
+  }
+
+  /** It crosses as a {@code memoryview} of a copy, which nothing needs to keep in step. */
+  private static final class FixedCopy extends Marker {
+    private final BufferItems items;
+
+    FixedCopy(BufferItems items) {
+      this.items = items;
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+      holding(
+          items,
+          () -> out.writeTemporary(PrimitiveArrays.copyToPython(out.interpreter, items, "B")));
+    }
   }
 
   /** What {@link Py#shaped} returns. It becomes a {@code memoryview} each time that it crosses. */

@@ -10,6 +10,7 @@ import dev.jynx.internal.crossing.Peer;
 import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.wire.Natives;
 import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
@@ -43,9 +44,8 @@ public final class Loan {
 
     public void end() {
       synchronized (WATCHES) {
-        if (WATCHES.remove(this) && --loan.views == 0 && loan.closed) {
-          // It is now released with the next batch, as if its peer had been collected.
-          loan.handle.enqueue();
+        if (WATCHES.remove(this)) {
+          loan.endView();
         }
       }
     }
@@ -68,7 +68,30 @@ public final class Loan {
     }
   }
 
-  public ByteBuffer view(long address, int length) {
+  private void endView() {
+    synchronized (WATCHES) {
+      if (--views == 0 && closed) {
+        // It is now released with the next batch, as if its peer had been collected.
+        handle.enqueue();
+      }
+    }
+  }
+
+  /** Runs the action while the memory stays, even if another thread closes this. */
+  void whileHeld(Runnable action) {
+    synchronized (WATCHES) {
+      requireOpen();
+      views++;
+    }
+    try {
+      action.run();
+    } finally {
+      endView();
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  ByteBuffer view(long address, int length) {
     ByteBuffer view = Natives.viewMemory(address, length);
     synchronized (WATCHES) {
       requireOpen();

@@ -11,6 +11,7 @@ import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Packed;
+import dev.jynx.internal.wire.Remote;
 import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
@@ -32,7 +33,12 @@ public final class PrimitiveArrays {
   private final long[] shape;
   private final long[] strides;
 
-  private PrimitiveArrays(Element element, int format, long[] shape, long[] strides) {
+  /** Null if the items are in this process. */
+  private final @Nullable Window window;
+
+  private PrimitiveArrays(
+      Element element, int format, long[] shape, long[] strides, @Nullable Window window) {
+    this.window = window;
     this.element = element;
     this.format = format;
     this.shape = shape;
@@ -41,13 +47,20 @@ public final class PrimitiveArrays {
 
   /** Returns a typed {@code memoryview} of a copy. */
   public static PyObject copyToPython(Interpreter interpreter, Object array) {
-    Element element = Element.ofArray(array);
-    long bytes = (long) Array.getLength(array) * element.bytes;
+    return copyToPython(interpreter, new ArrayItems(array), Element.ofArray(array).format);
+  }
+
+  static PyObject copyToPython(Interpreter interpreter, Remote.Items items, String format) {
+    long bytes = (long) items.count() * items.itemBytes();
     try (Request request = Request.unsynchronised(interpreter.common)) {
-      Decoder reply = request.add(bytes).addName(element.format).send(Op.NEW_BUFFER, Want.OBJECT);
+      Decoder reply = request.add(bytes).addName(format).send(Op.NEW_BUFFER, Want.OBJECT);
       long address = reply.getLong();
       PyObject view = reply.readObject();
-      Natives.copyArray(array, address, bytes);
+      if (interpreter.remote == null) {
+        items.read(0, address, bytes);
+      } else {
+        interpreter.remote.put(request.frame, items, address);
+      }
       return view;
     }
   }
@@ -85,7 +98,8 @@ public final class PrimitiveArrays {
         }
         return shape.length < dimensions
             ? null
-            : new PrimitiveArrays(element, format, shape, buffer.strides)
+            : new PrimitiveArrays(
+                    element, format, shape, buffer.strides, buffer.window(request.frame))
                 .read(component, 0, buffer.firstItem);
       }
     }
@@ -111,7 +125,7 @@ public final class PrimitiveArrays {
       data.asLongBuffer().get(longs);
       return longs;
     }
-    return new PrimitiveArrays(element, format, new long[] {count}, new long[] {Long.BYTES})
+    return new PrimitiveArrays(element, format, new long[] {count}, new long[] {Long.BYTES}, null)
         .read(element.type, 0, Natives.addressOf(data));
   }
 
@@ -133,17 +147,28 @@ public final class PrimitiveArrays {
       }
       return rows;
     }
-    int misfit = Natives.fillArray(array, element.number(), length, address, stride, format);
-    if (misfit >= 0) {
-      String item = Natives.showItem(address + misfit * stride, format);
-      // Python gets an OverflowError for an integer, as it does for one on its own.
-      Object value = item.matches("-?[0-9]+") ? new BigInteger(item) : item;
-      throw ConversionErrors.at(
-          misfit,
-          element == Element.FLOAT && value instanceof String
-              ? ConversionErrors.overflowsFloat(value)
-              : ConversionErrors.doesNotFit(value, Types.boxed(component)));
+    for (int done = 0; done < length; ) {
+      long first = address + done * stride;
+      int count = length - done;
+      if (window != null) {
+        count = window.show(first, count);
+        first = window.local(first);
+      }
+      int misfit = Natives.fillArray(array, element.number(), done, count, first, stride, format);
+      if (misfit >= 0) {
+        throw ConversionErrors.at(done + misfit, refusal(first + misfit * stride));
+      }
+      done += count;
     }
     return array;
+  }
+
+  private ConversionException refusal(long address) {
+    String item = Natives.showItem(address, format);
+    // Python gets an OverflowError for an integer, as it does for one on its own.
+    Object value = item.matches("-?[0-9]+") ? new BigInteger(item) : item;
+    return element == Element.FLOAT && value instanceof String
+        ? ConversionErrors.overflowsFloat(value)
+        : ConversionErrors.doesNotFit(value, Types.boxed(element.type));
   }
 }

@@ -5,9 +5,14 @@ import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Request;
+import dev.jynx.internal.wire.Frame;
+import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
+import dev.jynx.internal.wire.Remote;
 import dev.jynx.internal.wire.Want;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a Python object's items are, as the core describes them. {@link PyBuffer} says what each
@@ -25,12 +30,15 @@ public final class SharedMemory implements AutoCloseable {
   public final long offset;
   public final long byteLength;
   public final Loan loan;
+  private final Namespace namespace;
 
   SharedMemory(Decoder in) {
+    namespace = in.namespace;
+    boolean isCopied = namespace.interpreter.remote != null;
     firstItem = in.getLong();
     format = new String(in.getBytes(), StandardCharsets.UTF_8);
     itemSize = in.getInt();
-    isReadOnly = in.getInt() != 0;
+    isReadOnly = in.getInt() != 0 || isCopied;
     shape = new long[in.getInt()];
     strides = new long[shape.length];
     long before = 0;
@@ -39,6 +47,12 @@ public final class SharedMemory implements AutoCloseable {
     for (int axis = 0; axis < shape.length; axis++) {
       shape[axis] = in.getLong();
       strides[axis] = in.getLong();
+    }
+    // A worker's items lie side by side, and Java reads no further than that allows.
+    for (int axis = shape.length - 1; axis >= 0 && isCopied; axis--) {
+      strides[axis] = axis == shape.length - 1 ? itemSize : strides[axis + 1] * shape[axis + 1];
+    }
+    for (int axis = 0; axis < shape.length; axis++) {
       long reach = (shape[axis] - 1) * strides[axis];
       before -= Math.min(reach, 0);
       after += Math.max(reach, 0);
@@ -52,6 +66,41 @@ public final class SharedMemory implements AutoCloseable {
   public static SharedMemory of(PyObject exporter) {
     try (Request request = Request.in(Namespace.of(exporter))) {
       return new SharedMemory(request.add(exporter).send(Op.SHARE, Want.VALUE));
+    }
+  }
+
+  /** Null if the memory is in this process. */
+  @Nullable Window window(Frame frame) {
+    Remote remote = namespace.interpreter.remote;
+    return remote == null ? null : new Window(remote, frame, this);
+  }
+
+  /** These bytes themselves, or a copy of a worker's. */
+  public ByteBuffer view(long start, int length) {
+    if (namespace.interpreter.remote == null) {
+      return loan.view(firstItem - offset + start, length);
+    }
+    ByteBuffer copy = ByteBuffer.allocateDirect(length);
+    copyTo(start, copy);
+    return copy.flip();
+  }
+
+  /** Fills what remains of the target. */
+  public void copyTo(long start, ByteBuffer target) {
+    Remote remote = namespace.interpreter.remote;
+    if (remote == null) {
+      loan.whileHeld(
+          () -> target.put(Natives.viewMemory(firstItem - offset + start, target.remaining())));
+      return;
+    }
+    try (Request request = Request.unsynchronised(namespace)) {
+      loan.whileHeld(
+          () -> {
+            for (long at = firstItem + start; target.hasRemaining(); at += Remote.WINDOW_BYTES) {
+              int bytes = Math.min(Remote.WINDOW_BYTES, target.remaining());
+              target.put(remote.fetch(request.frame, at, bytes));
+            }
+          });
     }
   }
 

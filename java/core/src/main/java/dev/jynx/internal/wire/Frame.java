@@ -26,11 +26,14 @@ public final class Frame {
   public final Interrupts interrupts = new Interrupts();
   private final Frames owner;
   public final Transport transport;
-  private final boolean isVirtual;
+  public final boolean isVirtual;
   @Nullable Thread thread;
 
-  /** Whether the core has kept the context, so that a virtual thread must not give it back. */
-  public boolean isHeldByCore;
+  /** Whether it is needed between operations, so that a virtual thread must not give it back. */
+  public boolean isKept;
+
+  /** What the transport keeps for this frame. */
+  public @Nullable Object attachment;
 
   /** Its own, or a spare one while it serves a greenlet's call. */
   public long context;
@@ -54,6 +57,9 @@ public final class Frame {
   /** How many operations are open. */
   public int depth;
 
+  /** Whether an operation has begun on it since its thread last used a worker. */
+  public boolean isLastUsed;
+
   /** Whether the thread is synchronising a mirror. Operations then leave all links alone. */
   public boolean isSynchronising;
 
@@ -70,7 +76,7 @@ public final class Frame {
     context = ownContext;
     this.isVirtual = isVirtual;
     question =
-        transport.question(context, ContextLayout.SHARED_BYTES).order(ByteOrder.nativeOrder());
+        Natives.viewMemory(context, ContextLayout.SHARED_BYTES).order(ByteOrder.nativeOrder());
     memory = view();
     memoryAsChars = memory.asCharBuffer();
   }
@@ -79,11 +85,12 @@ public final class Frame {
   public void endOperation(int start) {
     depth--;
     rewind(start);
-    if (interrupts.isActive) {
-      interrupts.returnToJava(depth);
-    }
+    RuntimeException owed = interrupts.isActive ? interrupts.returnToJava(depth) : null;
     if (isVirtual && depth == 0) {
       owner.giveBack(this);
+    }
+    if (owed != null) {
+      throw owed;
     }
   }
 
@@ -95,7 +102,7 @@ public final class Frame {
     boolean outer = isSynchronising;
     isSynchronising = true;
     try {
-      if (isVirtual && !outer) {
+      if (isVirtual && !outer && transport.remote() == null) {
         Natives.runPinned(steps);
       } else {
         steps.run();
@@ -110,16 +117,30 @@ public final class Frame {
     return (int) question.getLong(ContextLayout.NAMESPACE_AT);
   }
 
-  long locals() {
+  public long locals() {
     return question.getLong(ContextLayout.LOCALS_AT);
   }
 
-  void setLocals(long address) {
+  public void setLocals(long address) {
     question.putLong(ContextLayout.LOCALS_AT, address);
   }
 
   public void markSpare(int number) {
     question.putLong(ContextLayout.SPARE_AT, number);
+  }
+
+  /** The number of the spare context that it has now, or 0 for its own. */
+  public int spareNumber() {
+    return (int) question.getLong(ContextLayout.SPARE_AT);
+  }
+
+  /** Whether it is this thread's. */
+  public boolean isCurrent() {
+    return thread == Thread.currentThread();
+  }
+
+  public int moves() {
+    return moves;
   }
 
   public int movesOfSpare() {
@@ -202,10 +223,22 @@ public final class Frame {
   public int claim(int length) {
     int start = top;
     if (length > memory.capacity() - start) {
-      follow(transport.grow(context, start, length));
+      follow(Natives.grow(nativeFrame(), start, length));
     }
     top = start + length;
     return start;
+  }
+
+  /** Makes room for a message that a worker wrote, and keeps what lies below {@code start}. */
+  public void reserve(int start, int end) {
+    if (end > memory.capacity()) {
+      int kept = Math.min(start, memory.capacity());
+      follow(Natives.grow(nativeFrame(), kept, end - kept));
+    }
+  }
+
+  private long nativeFrame() {
+    return context + ContextLayout.SHARED_BYTES;
   }
 
   /** Takes a new view if the memory has moved. */
@@ -221,15 +254,22 @@ public final class Frame {
   }
 
   private ByteBuffer view() {
-    return transport.memory(context).order(ByteOrder.nativeOrder());
+    return Natives.view(nativeFrame()).order(ByteOrder.nativeOrder());
   }
 
   /** Drops everything above {@code start}. */
   private void rewind(int start) {
     top = start;
     release(start);
-    if (start == 0 && moves != movesAtLastTrim) {
-      follow(transport.trim(context));
+    if (start == 0) {
+      trim();
+    }
+  }
+
+  /** Gives back the memory of large messages. None may be in use. */
+  public void trim() {
+    if (moves != movesAtLastTrim) {
+      follow(Natives.trim(nativeFrame()));
       movesAtLastTrim = moves;
     }
   }

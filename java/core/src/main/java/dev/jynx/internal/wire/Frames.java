@@ -1,7 +1,10 @@
 package dev.jynx.internal.wire;
 
+import dev.jynx.internal.Daemons;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,30 +25,97 @@ public final class Frames {
   /** By the low bits of a thread's id. Only a frame's own thread uses what it finds here. */
   private final @Nullable Frame[] recent = new Frame[RECENT_PLACES];
 
+  /** The frame of a worker's main thread, which is lent to one Java thread at a time. */
+  private volatile @Nullable Frame main;
+
+  private final AtomicBoolean isMainOffered = new AtomicBoolean();
+
   public Frames(Transport transport) {
     this.transport = transport;
     pool = new FramePool(this, transport);
   }
 
   public Frame current() {
+    Frame frame = recent();
+    return frame != null ? frame : find(Thread.currentThread());
+  }
+
+  /** This thread's frame, if it has used one lately. */
+  public @Nullable Frame recent() {
     Thread thread = Thread.currentThread();
     Frame frame = recent[placeOf(thread)];
-    return frame != null && frame.thread == thread ? frame : find(thread);
+    return frame != null && frame.thread == thread ? frame : null;
   }
 
   private static int placeOf(Thread thread) {
     return (int) thread.getId() & (RECENT_PLACES - 1);
   }
 
+  /** JDK 17 has no {@code Thread.isVirtual}, and no other thread's class is named like this. */
+  private static boolean isVirtual(Thread thread) {
+    return thread.getClass().getName().equals("java.lang.VirtualThread");
+  }
+
   private Frame find(Thread thread) {
-    Frame frame = byThread.get(thread);
+    Frame frame = main;
+    if (frame != null && isMainOffered.get() && !Daemons.includes(thread)) {
+      if (isMainOffered.getAndSet(false)) {
+        frame.thread = thread;
+      }
+    }
+    if (frame == null || frame.thread != thread) {
+      frame = byThread.get(thread);
+    }
     if (frame == null) {
-      frame = VirtualThreads.includes(thread) ? pool.lend(thread) : open(false);
+      frame = isVirtual(thread) ? pool.lend(thread) : open(false);
       byThread.put(thread, frame);
       frame.thread = thread;
     }
     recent[placeOf(thread)] = frame;
     return frame;
+  }
+
+  /** Makes a worker's main frame this thread's, until {@link #takeBackMain}. */
+  public void lendMain(Frame frame) {
+    Thread thread = Thread.currentThread();
+    if (main == null) {
+      main = frame;
+    }
+    frame.thread = thread;
+    recent[placeOf(thread)] = frame;
+  }
+
+  public void takeBackMain() {
+    Objects.requireNonNull(main).thread = null;
+  }
+
+  /** The next of the application's threads that needs a frame keeps the main one. */
+  public void offerMain() {
+    isMainOffered.set(true);
+  }
+
+  /** Runs the action so that Python sees one thread throughout. */
+  public void runOnOneThread(Runnable action) {
+    if (!isVirtual(Thread.currentThread())) {
+      action.run();
+    } else if (transport.remote() == null) {
+      Natives.runPinned(action);
+    } else {
+      runKeeping(current(), action);
+    }
+  }
+
+  private void runKeeping(Frame frame, Runnable action) {
+    boolean wasKept = frame.isKept;
+    frame.isKept = true;
+    try {
+      action.run();
+    } finally {
+      frame.isKept = wasKept;
+      if (frame.isVirtual && frame.depth == 0) {
+        giveBack(frame);
+      }
+    }
   }
 
   /** A frame that belongs to no thread yet. */
@@ -57,7 +127,7 @@ public final class Frames {
   void giveBack(Frame frame) {
     Thread thread = Thread.currentThread();
     pool.keepLocals(thread, frame);
-    if (!frame.isHeldByCore) {
+    if (!frame.isKept) {
       byThread.remove(thread);
       frame.thread = null;
       pool.takeBack(frame);
@@ -96,6 +166,6 @@ public final class Frames {
 
   /** The lock keeps a visit from using the context meanwhile. */
   synchronized void close(Frame frame) {
-    transport.closeContext(frame.ownContext);
+    transport.closeContext(frame);
   }
 }

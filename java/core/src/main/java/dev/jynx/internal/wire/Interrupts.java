@@ -1,6 +1,9 @@
 package dev.jynx.internal.wire;
 
 import dev.jynx.internal.Raise;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries one thread's interrupts into Python, each of them once.
@@ -23,6 +26,17 @@ public final class Interrupts {
   /** The watchdog's: the call that it last saw running with the flag set. */
   private int watched;
 
+  /** The thread's flag, while it is cleared so that the thread can sleep. */
+  public volatile boolean isHeldBack;
+
+  /** Where Python was when it last raised one, with the innermost frame first. */
+  public List<StackTraceElement> raisedAt = List.of();
+
+  /** Makes what the call at {@link #failingDepth} throws, from what it would have thrown. */
+  private @Nullable Function<@Nullable Throwable, RuntimeException> failure;
+
+  private int failingDepth;
+
   /** Whether {@link #returnToJava} or {@link #returnToPython} has anything to do. */
   public boolean isActive;
 
@@ -36,7 +50,7 @@ public final class Interrupts {
 
   /** What Python raises for an interrupt that a blocking Java method has consumed. */
   public Throwable consumedBy(Throwable thrown, Frame frame) {
-    if (pendingIn == frame.transport.runningCall(frame.ownContext)) {
+    if (pendingIn == frame.transport.runningCall(frame)) {
       // That call's own interrupt is about to be raised.
       return thrown;
     }
@@ -44,8 +58,41 @@ public final class Interrupts {
     return new Raise("KeyboardInterrupt", "Java's thread was interrupted");
   }
 
-  /** Called on the thread as a call ends, with the number of calls that are still open. */
-  void returnToJava(int depth) {
+  /** Called on the thread, to undo an interrupt that was a deadline's. */
+  public void takeBack(boolean wasSetBefore) {
+    Thread.interrupted();
+    owedBy = 0;
+    restoredAt = NOWHERE;
+    if (wasSetBefore) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Has the call at this depth fail, once it has read its reply and written back its changes. */
+  public void failCall(int depth, Function<@Nullable Throwable, RuntimeException> reason) {
+    failure = reason;
+    failingDepth = depth;
+    isActive = true;
+  }
+
+  /** What the call at this depth throws for Python's exception. */
+  public Throwable explain(Throwable raised, int depth) {
+    RuntimeException reason = depth == failingDepth ? takeFailure(raised) : null;
+    return reason != null ? reason : raised;
+  }
+
+  private @Nullable RuntimeException takeFailure(@Nullable Throwable raised) {
+    Function<@Nullable Throwable, RuntimeException> reason = failure;
+    failure = null;
+    failingDepth = 0;
+    return reason == null ? null : reason.apply(raised);
+  }
+
+  /**
+   * Called on the thread as a call ends, with the number of calls that are still open. Returns what
+   * it has still to throw.
+   */
+  @Nullable RuntimeException returnToJava(int depth) {
     if (depth < owedBy) {
       owedBy = 0;
       restoredAt = depth;
@@ -55,6 +102,7 @@ public final class Interrupts {
       restoredAt = NOWHERE;
       isActive = false;
     }
+    return depth < failingDepth ? takeFailure(null) : null;
   }
 
   /** Called on the thread as a call from Python ends. */
@@ -72,15 +120,15 @@ public final class Interrupts {
   public boolean look(Frame frame, Thread thread) {
     // Read before the flag, which is cleared first.
     int pending = pendingIn;
-    boolean isNew = thread.isInterrupted() && restoredAt != frame.depth;
-    int call = isNew ? frame.transport.runningCall(frame.ownContext) : 0;
+    boolean isNew = (isHeldBack || thread.isInterrupted()) && restoredAt != frame.depth;
+    int call = isNew ? frame.transport.runningCall(frame) : 0;
     boolean isDue = call == watched;
     watched = call;
     if (call == 0 || call == pending) {
       return false;
     } else if (isDue) {
       pendingIn = call;
-      frame.transport.interrupt(frame.ownContext, call);
+      frame.transport.interrupt(frame, call);
     }
     return !isDue;
   }

@@ -1,12 +1,12 @@
 package dev.jynx.internal.wire;
 
-import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way to one interpreter. It carries the messages of each thread's {@link Frame}, and knows
  * nothing of what they say.
  *
- * <p>A <em>context</em> is the interpreter's number for one frame.
+ * <p>A <em>context</em> is the address of the native record of one frame.
  */
 public interface Transport {
 
@@ -15,21 +15,12 @@ public interface Transport {
 
   boolean isFreeThreaded();
 
+  /** Null if the interpreter is in this process. */
+  @Nullable Remote remote();
+
   long openContext(boolean isVirtualThread);
 
-  void closeContext(long context);
-
-  /** The words through which Python puts its calls into Java. They never move. */
-  ByteBuffer question(long context, int length);
-
-  /** The frame's memory, until it next moves. */
-  ByteBuffer memory(long context);
-
-  /** Makes room above {@code top}, and returns how often the frame has moved. */
-  int grow(long context, int top, int extra);
-
-  /** Gives back the memory of large messages, and returns how often the frame has moved. */
-  int trim(long context);
+  void closeContext(Frame frame);
 
   /**
    * Runs the request at {@code start..end}, and serves Python's calls into Java meanwhile. Returns
@@ -37,14 +28,11 @@ public interface Transport {
    */
   long cross(Frame frame, long code, int operands, int keywords, int start, int end);
 
-  /** Throws the exception for one of the reasons in {@link Unanswered}. */
-  void throwUnanswered(int reason);
-
   /** Returns a number that tells the call that is running in Python from others, or 0. */
-  int runningCall(long context);
+  int runningCall(Frame frame);
 
   /** Raises {@code KeyboardInterrupt} in that call, if it is still running. */
-  void interrupt(long context, int call);
+  void interrupt(Frame frame, int call);
 
   /** Takes back what an ended virtual thread had in Python. */
   void orphanLocals(long locals);

@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.tests.support.InProcessOnly;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
@@ -52,6 +54,10 @@ class DirectBufferTest extends PythonTestBase {
             new Case("f8", bytes.asDoubleBuffer(), () -> bytes.getDouble(8)))) {
       py.set("a", py.eval("np.asarray").call(it.buffer()));
       bytes.put(0, new byte[16]);
+      if (Mode.IS_ISOLATED) {
+        // A worker's view has the contents that the buffer had when it was taken.
+        py.set("a", py.eval("np.asarray").call(it.buffer()));
+      }
       assertPython(
           "a.dtype == '%s' and a.nbytes == 16 and not a.any()".formatted(order + it.dtype()));
       py.exec("a[1] = 7");
@@ -79,6 +85,7 @@ class DirectBufferTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("a worker has a copy")
   void aShapeGivesSeveralDimensionsOverTheSameMemory() {
     DoubleBuffer buffer = doubles(0, 1, 2, 3, 4, 5);
     py.set("m", Py.shaped(buffer, 2, 3));
@@ -118,6 +125,7 @@ class DirectBufferTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("a worker has a copy")
   void anNdarrayKeepsTheBufferFromJavasCollector() {
     WeakReference<Buffer> buffer = keepInPython();
     Python.collect();

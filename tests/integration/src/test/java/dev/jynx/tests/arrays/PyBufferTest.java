@@ -10,6 +10,7 @@ import dev.jynx.PyBuffer;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -40,6 +41,7 @@ class PyBufferTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("Java has a read-only copy of a worker's items")
   void eachSideSeesTheOthersWrites() {
     py.exec("a = np.arange(6.0).reshape(2, 3)");
     try (PyBuffer buffer = buffer("a")) {
@@ -68,6 +70,7 @@ class PyBufferTest extends PythonTestBase {
         "b'abc'",
         "mmap.mmap(-1, 100)"
       })
+  @InProcessOnly("Java has a read-only copy of a worker's items")
   void theLayoutIsWhatAMemoryviewReports(String expression) {
     py.exec("a = " + expression + "\nm = memoryview(a)");
     try (PyBuffer buffer = buffer("a")) {
@@ -84,6 +87,7 @@ class PyBufferTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("Java has a read-only copy of a worker's items")
   void offsetAndStridesFindEachItemOfAReversedBigEndianSlice() {
     py.exec("a = np.arange(20, dtype='>i4').reshape(4, 5)[::-1, 1::2]");
     try (PyBuffer buffer = buffer("a")) {
@@ -110,6 +114,7 @@ class PyBufferTest extends PythonTestBase {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @InProcessOnly("Java has a read-only copy of a worker's items")
   void aSliceOfAViewKeepsTheMemoryAfterEverythingIsClosed(boolean isWritable) {
     py.set("writable", isWritable);
     py.exec("a = np.full(5_000_000, 2.5)\na.flags.writeable = writable\nalive = weakref.ref(a)");
@@ -155,6 +160,7 @@ class PyBufferTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("Java has a read-only copy of a worker's items")
   void memoryPastTwoGigabytesComesInWindows() {
     // Only the pages that are touched take memory.
     py.exec("a = np.zeros(5 << 30, 'u1')\na[-1] = 9");

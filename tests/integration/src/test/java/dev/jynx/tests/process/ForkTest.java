@@ -2,8 +2,10 @@ package dev.jynx.tests.process;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.tests.support.Mode;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -13,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A forked child behaves as it does under {@code python}, and never returns into Java. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no fork")
+@Tag(Mode.BOTH)
 class ForkTest {
   @TempDir Path directory;
 

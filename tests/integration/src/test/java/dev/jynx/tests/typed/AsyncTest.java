@@ -16,6 +16,7 @@ import dev.jynx.TypeRef;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Mode;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
@@ -309,7 +310,7 @@ class AsyncTest extends TypedTestBase {
   @Test
   void aCoroutinePrintsToItsNamespace() throws Exception {
     StringWriter printed = new StringWriter();
-    try (Python own = Python.builder().stdout(printed).start()) {
+    try (Python own = Mode.builder().stdout(printed).start()) {
       own.exec("async def greet(): print('hello')");
       own.eval("greet()").toFuture().get();
     }
@@ -324,7 +325,7 @@ class AsyncTest extends TypedTestBase {
 
   public static final class LeavesOneWaiting {
     public static void main(String[] args) {
-      Python py = Python.start();
+      Python py = Mode.start();
       py.exec("import asyncio");
       py.eval("asyncio.sleep(3600)").toFuture();
       System.out.println(py.eval("asyncio.sleep(0, 1)").toFuture().join());

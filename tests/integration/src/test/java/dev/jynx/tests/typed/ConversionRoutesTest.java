@@ -6,6 +6,7 @@ import dev.jynx.ConversionException;
 import dev.jynx.PyException;
 import dev.jynx.Python;
 import dev.jynx.TypeRef;
+import dev.jynx.tests.support.Mode;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.net.URL;
@@ -187,7 +188,7 @@ public class ConversionRoutesTest {
     List<String[]> rows = TABLE.lines().map(line -> line.split(" +\\| ")).toList();
     List<String> wrong = new ArrayList<>();
     try (URLClassLoader loader = compile(rows);
-        Python py = Python.builder().classLoader(loader).start()) {
+        Python py = Mode.builder().classLoader(loader).start()) {
       py.exec(
           """
           import enum, jynx, numpy as np

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.TypeMap;
+import dev.jynx.tests.support.InProcessOnly;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ class ConverterTest extends TypedTestBase {
   }
 
   @Test
+  @InProcessOnly("TypeMap.entries lists no worker's entry")
   void aConverterIsAnEntryOfTheRegistry() {
     record Money(long cents) {}
     TypeMap.Entry entry = register(Money.class, Money::cents, Money::new);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -25,7 +26,7 @@ class GeventFutureTest extends PythonTestBase {
 
   static final class Steps {
     public static void main(String[] steps) throws Exception {
-      try (Python py = Python.start()) {
+      try (Python py = Mode.start()) {
         for (String step : steps) {
           switch (step) {
             case "patch" -> py.exec("from gevent import monkey; monkey.patch_all()");

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.File;
@@ -50,7 +51,7 @@ public class ImportTest extends UpcallTestBase {
   }
 
   private static Python in(ClassLoader loader) {
-    return Python.builder().classLoader(loader).start();
+    return Mode.builder().classLoader(loader).start();
   }
 
   @Test
@@ -210,7 +211,7 @@ public class ImportTest extends UpcallTestBase {
   void classFilesOnSysPathDoNotHideTheirPackage() throws IOException {
     Path classes = compile("both.inner", "both");
     try (URLClassLoader loader = loaderOf(classes);
-        Python own = Python.builder().classLoader(loader).path(classes).start()) {
+        Python own = Mode.builder().classLoader(loader).path(classes).start()) {
       own.exec("from both.inner import Thing");
       assertEquals("both", own.eval("Thing.name()").asString());
     }

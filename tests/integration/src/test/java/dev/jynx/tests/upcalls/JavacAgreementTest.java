@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.PyObject;
 import dev.jynx.Python;
+import dev.jynx.tests.support.Mode;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -25,10 +26,12 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Generates sets of overloads and calls of them, and has both javac and Jynx choose. */
+@Tag(Mode.BOTH)
 class JavacAgreementTest {
   private static final int SETS = 250;
   private static final int CALLS_A_SET = 12;
@@ -80,7 +83,7 @@ class JavacAgreementTest {
     Map<String, Integer> tally = new HashMap<>();
     List<String> disagreements = new ArrayList<>();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()});
-        Python py = Python.builder().classLoader(loader).start()) {
+        Python py = Mode.builder().classLoader(loader).start()) {
       py.exec(
           """
           from jynx import array, cast, jclass

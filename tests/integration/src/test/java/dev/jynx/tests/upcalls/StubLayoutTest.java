@@ -7,10 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.PyObject;
 import dev.jynx.TypeMap;
+import dev.jynx.tests.support.InProcessOnly;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A C extension reads partly mirrored Java objects by struct access alone. */
+@InProcessOnly("a worker has no classes with mirrored fields")
 public class StubLayoutTest extends UpcallTestBase {
   public static class Particle {
     private boolean charged = true;

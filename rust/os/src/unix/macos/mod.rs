@@ -1,5 +1,7 @@
 //! What macOS does in its own way. `linux/mod.rs` has the same names, and says what each is for.
 
+mod shared;
+
 use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -8,6 +10,7 @@ use std::ptr::{self, NonNull};
 
 pub use libc::__error as errno_location;
 
+pub use self::shared::{Offer, accept_offer};
 pub use crate::unwatched::WriteWatch;
 
 pub type Resource = c_int;
@@ -44,12 +47,12 @@ pub fn with_executable_stack() -> Option<PathBuf> {
 }
 
 /// The footprint, which unlike the resident size counts compressed pages and no freed ones.
-pub fn resident_bytes() -> Option<usize> {
+pub fn resident_bytes(process: u32) -> Option<usize> {
     let mut usage = MaybeUninit::<libc::rusage_info_v2>::uninit();
     // SAFETY: the flavour is that of the struct, which the call fills when it succeeds.
     unsafe {
         let failure = libc::proc_pid_rusage(
-            libc::getpid(),
+            process.cast_signed(),
             libc::RUSAGE_INFO_V2,
             usage.as_mut_ptr().cast(),
         );

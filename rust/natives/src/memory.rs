@@ -1,28 +1,41 @@
-//! The native methods that work on memory. None of them enters Python.
-
-#![expect(unsafe_code, reason = "Java passes addresses")]
+//! Copies between Java's arrays and native memory, whose addresses Java vouches for.
 
 use std::ptr::{self, NonNull};
 
-use jynx_jvm::{Buffer, DirectBuffer, Element, Object, Result, Row, native_methods};
+use jynx_jvm::{Buffer, DirectBuffer, Element, Elements, Object, Result, Row, native_methods};
 use jynx_logic::numbers::Format;
-
-use super::changes::Job;
 
 fn pointer(address: i64) -> *mut u8 {
     ptr::with_exposed_provenance_mut(address as usize)
 }
 
 native_methods!(
-    fn copy_array(primitives: Object<'_>, address: i64, bytes: i64) -> Result<()> {
-        // SAFETY: Java passes a primitive array of that size, and a buffer that it just made for it.
-        unsafe { primitives.copy_bytes(0..bytes as usize, pointer(address)) }
+    /// Copies so many of the array's bytes, from that byte on.
+    fn read_array(primitives: Object<'_>, from: i64, address: i64, bytes: i64) -> Result<()> {
+        let bytes = from as usize..(from + bytes) as usize;
+        // SAFETY: Java passes a primitive array that has those bytes, and room for them.
+        unsafe { primitives.copy_bytes(bytes, pointer(address)) }
     }
 
-    /// Converts items, each `stride` bytes after the last. Returns a misfit's index, or -1.
+    fn copy_memory(source: i64, target: i64, bytes: i64) {
+        // SAFETY: Java passes two blocks of that size, which it keeps alive.
+        unsafe { pointer(target).copy_from(pointer(source), bytes as usize) }
+    }
+
+    /// Sets so many of the array's elements, and touches no other.
+    fn write_array(primitives: Object<'_>, element: i32, start: i32, count: i32, address: i64) {
+        // SAFETY: Java passes a primitive array of that kind that has them, and as many values.
+        unsafe {
+            let array = primitives.into_array(Element::numbered(element));
+            array.write(start as usize, count as usize, pointer(address));
+        }
+    }
+
+    /// Converts items, each `stride` bytes after the last. Returns a misfit's place among them, or -1.
     fn fill_array(
         primitives: Object<'_>,
         element: i32,
+        start: i32,
         count: i32,
         first: i64,
         stride: i64,
@@ -38,10 +51,14 @@ native_methods!(
         // SAFETY: Java passes a row of memory that it keeps alive, and an array that it made for it.
         unsafe {
             if row.count > 0 && row.is_laid_out_as(element) {
-                primitives.fill_bytes(row.first, row.count * element.bytes())?;
+                let (at, bytes) = (
+                    start as usize * element.bytes(),
+                    row.count * element.bytes(),
+                );
+                primitives.fill_bytes(at..at + bytes, row.first)?;
                 return Ok(-1);
             }
-            let copied = row.copy_to(&primitives.into_array(element));
+            let copied = row.copy_to(&primitives.into_array(element), start as usize);
             Ok(copied.map_or_else(|at| at as i32, |()| -1))
         }
     }
@@ -55,12 +72,6 @@ native_methods!(
         };
         // SAFETY: Java passes an item of memory that it keeps alive.
         unsafe { row.show() }
-    }
-
-    /// Runs the core's job of bringing an array and its copy into step.
-    fn sync_array(primitives: Object<'_>, element: i32, job: &Job<'_>) -> Result<()> {
-        // SAFETY: Java passes a primitive array, and the number of its own element type.
-        job.run(&unsafe { primitives.into_array(Element::numbered(element)) })
     }
 
     /// The caller keeps the memory alive for as long as the buffer is reachable.

@@ -1,6 +1,6 @@
-package dev.jynx.internal.embed;
+package dev.jynx.internal.upcall;
 
-import dev.jynx.internal.upcall.Upcalls;
+import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Opening;
 import dev.jynx.internal.wire.Protocol;
@@ -8,54 +8,68 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Gives each of Python's calls the frame and the context class loader that it is served with. */
-final class Questions {
+public final class Questions {
   /** The frames that the core uses for greenlets, numbered from 1. */
-  private static final List<Frame> SPARES = new CopyOnWriteArrayList<>();
+  private final List<Frame> spares = new CopyOnWriteArrayList<>();
 
-  private static final Upcalls UPCALLS = new Upcalls(InProcess.INTERPRETER);
+  private final Interpreter interpreter;
+  private final Upcalls upcalls;
 
   private static final ClassLoader SYSTEM_LOADER = ClassLoader.getSystemClassLoader();
 
-  private Questions() {}
-
-  /** Serves the question that the core's word stands for. */
-  static long answer(Frame frame, long word) {
-    int high = (int) (word >> 32);
-    return (int) word == Protocol.QUESTION
-        ? UPCALLS.serve(frame, high)
-        : answerOnSpare(frame, SPARES.get(high - 1));
+  public Questions(Interpreter interpreter) {
+    this.interpreter = interpreter;
+    upcalls = new Upcalls(interpreter);
   }
 
-  private static long answerOnSpare(Frame frame, Frame spare) {
+  /** Serves the question that the core's word stands for. */
+  public long answer(Frame frame, long word) {
+    int high = (int) (word >> 32);
+    return (int) word == Protocol.QUESTION
+        ? upcalls.serve(frame, high)
+        : answerOnSpare(frame, spares.get(high - 1));
+  }
+
+  private long answerOnSpare(Frame frame, Frame spare) {
     frame.swapWith(spare);
     try {
-      return UPCALLS.serve(frame, frame.movesOfSpare());
+      return upcalls.serve(frame, frame.movesOfSpare());
     } finally {
       frame.swapWith(spare);
     }
   }
 
   /** As {@link #answer}, for a word that the core could not return. It may ask for a context. */
-  static long answerCall(long word) {
+  public long answerCall(long word) {
     if (word == Opening.SPARE) {
-      return openSpare();
+      return openSpare().ownContext;
     }
-    Frame frame = InProcess.INTERPRETER.frames.current();
-    if (word == Opening.OWN) {
-      return hold(frame);
-    }
+    Frame frame = interpreter.frames.current();
+    return word == Opening.OWN ? hold(frame) : answerOnAnyThread(frame, word);
+  }
+
+  /** As {@link #answer}, also for a thread that runs no operation. */
+  public long answerOnAnyThread(Frame frame, long word) {
     return frame.depth == 0 ? answerWithLoader(frame, word) : answer(frame, word);
   }
 
-  private static synchronized long openSpare() {
-    Frame spare = InProcess.INTERPRETER.frames.open(false);
-    spare.markSpare(SPARES.size() + 1);
-    SPARES.add(spare);
-    return spare.ownContext;
+  private synchronized Frame openSpare() {
+    Frame spare = interpreter.frames.open(false);
+    spare.markSpare(spares.size() + 1);
+    spares.add(spare);
+    return spare;
+  }
+
+  /** A worker numbers its spare contexts itself, and Java's copies are made as they are named. */
+  public Frame spare(int number) {
+    while (spares.size() < number) {
+      openSpare();
+    }
+    return spares.get(number - 1);
   }
 
   private static long hold(Frame frame) {
-    frame.isHeldByCore = true;
+    frame.isKept = true;
     return frame.context;
   }
 
@@ -64,14 +78,14 @@ final class Questions {
    * an application's only during a call, so that it keeps none alive. One that it sets itself
    * stays.
    */
-  private static long answerWithLoader(Frame frame, long word) {
+  private long answerWithLoader(Frame frame, long word) {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     if (before != null && before != SYSTEM_LOADER) {
       return answer(frame, word);
     }
-    Frame asker = (int) word == Protocol.QUESTION ? frame : SPARES.get((int) (word >> 32) - 1);
-    ClassLoader loader = InProcess.INTERPRETER.namespace(asker.askingNamespace()).loader();
+    Frame asker = (int) word == Protocol.QUESTION ? frame : spares.get((int) (word >> 32) - 1);
+    ClassLoader loader = interpreter.namespace(asker.askingNamespace()).loader();
     if (loader == before) {
       return answer(frame, word);
     }
