@@ -11,6 +11,7 @@ source gradle/scripts/wheel.sh
 # A stage is a line: its name, what it checks, and its command. `gradle` takes the -P options.
 stages() {
   "$1" pythons "the integration and plugin tests, on each Python and JDK" each_python test_python
+  "$1" workers "the tests in workers, on each Python and JDK; two versions at once; a soak; the service" workers
   "$1" wheel "Python as the host, on each Python and JDK, PostgreSQL and pip" wheel
   "$1" windows "the demo and the tests, under Wine" rig windows
   "$1" arm64 "the demo and the tests, under qemu" rig arm64
@@ -47,7 +48,7 @@ $(stages describe_stage)
 
   --python LIST    Pythons, which come from conda-forge (default $pythons)
   --jdk LIST       JDKs: an installed one of that version, else conda-forge's (default $jdks)
-  --tests PATTERN  the tests that the stages pythons, windows, arm64 and asan run
+  --tests PATTERN  the tests that the stages pythons, workers, windows, arm64 and asan run
 
 Example: ./dev matrix pythons --python 3.13,3.14t --jdk 25 --tests '*Tuple*'
 TEXT
@@ -112,6 +113,26 @@ test_pair() {
   local home
   home=$(find_jdk "$2") &&
     gradle "-Ppython=$1" "-PtestJavaHome=$home" :integration:test "${filters[@]:-:plugins:test}"
+}
+
+workers() {
+  local failed=0 first=${pythons%%,*} last=${pythons##*,} JYNX_TEST_PYTHONS
+  each_python test_workers || failed=1
+  export JYNX_TEST_PYTHONS
+  JYNX_TEST_PYTHONS=$(find_python "$first"):$(find_python "$last") &&
+    check "  Python $first and $last at once, and the soak" gradle "-Pcores=$first,$last" \
+      :integration:longTest --tests '*.workers.*' || failed=1
+  check "  examples/spring-boot" gradle :spring-boot:longTest || failed=1
+  return "$failed"
+}
+
+test_workers() {
+  local jdk home failed=0
+  for jdk in ${jdks//,/ }; do
+    home=$(find_jdk "$jdk") && check "  Python $1, JDK $jdk" gradle "-Ppython=$2" "-PtestJavaHome=$home" \
+      :integration:workerTest "${filters[@]}" || failed=1
+  done
+  return "$failed"
 }
 
 cpython() {

@@ -11,7 +11,7 @@ Usage: gradle/scripts/rig.sh windows|arm64 [OPTION...] [-- PROGRAM [ARGUMENT...]
   --python VERSION  the Windows Python, which comes from conda-forge (default 3.12)
   --jdk VERSION     the Windows JDK, likewise (default 17)
   --tests PATTERN   run only these test classes, and nothing else
-  --only CHECK      run only demo, system_tests, wheel_tests, java_tests or gradle_tests
+  --only CHECK      run only demo, system_tests, wheel_tests, java_tests, worker_tests or gradle_tests
   --resume          run only the tests that failed or did not run last time
   --silence SECONDS how long a test may take before its JVM is ended
   --no-build        use the jar and the tests that were built last time
@@ -29,7 +29,7 @@ python=3.12
 jdk=17
 build=build
 checks=(demo system_tests wheel_tests java_tests)
-[[ $name == windows ]] && checks+=(gradle_tests)
+[[ $name == windows ]] && checks+=(worker_tests gradle_tests)
 properties=()
 runner=()
 program=()
@@ -93,10 +93,15 @@ wheel_tests() {
   env "${variables[@]}" "${rig[@]}" "$executable" -m pytest -q -rs -p no:cacheprovider tests/wheel </dev/null 2>&1 | cat
 }
 
-java_tests() {
+java_tests() { run_tests results; }
+
+worker_tests() { run_tests worker-results -Djynx.test.isolated=true; }
+
+# run_tests NAME [JVM_OPTION...]
+run_tests() {
   python3 gradle/scripts/run_on_rig.py --gathered "$out" --python "$executable" \
-    --fixtures "$out/fixtures" --results "$out/results-$python-$jdk" --skips "tests/rigs/$name.txt" \
-    --slowdown "$slowdown" "${runner[@]}" -- "${rig[@]}" "$java"
+    --fixtures "$out/fixtures" --results "$out/$1-$python-$jdk" --skips "tests/rigs/$name.txt" \
+    --slowdown "$slowdown" "${runner[@]}" -- "${rig[@]}" "$java" "${@:2}"
 }
 
 set_up

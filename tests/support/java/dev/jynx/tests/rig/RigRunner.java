@@ -2,6 +2,7 @@ package dev.jynx.tests.rig;
 
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import dev.jynx.tests.support.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -40,7 +41,7 @@ public final class RigRunner {
             .configurationParameter("junit.jupiter.execution.timeout.mode", "disabled");
     if (Journal.isSuite(tests)) {
       // Filtering a JUnit 3 suite takes minutes.
-      String engine = ended.isEmpty() ? "junit-vintage" : "junit-jupiter";
+      String engine = ended.isEmpty() && !Mode.IS_ISOLATED ? "junit-vintage" : "junit-jupiter";
       return request.filters(EngineFilter.includeEngines(engine)).build();
     }
     PostDiscoveryFilter notEnded =
@@ -48,6 +49,9 @@ public final class RigRunner {
             FilterResult.includedIf(
                 !(test.getSource().orElse(null) instanceof MethodSource method
                     && ended.contains(method.getMethodName())));
+    if (Mode.IS_ISOLATED) {
+      request.filters(TagFilter.includeTags(Mode.BOTH), TagFilter.excludeTags("in-process"));
+    }
     return request.filters(TagFilter.excludeTags("long"), notEnded).build();
   }
 }

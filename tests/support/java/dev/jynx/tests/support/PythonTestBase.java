@@ -35,7 +35,7 @@ public abstract class PythonTestBase {
   }
 
   /** Imports one of the C extensions in {@code tests/fixtures}. */
-  protected PyObject fixture(String module) {
+  protected PyObject extensionModule(String module) {
     PyObject path = py.importModule("sys").getAttr("path");
     path.invoke("append", System.getProperty("jynx.test.fixtures"));
     try {

@@ -59,6 +59,9 @@ final class WorkerTable {
           List.of(SoloMeasurement.measure(runs, work, 1).text(1e3), ""),
           List.of("", "", ""));
     }
+    Cell idle =
+        runs.measure(Bridge.JYNX, "idle_pool", watch -> watch.time(watch.java(IdlePool.class)));
+    grid.add("idle_pool", List.of(idle.text(1e3), ""), List.of("", "", ""));
     return grid.toMarkdown();
   }
 

@@ -24,7 +24,7 @@ enum WorkerWork implements SoloWork {
   }
 
   /** As many as take a millisecond in CPython 3.11 on the machine of the manual's figures. */
-  private static final int ROUNDS = 50_000;
+  private static final int ROUNDS = 30_000;
 
   @Override
   public int threads(int count) {

@@ -62,7 +62,8 @@ class MethodTest extends PythonTestBase {
   @Test
   void cReadsAMethodBuiltInJavaByMacro() {
     Object self = new Object();
-    PyObject parts = fixture("method_access").invoke("method_parts", PyMethod.of(arguments, self));
+    PyObject parts =
+        extensionModule("method_access").invoke("method_parts", PyMethod.of(arguments, self));
     assertTrue(parts.getItem(0).is(arguments));
     assertSame(self, parts.getItem(1).toJava());
   }

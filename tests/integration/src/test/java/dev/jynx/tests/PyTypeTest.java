@@ -57,7 +57,7 @@ class PyTypeTest extends PythonTestBase {
       })
   void theFiguresAreThoseOfTheStruct(String name) {
     PyType type = type(name);
-    long[] struct = fixture("method_access").invoke("type_fields", type).as(long[].class);
+    long[] struct = extensionModule("method_access").invoke("type_fields", type).as(long[].class);
     struct[2] |= VALID_VERSION_TAG;
     assertArrayEquals(
         struct,

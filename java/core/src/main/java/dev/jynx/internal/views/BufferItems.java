@@ -31,17 +31,22 @@ final class BufferItems implements Remote.Items {
 
   @Override
   public void read(long firstByte, long address, long bytes) {
-    Natives.copyMemory(start + firstByte, address, bytes);
-    Reference.reachabilityFence(buffer);
+    copy(start + firstByte, address, bytes);
   }
 
   @Override
   public void write(int first, int count, long address) {
     // No worker writes to such a buffer, and it may be a read-only mapping.
-    if (buffer.isReadOnly()) {
-      return;
+    if (!buffer.isReadOnly()) {
+      copy(address, start + (long) first * itemBytes, (long) count * itemBytes);
     }
-    Natives.copyMemory(address, start + (long) first * itemBytes, (long) count * itemBytes);
-    Reference.reachabilityFence(buffer);
+  }
+
+  private void copy(long source, long target, long bytes) {
+    try {
+      Natives.copyMemory(source, target, bytes);
+    } finally {
+      Reference.reachabilityFence(buffer);
+    }
   }
 }

@@ -112,7 +112,7 @@ final class Lane {
   /** Unmaps the memory, unless it is in use. The worker's thread ends if it was waiting. */
   void close() {
     if (state.compareAndSet(IDLE, CLOSED) && handle != 0) {
-      slot = worker.hasEnded() || memory == UNMAPPED ? -1 : Natives.advance(handle, Intent.SEND);
+      slot = worker.hasEnded() || address == 0 ? -1 : Natives.advance(handle, Intent.SEND);
       if (slot >= 0) {
         describe(Packet.END, 0, 0, 0, 0);
         if (Natives.advance(handle, Intent.STOP) == LaneLayout.RING) {
@@ -165,7 +165,7 @@ final class Lane {
 
   /** Tells the worker which outermost call Java is waiting for, or with 0 that there is none. */
   void announce(int call) {
-    if (memory != UNMAPPED) {
+    if (address != 0) {
       memory.putInt(LaneLayout.WAITING_CALL_AT, call);
     }
   }

@@ -173,13 +173,15 @@ final class Supervisor implements Runnable {
     return resident > worker.memoryLimit();
   }
 
+  @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The map is concurrent.
   private long lookAtBackground(long now) {
     long pause = Long.MAX_VALUE;
     for (Map.Entry<Remote.Background, Due> each : background.entrySet()) {
       Due due = each.getValue();
       if (worker.timeoutNanos == 0 || !each.getKey().isRunning()) {
         continue;
-      } else if (due.nanos - now > 0) {
+      }
+      if (due.nanos - now > 0) {
         pause = Math.min(pause, due.nanos - now);
       } else if (due.isLast) {
         kill(new Ending.Cause(Ending.Reason.DEADLINE, null, null));
