@@ -1,0 +1,4 @@
+from .models import Size
+from .order import larger as bigger
+
+__all__ = ["Size", "bigger"]
