@@ -20,4 +20,10 @@ public interface JynxExtension {
 
   /** Where the installed versions are recorded. The default is {@code jynx.lock}. */
   RegularFileProperty getLockFile();
+
+  /** The modules of {@code src/main/python} that get a Java interface, as import names them. */
+  ListProperty<String> getInterfaces();
+
+  /** The Java package of those interfaces. The default is the project's group. */
+  Property<String> getInterfacePackage();
 }

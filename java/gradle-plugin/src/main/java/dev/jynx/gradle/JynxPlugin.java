@@ -1,13 +1,14 @@
 package dev.jynx.gradle;
 
-import java.io.File;
+import dev.jynx.buildsupport.Interfaces;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.Transformer;
 import org.gradle.api.file.Directory;
 import org.gradle.api.plugins.JavaPlugin;
-import org.gradle.api.provider.ProviderFactory;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.JavaExec;
+import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 
@@ -23,9 +24,11 @@ public final class JynxPlugin implements Plugin<Project> {
         .getDependencies()
         .add("implementation", "dev.jynx:jynx:" + Resources.text("version").strip());
 
-    TaskProvider<PythonEnvironment> environment = registerEnvironment(project, settings(project));
+    JynxExtension jynx = settings(project);
+    TaskProvider<PythonEnvironment> environment = registerEnvironment(project, jynx);
     Directory main = project.getLayout().getProjectDirectory().dir("src/main/python");
     Directory test = project.getLayout().getProjectDirectory().dir("src/test/python");
+    registerInterfaces(project, jynx, main);
     project
         .getTasks()
         .withType(JavaExec.class)
@@ -49,7 +52,45 @@ public final class JynxPlugin implements Plugin<Project> {
                 .orElse("")
                 .map(new OrPython3()));
     jynx.getLockFile().convention(project.getLayout().getProjectDirectory().file("jynx.lock"));
+    jynx.getInterfacePackage()
+        .convention(project.provider(() -> Interfaces.packageFor(project.getGroup().toString())));
     return jynx;
+  }
+
+  private static Provider<Interpreter> interpreter(Project project, JynxExtension jynx) {
+    return project
+        .getProviders()
+        .of(
+            InterpreterProbe.class,
+            probe -> {
+              probe.getParameters().getCommand().set(jynx.getPython());
+              probe.getParameters().getProjectDirectory().set(project.getProjectDir());
+            });
+  }
+
+  private static void registerInterfaces(Project project, JynxExtension jynx, Directory sources) {
+    TaskProvider<PythonInterfaces> interfaces =
+        project
+            .getTasks()
+            .register(
+                "pythonInterfaces",
+                PythonInterfaces.class,
+                task -> {
+                  task.setGroup("build");
+                  task.setDescription("Writes a Java interface for each of jynx.interfaces.");
+                  task.getInterpreter().set(interpreter(project, jynx));
+                  task.getModules().set(jynx.getInterfaces());
+                  task.getJavaPackage().set(jynx.getInterfacePackage());
+                  task.getSourceDirectory().set(sources);
+                  task.getDestination()
+                      .set(project.getLayout().getBuildDirectory().dir("generated/sources/jynx"));
+                });
+    project
+        .getExtensions()
+        .getByType(SourceSetContainer.class)
+        .getByName("main")
+        .getJava()
+        .srcDir(interfaces);
   }
 
   /** No lambda, which Gradle 7.4 could not read back from its configuration cache. */
@@ -62,8 +103,6 @@ public final class JynxPlugin implements Plugin<Project> {
 
   private static TaskProvider<PythonEnvironment> registerEnvironment(
       Project project, JynxExtension jynx) {
-    ProviderFactory providers = project.getProviders();
-    File projectDirectory = project.getProjectDir();
     return project
         .getTasks()
         .register(
@@ -72,14 +111,7 @@ public final class JynxPlugin implements Plugin<Project> {
             task -> {
               task.setGroup("build");
               task.setDescription("Makes the virtual environment, and its lock file.");
-              task.getInterpreter()
-                  .set(
-                      providers.of(
-                          InterpreterProbe.class,
-                          probe -> {
-                            probe.getParameters().getCommand().set(jynx.getPython());
-                            probe.getParameters().getProjectDirectory().set(projectDirectory);
-                          }));
+              task.getInterpreter().set(interpreter(project, jynx));
               task.getPackages().set(jynx.getPackages());
               task.getRequirements().set(jynx.getRequirements());
               task.getInstaller().set(jynx.getInstaller());

@@ -182,6 +182,25 @@ class JynxPluginTest {
   }
 
   @Test
+  void aChangedPythonSignatureFailsJavasCompilation() throws Exception {
+    project.configure("group = 'com.my-shop'\njynx { interfaces = ['prices'] }");
+    project.write("src/main/python/prices.py", "def gross(net: int) -> int: return 2 * net");
+    project.write(
+        "src/main/java/App.java",
+        """
+        public class App {
+          public static void main(String[] arguments) {
+            System.out.println("gross " + com.my_shop.Prices.of(dev.jynx.Python.start()).gross(21));
+          }
+        }
+        """);
+    assertContains(project.gradle("run").build().getOutput(), "gross 42");
+
+    project.write("src/main/python/prices.py", "def gross(net: str) -> int: return 0");
+    assertContains(project.gradle("run").buildAndFail().getOutput(), "App.java:3", "String");
+  }
+
+  @Test
   void eachMistakeIsNamed() throws Exception {
     assertRefused("packages = ['no-such-fruit']", "Cannot install no-such-fruit");
     assertRefused("packages = ['--upgrade']", "'--upgrade', which is no package");
