@@ -50,11 +50,14 @@ const IS_MAPPING: i32 = 2;
 const IS_CLASS: i32 = 4;
 #[doc(alias = "java:Traits.ONE_SHOT")]
 const IS_ONE_SHOT: i32 = 8;
+/// From this bit on, three hold its [`Sort`].
+#[doc(alias = "java:Traits")]
+const FIRST_SORT: i32 = 4;
 /// From this bit on, there is one for each count of arguments that it can be called with.
 #[doc(alias = "java:Traits")]
-const FIRST_ARITY: i32 = 4;
+const FIRST_ARITY: i32 = 7;
 #[doc(alias = "java:Traits")]
-const ARITIES: i32 = 24;
+const ARITIES: i32 = 23;
 
 /// The numbers that `jynx._native` has, each under its name.
 pub fn for_python() -> impl Iterator<Item = (&'static str, i32)> {
@@ -67,10 +70,12 @@ pub fn for_python() -> impl Iterator<Item = (&'static str, i32)> {
         IS_MAPPING,
         IS_CLASS,
         IS_ONE_SHOT,
+        FIRST_SORT,
         FIRST_ARITY,
         ARITIES
     ];
     (numbered(Upcall::NAMES).chain(numbered(SubclassMember::NAMES)))
+        .chain(numbered(Sort::NAMES))
         .chain(traits)
         .chain(named![CALLING_NAMESPACE, COMMON_NAMESPACE])
 }
@@ -284,6 +289,16 @@ shared_enums! {
         Put,
         /// map, set or list, key or value. Gives a tuple, which is empty if the key was absent.
         Discard,
+    }
+
+    /// The sorts of Python object that some of Java's types take, beside those with items.
+    Sort {
+        OtherObject,
+        DataFrame,
+        BinaryFile,
+        TextFile,
+        Buffer,
+        AsyncIterable,
     }
 
     /// What Java does about mirrors before and after a call from Python.

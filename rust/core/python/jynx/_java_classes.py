@@ -40,7 +40,12 @@ class JavaClass(type):
 
             bases = _subclasses.prepare(name, bases)
         namespace["__java_hash__"] = _protocols.hash_of_class(name)
-        return super().__new__(cls, name, bases, namespace, **options)
+        made = super().__new__(cls, name, bases, namespace, **options)
+        if not is_java(made) and hasattr(made, "__java_properties__"):
+            from jynx import _beans
+
+            _beans.yield_to_attributes(made)
+        return made
 
     def __hash__(cls) -> int:
         """That of its `java.lang.Class`, which it equals."""
@@ -144,7 +149,7 @@ def type_for(view: JavaObject) -> JavaClass:
 
 def _make(view: JavaObject, number: int) -> JavaClass:
     description, value_type = ask(_native.DESCRIBE, view)
-    name, package, kind, entry, is_permanent, function, ancestors, rows = description
+    name, package, kind, entry, is_permanent, function, ancestors, rows, beans = description
     qualified = name.removeprefix(package + ".").replace("$", ".")
     bases = [type_for(ancestor) for ancestor in ancestors]
     namespace = members(view, qualified, rows)
@@ -153,6 +158,10 @@ def _make(view: JavaObject, number: int) -> JavaClass:
         from jynx import _values
 
         _values.add(namespace, bases, value_type)
+    if beans:
+        from jynx import _beans
+
+        _beans.add(namespace, bases, beans)
     constructors = JavaMethod(view, 0, qualified)
     namespace.update(
         __slots__=(),

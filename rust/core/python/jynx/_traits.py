@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from types import FunctionType, MethodType
 
+from jynx import _native
 from jynx._java_classes import JavaClass
-from jynx._native import ARITIES, FIRST_ARITY, HAS_ITEMS, IS_CLASS, IS_MAPPING, IS_ONE_SHOT
-from jynx._views import has_items
+from jynx._native import (
+    ARITIES,
+    FIRST_ARITY,
+    FIRST_SORT,
+    HAS_ITEMS,
+    IS_CLASS,
+    IS_MAPPING,
+    IS_ONE_SHOT,
+)
+from jynx._views import has_items, is_frame
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +43,16 @@ def traits(value: object) -> int:
         found = HAS_ITEMS if is_sequence else HAS_ITEMS | IS_ONE_SHOT
     else:
         found = hasattr(kind, "__await__") * IS_ONE_SHOT
-    return found | _arities(value) << FIRST_ARITY
+    return found | _sort(value) << FIRST_SORT | _arities(value) << FIRST_ARITY
+
+
+def _sort(value: object) -> int:
+    kind = type(value)
+    if isinstance(value, bytearray | memoryview):
+        return _native.BUFFER
+    if is_frame(value):
+        return _native.DATA_FRAME
+    return _native.ASYNC_ITERABLE if hasattr(kind, "__aiter__") else _native.OTHER_OBJECT
 
 
 def _arities(value: object) -> int:

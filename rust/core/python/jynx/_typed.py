@@ -33,6 +33,17 @@ def method(target: object, *names: str) -> object:
     return None
 
 
+def accessor(target: object, writes: bool, names: tuple[str, ...]) -> object:
+    """A function that reads or sets the first of these attributes that there is, or None."""
+    from functools import partial
+
+    for name in names:
+        # A property is not run for this.
+        if hasattr(type(target), name) or hasattr(target, name):
+            return partial(setattr, target, name) if writes else partial(getattr, target, name)
+    return None
+
+
 def is_async(function: object) -> bool:
     if isinstance(function, MethodType):
         function = function.__func__

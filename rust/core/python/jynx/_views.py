@@ -20,10 +20,12 @@ def has_items(value: object) -> bool:
     # An array of no dimensions has the methods, and raises.
     if isinstance(value, str | Mapping) or getattr(value, "ndim", 1) == 0:
         return False
-    # A data frame iterates over its labels or its columns, and never over its rows.
-    if hasattr(type(value), "columns") and hasattr(type(value), "shape"):
-        return False
-    return isinstance(value, Iterable)
+    return isinstance(value, Iterable) and not is_frame(value)
+
+
+def is_frame(value: object) -> bool:
+    """A data frame iterates over its labels or its columns, and never over its rows."""
+    return hasattr(type(value), "columns") and hasattr(type(value), "shape")
 
 
 def is_mapping(value: object) -> bool:

@@ -24,6 +24,7 @@ enum Node<'py> {
 
 struct Field<'py> {
     names: [Bound<'py, PyString>; 2],
+    is_nullable: bool,
     node: usize,
 }
 
@@ -81,10 +82,11 @@ fn parse<'py>(mut words: &[Object<'py>]) -> Result<Vec<Node<'py>>> {
                 let field = |words: &[Object<'py>]| {
                     Ok(Field {
                         names: [words[0].cast()?.clone(), words[1].cast()?.clone()],
-                        node: number(&words[2])?,
+                        is_nullable: number(&words[2])? != 0,
+                        node: number(&words[3])?,
                     })
                 };
-                Node::Fields(fields.chunks(3).map(field).collect::<Result<_>>()?)
+                Node::Fields(fields.chunks_exact(4).map(field).collect::<Result<_>>()?)
             }
             _ => return Err(Error::malformed()),
         });
@@ -135,6 +137,12 @@ impl<'a, 'py> Walk<'a, 'py> {
                     walk.each(object.try_iter()?, |walk, each| walk.write(&each, *item))
                 })
             }
+            Node::Items { item, .. }
+                if let Some(Node::Fields(fields)) = self.plan.get(*item)
+                    && ask(object, intern!(object.py(), "is_frame"))? =>
+            {
+                self.inside(object, at, |walk| walk.rows(object, fields))
+            }
             Node::Pairs { key, value } if is_mapping(object)? => self.inside(object, at, |walk| {
                 walk.each(super::items::entries(object)?.try_iter()?, |walk, pair| {
                     walk.write(&pair.get_item(0)?, *key)?;
@@ -142,7 +150,7 @@ impl<'a, 'py> Walk<'a, 'py> {
                 })
             }),
             Node::Fields(fields) => match self.holder(object, at)? {
-                Holder::None => self.value(object, Want::Object),
+                Holder::None => self.value(object, Want::Value),
                 Holder::Positions if object.len()? != fields.len() => {
                     self.value(object, Want::Object)
                 }
@@ -183,10 +191,10 @@ impl<'a, 'py> Walk<'a, 'py> {
         Ok(())
     }
 
-    fn each(
+    fn each<T>(
         &mut self,
-        items: impl Iterator<Item = PyResult<Object<'py>>>,
-        mut write: impl FnMut(&mut Self, Object<'py>) -> Result<()>,
+        items: impl Iterator<Item = PyResult<T>>,
+        mut write: impl FnMut(&mut Self, T) -> Result<()>,
     ) -> Result<()> {
         self.put(Part::Group)?;
         let start = self.crossing.mark();
@@ -206,7 +214,7 @@ impl<'a, 'py> Walk<'a, 'py> {
     fn fields(&mut self, object: &Object<'py>, holder: Holder, all: &[Field<'py>]) -> Result<()> {
         self.put(Part::Group)?;
         self.crossing.frame.put(all.len() as u32)?;
-        for (position, Field { names, node }) in all.iter().enumerate() {
+        for (position, Field { names, node, .. }) in all.iter().enumerate() {
             let found = match holder {
                 _ if self.stopped => break,
                 Holder::Positions => Some(object.get_item(position)?),
@@ -220,6 +228,36 @@ impl<'a, 'py> Walk<'a, 'py> {
             }
         }
         Ok(())
+    }
+
+    /// Writes a record for each row of a data frame, from its columns.
+    fn rows(&mut self, frame: &Object<'py>, all: &[Field<'py>]) -> Result<()> {
+        let py = frame.py();
+        let read = modules::import(intern!(py, "jynx._frames"))?.getattr(intern!(py, "column"))?;
+        let mut columns = Vec::new();
+        for field in all {
+            let column = either(&field.names, |name| {
+                let column = read.call1((frame, name, field.is_nullable))?;
+                Ok((!column.is_none()).then_some(column))
+            })?;
+            columns.push(
+                column
+                    .map(Bound::cast_into::<PyList>)
+                    .transpose()
+                    .map_err(PyErr::from)?,
+            );
+        }
+        self.each((0..frame.len()?).map(Ok), |walk, row| {
+            walk.put(Part::Group)?;
+            walk.crossing.frame.put(all.len() as u32)?;
+            for (field, column) in all.iter().zip(&columns) {
+                match column {
+                    Some(values) => walk.write(&values.get_item(row)?, field.node)?,
+                    None => walk.put(Part::NoKey)?,
+                }
+            }
+            Ok(())
+        })
     }
 
     fn holder(&mut self, object: &Object<'py>, at: usize) -> Result<Holder> {

@@ -9,6 +9,8 @@ module dev.jynx {
   exports dev.jynx;
   exports dev.jynx.spi;
 
+  uses dev.jynx.spi.DataClass.Finder;
+
   provides javax.script.ScriptEngineFactory with
       dev.jynx.script.JynxScriptEngineFactory;
 }

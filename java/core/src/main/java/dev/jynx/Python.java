@@ -8,6 +8,7 @@ import dev.jynx.internal.embed.PythonPaths;
 import dev.jynx.internal.gc.Collector;
 import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.refs.HandleOrigins;
+import dev.jynx.internal.start.PackagedModules;
 import dev.jynx.internal.worker.Launch;
 import dev.jynx.internal.worker.Worker;
 import dev.jynx.internal.worker.Workers;
@@ -69,6 +70,7 @@ public final class Python implements AutoCloseable {
         new ArrayList<>(List.of(interpreter.transport.host(), namespace.number));
     arguments.addAll(settings.path);
     try {
+      arguments.addAll(PackagedModules.folders(namespace.loader()));
       if (worker != null) {
         PyObject[] made = new PyObject[1];
         runUntimed(() -> made[0] = namespace.call(HELPERS, "create", arguments.toArray()));
@@ -410,8 +412,8 @@ public final class Python implements AutoCloseable {
      * @throws IllegalArgumentException if the system cannot have such a variable
      */
     public Builder environment(Map<String, String> variables) {
-      // That map refuses what the system would.
-      new ProcessBuilder().environment().putAll(variables);
+      // That map refuses what the system would, though on Windows not in putAll.
+      variables.forEach(new ProcessBuilder().environment()::put);
       environment.putAll(variables);
       needsWorker = "environment";
       return this;

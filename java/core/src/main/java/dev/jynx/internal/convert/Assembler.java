@@ -8,10 +8,12 @@ import dev.jynx.internal.crossing.ConversionErrors;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
-import dev.jynx.internal.reflect.RecordClass;
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.wire.Part;
 import dev.jynx.internal.wire.Step;
+import dev.jynx.spi.DataClass;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,7 @@ final class Assembler {
   Object whole(Target root) {
     Object first = parts.get(0);
     boolean isRead = first instanceof Sign || (root.step() == Step.NAME && first instanceof String);
-    return isRead ? Objects.requireNonNull(build(root)) : TypeCodec.NO_MATCH;
+    return isRead ? Objects.requireNonNull(fill(new Group(null, root, 1))[0]) : TypeCodec.NO_MATCH;
   }
 
   /** A list of values for the plan's root. */
@@ -53,78 +55,154 @@ final class Assembler {
         parts.set(i, API.value(namespace, parts.get(i)));
       }
     }
-    return items(root, ((Sign) Objects.requireNonNull(parts.get(position++))).count());
+    int count = ((Sign) Objects.requireNonNull(parts.get(position++))).count();
+    Group all = new Group(null, root, count);
+    all.isNumbered = true;
+    return new ArrayList<>(Arrays.asList(fill(all)));
   }
 
-  private @Nullable Object build(Target node) {
-    if (!(parts.get(position) instanceof Sign sign)) {
-      return node.convert(parts.get(position++));
-    } else if (node instanceof OptionalTarget optional) {
-      return optional.wrap(build(optional.content));
-    } else if (sign.part() == Part.CYCLE) {
-      throw new ConversionException(
-          "The value holds itself, so no " + node.type.getTypeName() + " can be made of it.");
-    } else if (sign.part() == Part.TOO_DEEP) {
-      throw ConversionErrors.tooDeep();
-    }
-    position++;
-    return switch (node.step()) {
-      case Step.FIELDS -> record(node);
-      case Step.PAIRS -> map(node.parts(), sign.count());
-      default -> ((ItemsTarget) node).holding(items(node.parts().get(0), sign.count()));
-    };
-  }
-
-  private List<@Nullable Object> items(Target item, int count) {
-    List<@Nullable Object> items = new ArrayList<>(count);
+  /** It does not recurse, because a thread may have little stack left for deep data. */
+  private @Nullable Object[] fill(Group outermost) {
+    Group group = outermost;
     try {
-      while (items.size() < count) {
-        items.add(build(item));
+      while (true) {
+        if (group.done < group.values.length) {
+          group = take(group, parts.get(position++));
+        } else if (group.outer == null) {
+          return group.values;
+        } else {
+          Group full = group;
+          group = group.outer;
+          group.add(full.make());
+        }
       }
     } catch (ConversionException e) {
-      throw ConversionErrors.at(items.size(), e);
+      ConversionException placed = e;
+      for (Group each = group; each != null; each = each.outer) {
+        placed = each.locate(placed);
+      }
+      throw placed;
     }
-    return items;
   }
 
-  private Object map(List<Target> pair, int count) {
-    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-    for (int i = 0; i < count; i++) {
-      Object key = parts.get(position) instanceof Sign ? i : parts.get(position);
-      try {
-        map.put(build(pair.get(0)), build(pair.get(1)));
-      } catch (ConversionException e) {
-        throw ConversionErrors.at(key, e);
-      }
+  /** Returns the group that the next part belongs to. */
+  private static Group take(Group group, @Nullable Object part) {
+    Target target = group.next();
+    if (group.step == Step.PAIRS && group.done % 2 == 0) {
+      group.key = part instanceof Sign ? group.done / 2 : part;
     }
-    return ConversionErrors.requireAll(map, map.size(), count);
+    if (!(part instanceof Sign sign)) {
+      group.add(target.convert(part));
+    } else if (sign.part() == Part.GROUP) {
+      return new Group(group, target, sign.count());
+    } else if (sign.part() == Part.CYCLE) {
+      throw new ConversionException(
+          "The value holds itself, so no "
+              + contentOf(target).type.getTypeName()
+              + " can be made of it.");
+    } else if (sign.part() == Part.TOO_DEEP) {
+      throw ConversionErrors.tooDeep();
+    } else {
+      group.addMissing(sign.part() == Part.NO_KEY);
+    }
+    return group;
   }
 
-  private Object record(Target node) {
-    RecordClass type = RecordClass.of(node.raw);
-    List<Target> components = node.parts();
-    @Nullable Object[] values = new Object[components.size()];
-    for (int i = 0; i < values.length; i++) {
-      Target part = components.get(i);
-      int found = parts.get(position) instanceof Sign sign ? sign.part() : Part.VALUE;
-      try {
-        if (found == Part.NO_KEY && part instanceof OptionalTarget optional) {
-          position++;
-          values[i] = optional.wrap(null);
-        } else if (found == Part.NO_KEY || found == Part.NO_ATTRIBUTE) {
-          throw new ConversionException(
-              "%s needs the %s %s, which is missing."
-                  .formatted(
-                      node.raw.getSimpleName(),
-                      found == Part.NO_KEY ? "key" : "attribute",
-                      type.components.get(i).names()));
-        } else {
-          values[i] = build(part);
-        }
-      } catch (ConversionException e) {
-        throw API.inside(e, "." + type.components.get(i).name());
+  private static Target contentOf(Target target) {
+    return target instanceof OptionalTarget optional ? contentOf(optional.content) : target;
+  }
+
+  /** A collection, a map or a record that is being filled. The outermost only holds results. */
+  private static final class Group {
+    final @Nullable Group outer;
+    final int step;
+    final @Nullable Object[] values;
+    int done;
+    int absent;
+    boolean isNumbered;
+    @Nullable Object key;
+
+    private final Target declared;
+    private final Target node;
+    private final List<Target> parts;
+
+    Group(@Nullable Group outer, Target declared, int count) {
+      this.outer = outer;
+      this.declared = declared;
+      node = contentOf(declared);
+      step = outer == null ? Step.ITEMS : node.step();
+      parts = outer == null ? List.of(declared) : node.parts();
+      values = new Object[step == Step.PAIRS ? 2 * count : count];
+      isNumbered = outer != null;
+    }
+
+    Target next() {
+      return parts.get(step == Step.FIELDS ? done : step == Step.PAIRS ? done % 2 : 0);
+    }
+
+    void add(@Nullable Object value) {
+      values[done++] = value;
+    }
+
+    private Components.Component component(int at) {
+      return Components.of(node.raw).given.get(at);
+    }
+
+    void addMissing(boolean isKey) {
+      if (component(done).property().need() == DataClass.Need.OPTIONAL) {
+        absent++;
+        add(DataClass.ABSENT);
+      } else if (isKey && next() instanceof OptionalTarget optional) {
+        add(optional.wrap(null));
+      } else {
+        throw new ConversionException(
+            "%s needs the %s %s, which is missing."
+                .formatted(
+                    node.raw.getSimpleName(),
+                    isKey ? "key" : "attribute",
+                    component(done).names()));
       }
     }
-    return type.make(values);
+
+    ConversionException locate(ConversionException e) {
+      return switch (step) {
+        case Step.FIELDS -> API.inside(e, "." + component(done).property().name());
+        case Step.PAIRS -> ConversionErrors.at(key, e);
+        default -> isNumbered ? ConversionErrors.at(done, e) : e;
+      };
+    }
+
+    Object make() {
+      return wrapped(
+          declared,
+          switch (step) {
+            case Step.FIELDS -> record();
+            case Step.PAIRS -> map();
+            default -> ((ItemsTarget) node).holding(new ArrayList<>(Arrays.asList(values)));
+          });
+    }
+
+    private static Object wrapped(Target target, Object content) {
+      return target instanceof OptionalTarget optional
+          ? optional.wrap(wrapped(optional.content, content))
+          : content;
+    }
+
+    private Object record() {
+      if (absent > 0 && absent == values.length) {
+        throw new ConversionException(
+            "The value has none of the properties of %s, such as %s."
+                .formatted(node.raw.getSimpleName(), component(0).names()));
+      }
+      return Components.of(node.raw).make(values);
+    }
+
+    private Object map() {
+      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+      for (int i = 0; i < values.length; i += 2) {
+        map.put(values[i], values[i + 1]);
+      }
+      return ConversionErrors.requireAll(map, map.size(), values.length / 2);
+    }
   }
 }

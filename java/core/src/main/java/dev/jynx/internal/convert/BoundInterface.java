@@ -1,8 +1,10 @@
 package dev.jynx.internal.convert;
 
+import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.ConversionErrors;
 import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.reflect.Beans;
 import dev.jynx.internal.reflect.PythonNames;
 import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.types.PythonProxy;
@@ -43,6 +45,9 @@ final class BoundInterface extends InterfaceHandler implements PythonProxy {
             isFunction && isJdks
                 ? target
                 : namespace.call(HELPERS, "method", target, names.first(), names.second());
+        if (found.isNone() && !isFunction && !isJdks) {
+          found = accessor(target, method, names);
+        }
         if (!found.isNone() || isFunction) {
           methods.add(new BoundMethod(found.isNone() ? target : found, method, type));
         } else {
@@ -55,6 +60,22 @@ final class BoundInterface extends InterfaceHandler implements PythonProxy {
           source, type, ": it has no method " + String.join(", and no method ", missing));
     }
     return new BoundInterface(target, methods).implement(raw);
+  }
+
+  /** A function that reads or sets the attribute that the method stands for, or None. */
+  private static PyObject accessor(PyObject target, Method method, PythonNames own) {
+    boolean isVoid = method.getReturnType() == void.class;
+    String property = isVoid ? Beans.propertyOfSetter(method) : Beans.propertyOfGetter(method);
+    List<String> names = new ArrayList<>();
+    if (property != null) {
+      PythonNames plain = PythonNames.of(method, property);
+      names.addAll(List.of(plain.first(), plain.second()));
+    }
+    if (!isVoid && method.getParameterCount() == 0) {
+      names.addAll(List.of(own.first(), own.second()));
+    }
+    return Namespace.of(target)
+        .call(HELPERS, "accessor", target, isVoid, Py.tuple(names.toArray()));
   }
 
   static boolean has(PyObject source, Method method) {

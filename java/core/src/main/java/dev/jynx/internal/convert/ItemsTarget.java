@@ -8,6 +8,7 @@ import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.views.BatchReader;
 import dev.jynx.internal.views.PrimitiveArrays;
+import dev.jynx.internal.wire.Sort;
 import dev.jynx.internal.wire.Step;
 import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Array;
@@ -147,7 +148,7 @@ public final class ItemsTarget extends Target {
   @Override
   int costOfObject(PythonArgument argument) {
     if (!argument.hasItems()) {
-      return NEVER;
+      return argument.sort() == Sort.DATA_FRAME && item.step() == Step.FIELDS ? RESHAPED : NEVER;
     } else if (raw.isArray()) {
       return 4;
     }

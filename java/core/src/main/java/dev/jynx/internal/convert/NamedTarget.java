@@ -4,17 +4,20 @@ import static dev.jynx.internal.crossing.Api.API;
 
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.reflect.EnumClass;
 import dev.jynx.internal.reflect.Generics;
-import dev.jynx.internal.reflect.RecordClass;
+import dev.jynx.internal.types.Converter;
 import dev.jynx.internal.wire.Step;
 import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A record, which is made from its components' names, or an enum, from a constant's name. */
+/** A record or a bean, which is made from named values, or an enum, from a constant's name. */
 final class NamedTarget extends Target {
+  private static final int LAST_RESORT = 4 * RESHAPED;
+
   private volatile @Nullable List<Target> components;
 
   NamedTarget(Type type) {
@@ -36,8 +39,8 @@ final class NamedTarget extends Target {
     List<Target> known = raw.isEnum() ? List.of() : components;
     if (known == null) {
       known =
-          RecordClass.of(raw).components.stream()
-              .map(component -> of(Generics.within(type, component.type())))
+          Components.of(raw).given.stream()
+              .map(component -> of(Generics.within(type, component.property().type())))
               .toList();
       components = known;
     }
@@ -60,6 +63,12 @@ final class NamedTarget extends Target {
 
   @Override
   public int cost(@Nullable Object argument) {
+    if (!raw.isEnum() && !raw.isRecord() && Converter.to(raw) == null) {
+      // Many a class is a bean by chance, so it comes after every other choice.
+      return argument instanceof PythonArgument python && !python.isFunction()
+          ? LAST_RESORT
+          : NEVER;
+    }
     boolean hasNames =
         argument instanceof PythonArgument || (raw.isEnum() && argument instanceof String);
     return hasNames ? RESHAPED : super.cost(argument);

@@ -7,8 +7,8 @@ import dev.jynx.PyTuple;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.Request;
 import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.reflect.PythonNames;
-import dev.jynx.internal.reflect.RecordClass;
 import dev.jynx.internal.types.Converter;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Step;
@@ -49,11 +49,14 @@ public final class Plan {
       return known;
     } else if (target instanceof OptionalTarget optional) {
       return number(optional.content);
-    } else if (nodes.size() == MAX_NODES) {
-      throw new ConversionException("A type is made of over " + MAX_NODES + " others.");
     }
     int number = nodes.size();
-    int step = Converter.to(target.raw) == null ? target.step() : Step.VALUE;
+    // A bean may lead to all of a domain's classes. Those past the limit have plans of their own.
+    boolean isFull = number >= MAX_NODES;
+    if (isFull && target.raw.isRecord() && target.type != target.raw) {
+      throw new ConversionException("A type is made of over " + MAX_NODES + " others.");
+    }
+    int step = !isFull && Converter.to(target.raw) == null ? target.step() : Step.VALUE;
     Node node = new Node(target, step, new ArrayList<>());
     numbers.put(target.type, number);
     nodes.add(node);
@@ -114,11 +117,12 @@ public final class Plan {
       return;
     }
     boolean isRecord = node.step == Step.FIELDS;
-    request.add((isRecord ? 3 : 1) * node.parts.size());
+    request.add((isRecord ? 4 : 1) * node.parts.size());
     for (int i = 0; i < node.parts.size(); i++) {
       if (isRecord) {
-        PythonNames names = RecordClass.of(node.target.raw).components.get(i).names();
+        PythonNames names = Components.of(node.target.raw).given.get(i).names();
         request.addName(names.first()).addName(names.second());
+        request.add(node.target.parts().get(i).raw.isPrimitive() ? 0 : 1);
       }
       request.add((int) node.parts.get(i));
     }

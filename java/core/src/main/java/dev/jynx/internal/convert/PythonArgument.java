@@ -6,6 +6,7 @@ import dev.jynx.ConversionException;
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.reflect.ClassFinder;
+import dev.jynx.internal.wire.Sort;
 import dev.jynx.internal.wire.Traits;
 import java.lang.reflect.Method;
 import java.util.Collection;
@@ -46,6 +47,11 @@ public record PythonArgument(PyObject object, int traits, @Nullable Object conte
 
   boolean hasItems() {
     return content == null && (traits & Traits.ITEMS) != 0;
+  }
+
+  /** One of {@link Sort}. */
+  int sort() {
+    return (traits & (1 << Traits.FIRST_ARITY) - 1) >> Traits.FIRST_SORT;
   }
 
   boolean isMapping() {

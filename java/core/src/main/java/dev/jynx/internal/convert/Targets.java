@@ -1,5 +1,6 @@
 package dev.jynx.internal.convert;
 
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.reflect.Generics;
 import dev.jynx.internal.reflect.Optionals;
 import dev.jynx.internal.reflect.PerClass;
@@ -81,7 +82,10 @@ final class Targets {
     } else if (MapTarget.serves(raw)) {
       return new MapTarget(type);
     }
-    return raw.isInterface() || Futures.serves(raw) ? new InterfaceTarget(type) : new Target(type);
+    if (raw.isInterface() || Futures.serves(raw)) {
+      return new InterfaceTarget(type);
+    }
+    return Components.include(raw) ? new NamedTarget(type) : new Target(type);
   }
 
   /** Of one class and those that the types name. Null if two are of unrelated loaders. */

@@ -1,5 +1,6 @@
 package dev.jynx.internal.reflect;
 
+import dev.jynx.internal.FileUrls;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;
@@ -99,7 +100,7 @@ public final class ClassFinder {
   /** A directory of resources must not pass for a Python module that is not installed. */
   private static boolean hasClasses(URL found, String directory) throws IOException {
     if (found.getProtocol().equals("file")) {
-      try (Stream<Path> files = Files.walk(UnlistedPackages.pathOf(found))) {
+      try (Stream<Path> files = Files.walk(FileUrls.pathOf(found))) {
         return files.anyMatch(file -> file.toString().endsWith(".class"));
       }
     } else if (found.getProtocol().equals("jar")

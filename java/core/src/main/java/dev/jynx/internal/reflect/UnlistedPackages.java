@@ -1,15 +1,14 @@
 package dev.jynx.internal.reflect;
 
+import dev.jynx.internal.FileUrls;
 import dev.jynx.internal.Log;
 import java.io.File;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.MalformedURLException;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
@@ -54,14 +53,6 @@ final class UnlistedPackages {
     return jar.stream().map(ZipEntry::getName).filter(file -> file.endsWith(".class"));
   }
 
-  static Path pathOf(URL file) {
-    try {
-      return Path.of(file.toURI());
-    } catch (URISyntaxException | IllegalArgumentException unescaped) {
-      return Path.of(file.getPath());
-    }
-  }
-
   private void visitLoader(ClassLoader loader) throws IOException {
     if (loader instanceof URLClassLoader listed) {
       for (URL url : listed.getURLs()) {
@@ -89,8 +80,8 @@ final class UnlistedPackages {
       return;
     }
     try {
-      if (url.getProtocol().equals("file") && Files.isRegularFile(pathOf(url))) {
-        try (JarFile jar = new JarFile(pathOf(url).toFile(), false)) {
+      if (url.getProtocol().equals("file") && Files.isRegularFile(FileUrls.pathOf(url))) {
+        try (JarFile jar = new JarFile(FileUrls.pathOf(url).toFile(), false)) {
           read(jar, "");
           followClassPath(url, jar.getManifest());
         }

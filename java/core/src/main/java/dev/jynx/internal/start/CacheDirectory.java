@@ -1,9 +1,11 @@
 package dev.jynx.internal.start;
 
 import dev.jynx.PythonStartException;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -47,11 +49,11 @@ final class CacheDirectory {
 
   /** Writes a file so that other JVMs, and this one after a crash, see all of it or none. */
   static void writeAtomically(Path target, byte[] content) throws IOException {
-    write(target, content, StandardCopyOption.ATOMIC_MOVE);
+    write(target, new ByteArrayInputStream(content), StandardCopyOption.ATOMIC_MOVE);
   }
 
   /** Likewise, but keeps another JVM's copy: Windows cannot replace a library that is loaded. */
-  static void writeLibrary(Path target, byte[] content) throws IOException {
+  static void writeOnce(Path target, InputStream content) throws IOException {
     Platform.createPrivateDirectories(Objects.requireNonNull(target.getParent()));
     try {
       write(target, content);
@@ -62,11 +64,12 @@ final class CacheDirectory {
     }
   }
 
-  private static void write(Path target, byte[] content, CopyOption... move) throws IOException {
+  private static void write(Path target, InputStream content, CopyOption... move)
+      throws IOException {
     Path partial = Files.createTempFile(target.resolveSibling("."), "partial", null);
     try {
       try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
-        out.write(content);
+        content.transferTo(out);
         out.getFD().sync();
       }
       Files.move(partial, target, move);

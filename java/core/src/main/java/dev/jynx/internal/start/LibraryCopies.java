@@ -1,5 +1,6 @@
 package dev.jynx.internal.start;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ public final class LibraryCopies {
     String name = Platform.libraryFile(label + "-" + digest(content));
     Path file = cache.require().resolve("copies").resolve(name);
     if (!Files.isRegularFile(file)) {
-      CacheDirectory.writeLibrary(file, content);
+      CacheDirectory.writeOnce(file, new ByteArrayInputStream(content));
     }
     return file;
   }

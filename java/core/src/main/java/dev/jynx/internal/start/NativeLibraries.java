@@ -1,6 +1,7 @@
 package dev.jynx.internal.start;
 
 import dev.jynx.PythonStartException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -89,7 +90,7 @@ final class NativeLibraries {
       return null;
     }
     try {
-      CacheDirectory.writeLibrary(file, content);
+      CacheDirectory.writeOnce(file, new ByteArrayInputStream(content));
       return file;
     } catch (IOException e) {
       throw new PythonStartException(

@@ -9,6 +9,7 @@ import dev.jynx.TmeIndex;
 import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.Namespace;
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.reflect.EnumClass;
 import dev.jynx.internal.reflect.Optionals;
 import dev.jynx.internal.views.PrimitiveArrays;
@@ -29,9 +30,16 @@ final class Copies {
     }
   }
 
+  /** A Python subclass's instance is a Python object already. */
+  private static boolean isData(Object value) {
+    Class<?> type = value.getClass();
+    return !(value instanceof Collection || type.getClassLoader() instanceof SubclassLoader)
+        && Components.include(type);
+  }
+
   /** False, with nothing written, for an object that has no copy in Python. */
   static boolean write(Encoder out, Object value) {
-    if (value instanceof Map || (value instanceof Record && !(value instanceof Collection))) {
+    if (value instanceof Map || isData(value)) {
       Codecs.at(TmeIndex.TME_INDEX_DICT).write(out, value);
     } else if (value instanceof Set) {
       Codecs.at(TmeIndex.TME_INDEX_SET).write(out, value);

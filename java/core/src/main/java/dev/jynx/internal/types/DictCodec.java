@@ -2,7 +2,7 @@ package dev.jynx.internal.types;
 
 import dev.jynx.Py;
 import dev.jynx.internal.crossing.Change;
-import dev.jynx.internal.reflect.RecordClass;
+import dev.jynx.internal.reflect.Components;
 import dev.jynx.internal.reflect.Types;
 import java.lang.reflect.Type;
 import java.util.Arrays;
@@ -20,11 +20,11 @@ public final class DictCodec extends KeyedCodec {
     return 2;
   }
 
-  /** {@link Py#copy} also makes dicts of records. */
+  /** {@link Py#copy} also makes dicts of records and beans. */
   @Override
   public @Nullable Object[] items(Object collection) {
     if (!(collection instanceof Map<?, ?> map)) {
-      return RecordClass.of(collection.getClass()).items(collection);
+      return Components.of(collection.getClass()).items(collection);
     }
     Pairs pairs = new Pairs(map.size());
     // Unlike an iterator, this holds a synchronised map's lock.

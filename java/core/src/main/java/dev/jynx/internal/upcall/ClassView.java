@@ -6,6 +6,7 @@ import dev.jynx.internal.Log;
 import dev.jynx.internal.convert.Callback;
 import dev.jynx.internal.convert.Results;
 import dev.jynx.internal.reflect.Access;
+import dev.jynx.internal.reflect.Beans;
 import dev.jynx.internal.types.ClassKeys;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -35,11 +36,8 @@ final class ClassView extends MemberTable {
     List<Class<?>> ancestors = Access.ancestors(type);
     add(constructors());
     add(constant(type));
-    addMethods(
-        type,
-        Access.methods(type, ancestors).stream()
-            .map(it -> new Invocable(it, false, null))
-            .toList());
+    List<Access.Reached> methods = Access.methods(type, ancestors);
+    addMethods(type, methods.stream().map(it -> new Invocable(it, false, null)).toList());
     Set<String> seen = new HashSet<>();
     for (Field field : listed(type::getFields)) {
       Access.Reached reached = Access.reach(field, type);
@@ -72,7 +70,21 @@ final class ClassView extends MemberTable {
         isPermanent(),
         functions.size() == 1 ? functions.first() : null,
         Py.tuple(ancestors.stream().map(ClassView::new).toArray()),
-        rows());
+        rows(),
+        properties(methods));
+  }
+
+  /** For each property its name, its getter's, and the name that a setter would have. */
+  private static PyTuple properties(List<Access.Reached> methods) {
+    List<PyTuple> all = new ArrayList<>();
+    for (Access.Reached reached : methods) {
+      Method method = (Method) reached.member();
+      String name = Beans.propertyOfGetter(method);
+      if (name != null) {
+        all.add(Py.tuple(name, method.getName(), Beans.setterName(method)));
+      }
+    }
+    return Py.tuple(all.toArray());
   }
 
   /** Reflection lists no members of a kind if one of them names a class that is missing. */

@@ -129,7 +129,7 @@ class InterfaceTest extends TypedTestBase {
 
   @Test
   void bindingNamesEveryMissingMethod() {
-    py.exec("class Half:\n  values = 3\n  def put_item(self, key, value): pass");
+    py.exec("class Half:\n  find_item = 3\n  def put_item(self, key, value): pass");
     ConversionException refusal =
         assertRefused(
             () -> py.eval("Half()").as(Counts.class),
