@@ -1,12 +1,9 @@
 package dev.jynx.jython;
 
-import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyBaseException;
 import org.python.core.PyBoolean;
@@ -30,11 +27,11 @@ import org.python.core.PyXRange;
 
 /** One Jython class for each of CPython's, and CPython's classes for Jython's builtin ones. */
 final class Classes {
-  private static final Helper ID = Helper.builtin("id");
   private static final Helper TYPE_OF = Helper.builtin("type");
   private static final Helper CLASS_ID = Helper.own("peers", "class_id");
   private static final Helper DESCRIBE = Helper.own("peers", "describe");
   private static final long HEAP_TYPE = 1 << 9;
+  private static final String MIXINS = "__mixins__";
 
   private static final Map<String, PyType> BASES =
       Map.of(
@@ -46,19 +43,13 @@ final class Classes {
 
   private static final Map<PyType, String> BUILTINS = builtins();
 
-  private static final PyType METACLASS = defineMetaclass();
+  static final PyType METACLASS = defineMetaclass();
 
   /** The class of a peer that has not yet been asked for its own. */
   static final PyType ANY_OBJECT =
       define(PyType.TYPE, "object", members(CPythonModule.NAME), PyObject.TYPE);
 
-  /**
-   * By the address of CPython's class. A Jython class holds that one, so the address is not reused
-   * while the reference here is alive.
-   */
-  private static final Map<Long, WeakReference<PyType>> KNOWN = new ConcurrentHashMap<>();
-
-  private static int sizeAfterSweep;
+  private static final ByAddress<PyType> KNOWN = new ByAddress<>();
 
   private Classes() {}
 
@@ -97,13 +88,31 @@ final class Classes {
     return type.isSubType(PyBaseException.TYPE) ? ErrorClasses.standIn(type) : Stubs.of(type);
   }
 
+  static boolean isBuiltin(PyType type) {
+    return BUILTINS.containsKey(type);
+  }
+
+  /** Whether it is the peer of one of CPython's classes. */
+  static boolean isPeer(PyObject object) {
+    return object instanceof PyType && object.getType() == METACLASS;
+  }
+
+  /** Refuses what Jython's {@code object.__new__} makes of a class that is a peer. */
+  static void requireMadeByCPython(PyObject object) {
+    if (!(object instanceof Peer) && isPeer(object.getType())) {
+      throw Py.TypeError(
+          "Only CPython can make a %s. Call super(...).__new__(cls), not Jython's own __new__."
+              .formatted(object.getType().fastGetName()));
+    }
+  }
+
   static boolean isDefinedInJython(PyType type) {
     return (type.getFlags().asLong() & HEAP_TYPE) != 0;
   }
 
   /** The class for the peer of an object, whose Java class is that of {@code base}. */
   static PyType of(dev.jynx.PyObject object, PyType base) {
-    PyType type = known(CLASS_ID.call(object).asLong());
+    PyType type = KNOWN.find(CLASS_ID.call(object).asLong());
     type = type != null ? type : present(TYPE_OF.callForJava(object));
     // A class with several builtin bases may have crossed under another's entry.
     return type.getType() == METACLASS && type.getBase() == base
@@ -112,32 +121,13 @@ final class Classes {
   }
 
   static PyType present(dev.jynx.PyObject type) {
-    long id = ID.call(type).asLong();
-    PyType known = known(id);
+    long id = ByAddress.addressOf(type);
+    PyType known = KNOWN.find(id);
     if (known != null) {
       return known;
     }
     PyType base = BASES.get(describe(type).get(2));
-    return remember(id, base != null ? define(type, base) : ErrorClasses.present(type));
-  }
-
-  private static @Nullable PyType known(long id) {
-    WeakReference<PyType> known = KNOWN.get(id);
-    return known == null ? null : known.get();
-  }
-
-  /** Returns the class, or the one that another thread made first. */
-  private static synchronized PyType remember(long id, PyType made) {
-    PyType earlier = known(id);
-    if (earlier != null) {
-      return earlier;
-    }
-    if (KNOWN.size() > 2 * sizeAfterSweep) {
-      KNOWN.values().removeIf(known -> known.get() == null);
-      sizeAfterSweep = KNOWN.size();
-    }
-    KNOWN.put(id, new WeakReference<>(made));
-    return made;
+    return KNOWN.remember(id, base != null ? define(type, base) : ErrorClasses.present(type));
   }
 
   /** The name, the module, the builtin base, and the special methods. */
@@ -152,6 +142,7 @@ final class Classes {
     for (String special : description.get(3).split(" ", -1)) {
       Specials.addTo(members, special);
     }
+    members.__setitem__(MIXINS, Mixins.of(type));
     return Originals.remember(define(METACLASS, description.get(0), members, base), type);
   }
 
@@ -177,7 +168,7 @@ final class Classes {
       members.__setitem__(special, forwarded.__finditem__(special));
     }
     // Enums have items, and ctypes multiplies classes.
-    for (String name : List.of("call", "getitem", "iter", "len", "contains", "mul", "rmul", "or")) {
+    for (String name : List.of("getitem", "iter", "len", "contains", "mul", "rmul", "or")) {
       Specials.addTo(members, "__" + name + "__");
     }
     PyObject own = PyType.TYPE.lookup("__getattribute__");
@@ -188,14 +179,33 @@ final class Classes {
             (all, keywords) -> (Originals.find(all[0]) == null ? own : cpythons).__call__(all)));
     members.__setitem__("__instancecheck__", check(Helper.builtin("isinstance")));
     members.__setitem__("__subclasscheck__", check(Helper.builtin("issubclass")));
-    members.__setitem__(
-        "__new__",
-        new Special(
-            (all, keywords) -> {
-              throw Py.TypeError(
-                  "A Jython class cannot extend a CPython class, unless that is an exception.");
-            }));
+    members.__setitem__("__new__", new Special((all, keywords) -> extend(all)));
+    members.__setitem__("__call__", new Special(Classes::call));
+    members.__setitem__("mro", new Special((all, keywords) -> ancestors((PyType) all[0])));
     return define(PyType.TYPE, "type", members, PyType.TYPE);
+  }
+
+  private static PyObject extend(PyObject[] all) {
+    if (all.length != 4 || all[0] != METACLASS) {
+      throw Py.TypeError("A metaclass for a CPython class must derive from one of CPython's.");
+    }
+    return Subclasses.define(all[1], all[2], all[3]);
+  }
+
+  /** A class statement calls the metaclass that its body names. */
+  private static PyObject call(PyObject[] all, String[] keywords) {
+    boolean isStatement =
+        all.length == 4
+            && all[3] instanceof PyStringMap body
+            && body.__finditem__("__metaclass__") == all[0];
+    return isStatement ? Subclasses.define(all[1], all[2], all[3]) : Specials.call(all, keywords);
+  }
+
+  /** The mixins come last. They are there for {@code isinstance}, and CPython finds the methods. */
+  private static PyObject ancestors(PyType type) {
+    PyList all = new PyList(PyType.TYPE.lookup("mro").__call__(type));
+    all.extend(type.fastGetDict().__getitem__(new PyString(MIXINS)));
+    return all;
   }
 
   private static Special check(Helper builtin) {

@@ -24,6 +24,8 @@ final class Errors {
   private static final Helper BUILTIN = Helper.own("errors", "builtin");
   private static final Helper ARGUMENTS = Helper.own("errors", "arguments");
   private static final Helper NEW_ERROR = Helper.own("errors", "new_error");
+  private static final Helper BLANK_ERROR = Helper.own("errors", "blank_error");
+  private static final Helper ADOPT = Helper.own("errors", "adopt");
   private static final Helper KEEP_TRACEBACK = Helper.own("errors", "keep_traceback");
   private static final Helper TAKE_TRACEBACK = Helper.own("errors", "take_traceback");
 
@@ -86,15 +88,34 @@ final class Errors {
     PyObject made = Originals.find(type) == null ? construct(type, arguments) : null;
     if (made == null) {
       made = type.lookup("__new__").__get__(null, type).__call__(type);
-      made.__setattr__("args", new PyTuple(arguments));
-      made.__setattr__("message", arguments.length == 1 ? arguments[0] : Py.EmptyString);
+      setArguments(made, arguments);
     }
+    copyFields(error, made);
+    if (ORIGINAL.call(error.type()) != Py.None) {
+      // The methods of a Jython class keep their attributes in this one.
+      ADOPT.callForJava(error, Stubs.of(made));
+    }
+    return Originals.remember(made, error);
+  }
+
+  /** Brings Jython's exception up to date after CPython's constructor has run. */
+  static void takeFields(dev.jynx.PyObject error, PyObject own) {
+    setArguments(own, argumentsOf(error, own.getType()));
+    copyFields(error, own);
+  }
+
+  private static void setArguments(PyObject own, PyObject[] arguments) {
+    own.__setattr__("args", new PyTuple(arguments));
+    own.__setattr__("message", arguments.length == 1 ? arguments[0] : Py.EmptyString);
+  }
+
+  private static void copyFields(dev.jynx.PyObject error, PyObject made) {
+    PyType type = made.getType();
     if (type.isSubType((PyType) Py.EnvironmentError)) {
       copy(error, made, List.of("errno", "strerror", "filename"));
     } else if (type.isSubType((PyType) Py.SystemExit)) {
       copy(error, made, List.of("code"));
     }
-    return Originals.remember(made, error);
   }
 
   private static void copy(dev.jynx.PyObject error, PyObject made, List<String> attributes) {
@@ -146,6 +167,20 @@ final class Errors {
   @SuppressWarnings("unchecked") // The cast is erased, and the core passes any Throwable on.
   private static <T extends Throwable> RuntimeException unchecked(Throwable thrown) throws T {
     throw (T) thrown;
+  }
+
+  /**
+   * CPython's exception on which the methods of a CPython base run, and which keeps their state.
+   *
+   * @param isBlank whether a new one is left for its constructor to fill
+   */
+  static dev.jynx.PyObject counterpart(PyBaseException own, boolean isBlank) {
+    dev.jynx.PyObject error = Originals.find(own);
+    if (error == null) {
+      error = isBlank ? BLANK_ERROR.callForJava(own.getType(), Stubs.of(own)) : standIn(own);
+      Originals.remember(own, error);
+    }
+    return error;
   }
 
   /** CPython's exception for one that Jython made, which may be an old-style instance. */

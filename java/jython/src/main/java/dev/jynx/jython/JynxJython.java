@@ -24,6 +24,7 @@ public final class JynxJython {
         JythonDialect.INSTANCE.install();
         PyObject builtins = PySystemState.getDefaultBuiltins();
         builtins.__setitem__("__import__", new Importer(builtins.__finditem__("__import__")));
+        builtins.__setitem__("id", new Identity(builtins.__finditem__("id")));
       }
     }
   }

@@ -62,6 +62,11 @@ class ObjectPeer extends PyObjectDerived implements Peer {
     return Specials.attribute(this, target, name);
   }
 
+  @Override
+  public PyObject fastGetDict() {
+    return new PlainAttributes(target);
+  }
+
   PyObject read(String name) {
     RecentAttributes known = recent;
     if (known != null) {

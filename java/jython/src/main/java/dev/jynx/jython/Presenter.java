@@ -4,6 +4,7 @@ import dev.jynx.PySingleton;
 import dev.jynx.TmeIndex;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyComplex;
@@ -20,6 +21,8 @@ import org.python.core.PyTuple;
 final class Presenter {
   private static final Helper TUPLE = Helper.builtin("tuple");
   private static final Helper PLAIN_SCALAR = Helper.own("peers", "plain_scalar");
+
+  private static final ByAddress<PyObject> VIEWS = new ByAddress<>();
 
   private Presenter() {}
 
@@ -73,9 +76,9 @@ final class Presenter {
     }
     return switch (entry) {
       case TmeIndex.TME_INDEX_LIST ->
-          Originals.remember(PyList.fromList(new LiveList((dev.jynx.PyList) object)), object);
+          view(object, () -> PyList.fromList(new LiveList((dev.jynx.PyList) object)));
       case TmeIndex.TME_INDEX_DICT ->
-          Originals.remember(new PyDictionary(new LiveMap(object), true), object);
+          view(object, () -> new PyDictionary(new LiveMap(object), true));
       case TmeIndex.TME_INDEX_FROZEN_SET ->
           Originals.remember(new PyFrozenSet(new PyTuple(itemsOf(object))), object);
       case TmeIndex.TME_INDEX_SLICE ->
@@ -88,6 +91,15 @@ final class Presenter {
       }
       default -> ofAnyType(entry, object);
     };
+  }
+
+  /** Jython tells by identity that a collection holds itself, so each has only one view. */
+  private static PyObject view(dev.jynx.PyObject collection, Supplier<PyObject> create) {
+    long address = ByAddress.addressOf(collection);
+    PyObject known = VIEWS.find(address);
+    return known != null
+        ? known
+        : VIEWS.remember(address, Originals.remember(create.get(), collection));
   }
 
   private static PyObject bound(dev.jynx.PyObject slice, String name) {
@@ -103,7 +115,10 @@ final class Presenter {
           PLAIN_SCALAR.call(object) instanceof PyFloat number
               ? new SubtypePeers.FloatPeer(object, number.getValue())
               : new ObjectPeer(object);
-      case TmeIndex.TME_INDEX_TYPE -> Classes.present(object);
+      case TmeIndex.TME_INDEX_TYPE -> {
+        PyObject mixin = Mixins.original(object);
+        yield mixin != null ? mixin : Classes.present(object);
+      }
       case TmeIndex.TME_INDEX_BASE_EXCEPTION -> Errors.present(object);
       default -> {
         ValueClass kind = ValueClass.ofEntry(entry);

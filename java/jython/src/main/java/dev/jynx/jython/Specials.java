@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyList;
+import org.python.core.PyMethod;
 import org.python.core.PyObject;
 import org.python.core.PyType;
 import org.python.core.PyUnicode;
@@ -55,12 +56,9 @@ final class Specials {
       return peer.getType();
     }
     try {
-      PyObject found =
-          peer instanceof ObjectPeer own
-              ? own.read(name)
-              : JythonDialect.INSTANCE.getAttrAsJython(target, name);
+      PyObject found = read(peer, target, name);
       // Its third argument would be Jython's traceback, which CPython cannot use.
-      return name.equals("__exit__") && !(peer instanceof PyType)
+      return name.equals("__exit__") && !(peer instanceof PyType || found instanceof PyMethod)
           ? new Special((arguments, keywords) -> LEAVE.call(target, arguments[1]))
           : found;
     } catch (PyException failure) {
@@ -73,7 +71,17 @@ final class Specials {
     }
   }
 
+  private static PyObject read(PyObject peer, dev.jynx.PyObject target, String name) {
+    if (Members.mayBeMethod(name)) {
+      return Members.read(target, name);
+    }
+    return peer instanceof ObjectPeer own
+        ? own.read(name)
+        : JythonDialect.INSTANCE.getAttrAsJython(target, name);
+  }
+
   private static dev.jynx.PyObject targetOf(PyObject peer) {
+    Classes.requireMadeByCPython(peer);
     return Objects.requireNonNull(Originals.find(peer));
   }
 
@@ -87,7 +95,7 @@ final class Specials {
     }
     forward(ALWAYS, "__str__", Helper.builtin("str"), Text::utf8IfUnicode);
     forward(ALWAYS, "__repr__", Helper.builtin("repr"), Text::utf8IfUnicode);
-    forward(ALWAYS, "__unicode__", Helper.builtin("str"), PyObject::__unicode__);
+    forward(ALWAYS, "__unicode__", Helper.own("peers", "text"), PyObject::__unicode__);
     forward(ALWAYS, "__nonzero__", Helper.operator("truth"));
     forward(ALWAYS, "__dir__", Helper.builtin("dir"), names -> new PyList(Py.iter(names, "")));
     forward(ALWAYS, "__hash__", Helper.own("peers", "hash_key"), PyObject::__hash__);
@@ -106,7 +114,7 @@ final class Specials {
     BY_NEED.put("__call__", Map.of("__call__", new Special(Specials::call)));
   }
 
-  private static PyObject call(PyObject[] all, String[] keywords) {
+  static PyObject call(PyObject[] all, String[] keywords) {
     return JythonDialect.INSTANCE.callAsJython(
         targetOf(all[0]), Arrays.copyOfRange(all, 1, all.length), keywords);
   }

@@ -71,6 +71,7 @@ final class StandIns {
   }
 
   private static Object ofContainer(PyObject object) {
+    Classes.requireMadeByCPython(object);
     if (object instanceof PyTuple tuple) {
       return tuple.getType() == PyTuple.TYPE ? tuple(tuple.getArray()) : Instances.ofTuple(tuple);
     } else if (object instanceof PyList) {

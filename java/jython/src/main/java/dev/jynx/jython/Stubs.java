@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.python.core.PyArray;
+import org.python.core.PyBuiltinCallable;
 import org.python.core.PyClass;
 import org.python.core.PyFunction;
 import org.python.core.PyInstance;
@@ -28,12 +29,16 @@ final class Stubs {
           "next",
           "__enter__",
           "__exit__",
+          "__get__",
+          "__set__",
+          "__delete__",
           "__int__",
           "__float__",
           "__complex__",
           "__index__");
 
   private static final List<String> FUNCTION = List.of("__call__", "function");
+  private static final List<String> BUILTIN = List.of("__call__", "builtin");
   private static final List<String> CLASS = List.of("__call__", "class");
 
   private static final Map<List<String>, UnaryOperator<Object>> BY_TRAITS =
@@ -58,6 +63,8 @@ final class Stubs {
       return FUNCTION;
     } else if (object instanceof PyType || object instanceof PyClass) {
       return CLASS;
+    } else if (object instanceof PyBuiltinCallable) {
+      return BUILTIN;
     }
     List<String> traits = new ArrayList<>();
     for (String name : TELLING) {

@@ -1,6 +1,8 @@
 """CPython's half of the exceptions that cross. `__jython__` holds the stub of an original."""
 
 import builtins
+from types import FunctionType
+from typing import Any
 
 
 def builtin(name: str) -> object:
@@ -37,21 +39,62 @@ def keep_traceback(error: BaseException, traceback: object) -> BaseException:
     return error.with_traceback(None)
 
 
+def methods(cls: type) -> tuple[str, ...]:
+    """Those that the class itself defines in Python, and that Jython's class is to have."""
+    functions = (name for name, member in vars(cls).items() if isinstance(member, FunctionType))
+    return tuple(name for name in functions if name == "__init__" or not name.startswith("__"))
+
+
+def text(cls: type[BaseException], error: BaseException) -> str:
+    return cls.__str__(error)
+
+
+def _inherited(error: BaseException, name: str) -> Any:
+    """The method that the exception would have without Jython's classes, or None."""
+    owners = (vars(owner) for owner in type(error).__mro__ if original(owner) is None)
+    return next((members[name] for members in owners if name in members), None)
+
+
+def attribute(error: BaseException, name: str) -> object:
+    """For Jython, which lacks it, and so must not be asked in turn."""
+    try:
+        return object.__getattribute__(error, name)
+    except AttributeError:
+        if (fallback := _inherited(error, "__getattr__")) is None:
+            raise
+    return fallback(error, name)
+
+
+def _ask_jython(error: BaseException, name: str) -> object:
+    stub = None if name.startswith("__") else original(error)
+    return attribute(error, name) if stub is None else getattr(stub, name)
+
+
 def new_class(
-    name: str, module: str, parents: tuple[type, ...], jython: object
+    name: str, parents: tuple[type, ...], members: dict[str, object]
 ) -> type[BaseException]:
     # Several of Python 2's classes are one here, and a base may come before its own subclass.
     unique = dict.fromkeys(parents or (Exception,))
     nearest = [cls for cls in unique if not any(cls in other.__mro__[1:] for other in unique)]
-    return type(name, tuple(nearest), {"__module__": module, "__jython__": jython})
+    return type(name, tuple(nearest), members | {"__getattr__": _ask_jython})
+
+
+def adopt(error: BaseException, jython: object) -> BaseException:
+    vars(error)["__jython__"] = jython
+    return error
+
+
+def blank_error(cls: type[BaseException], jython: object) -> BaseException:
+    return adopt(cls.__new__(cls), jython)
 
 
 def new_error(cls: type[BaseException], args: tuple[object, ...], jython: object) -> BaseException:
     try:
-        error = cls(*args)
+        error = adopt(cls.__new__(cls, *args), jython)
+        # Jython's own constructors have run.
+        _inherited(error, "__init__")(error, *args)
     except Exception:
         # Python 2's constructor took other arguments.
-        error = cls.__new__(cls)
+        error = blank_error(cls, jython)
         error.args = args
-    vars(error)["__jython__"] = jython
     return error

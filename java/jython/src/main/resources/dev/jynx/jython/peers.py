@@ -6,6 +6,7 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any
 
+from jynx import JavaObject
 from jynx._objects import equal
 
 __all__ = ["equal"]
@@ -39,6 +40,9 @@ def _plain_items(value: tuple[object, ...]) -> tuple[object, ...]:
 
 def iterated_items(value: tuple[object, ...]) -> tuple[object, ...]:
     """Jython unpacks a tuple from its storage, and CPython a subclass by iterating."""
+    if isinstance(getattr(type(value).__iter__, "__wrapped__", None), JavaObject):
+        # Jython's method would need the very peer that these items are for.
+        return _plain_items(value)
     try:
         return tuple(iter(value))
     except Exception:
@@ -68,6 +72,16 @@ def is_index(value: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def text(value: object) -> object:
+    """What Python 2's `unicode` gives."""
+    method = getattr(type(value), "__unicode__", None)
+    return str(value) if method is None else method(value)
+
+
+def as_plain_object(method: str, value: object, *arguments: object) -> object:
+    return getattr(object, method)(value, *arguments)
 
 
 def bind(descriptor: Any, instance: object, owner: object) -> object:

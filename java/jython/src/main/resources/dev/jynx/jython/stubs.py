@@ -112,6 +112,7 @@ _GROUPS: dict[str, type] = {
     "__exit__": _Manager,
     "unsigned": _UnsignedArray,
     "function": _Function,
+    "builtin": _Definition,
     "class": _Definition,
 }
 
@@ -126,7 +127,7 @@ def _methods(group: type) -> dict[str, Any]:
 
 
 def new_class(*traits: str) -> type:
-    """A trait is a special method that the Jython object has, "unsigned", "function" or "class"."""
+    """A trait is a special method that the Jython object has, or a key of `_GROUPS`."""
     forwarded = ["setattr", "delattr", "str", "repr", "format", "hash", "bool", "dir"]
     forwarded += [form + name for name in _ARITHMETIC.split() for form in ("", "r", "i")]
     forwarded += _COMPARISONS.split() + _UNARY.split()

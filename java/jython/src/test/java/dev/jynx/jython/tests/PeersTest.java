@@ -112,7 +112,6 @@ class PeersTest extends JythonTestBase {
         assert a.base is a.base and a is not a.copy()
         Colour = cpython.enum.Enum('Colour', 'RED GREEN')
         assert [c.name for c in Colour] == ['RED', 'GREEN'] and Colour['RED'] is Colour(1)
-        assert 'cannot extend' in str(raises(TypeError, type, 'Own', (np.ndarray,), {}))
         """);
   }
 
