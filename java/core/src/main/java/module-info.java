@@ -4,6 +4,8 @@ module dev.jynx {
   requires static org.jspecify;
   // Only for jynx.dbapi, whose driver requires it.
   requires static java.sql;
+  // Only for an annotation that Kotlin's compiler reads.
+  requires static kotlin.stdlib;
   requires java.scripting;
 
   exports dev.jynx;

@@ -93,6 +93,8 @@ public class PyObject implements AutoCloseable {
   }
 
   /** Calls a method of this object, or a function of this module. */
+  // Kotlin takes this for the call operator, and would prefer it to that of jynx-kotlin.
+  @kotlin.internal.LowPriorityInOverloadResolution
   public PyObject invoke(String name, @Nullable Object @Nullable ... arguments) {
     try (Request request = Request.in(namespace)) {
       return request.addName(name).add(this).addArguments(arguments).object(Op.INVOKE);
