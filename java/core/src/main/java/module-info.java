@@ -12,6 +12,7 @@ module dev.jynx {
   exports dev.jynx.spi;
 
   uses dev.jynx.spi.DataClass.Finder;
+  uses dev.jynx.spi.MethodAdapter.Finder;
 
   provides javax.script.ScriptEngineFactory with
       dev.jynx.script.JynxScriptEngineFactory;

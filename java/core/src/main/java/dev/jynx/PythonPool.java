@@ -1,7 +1,10 @@
 package dev.jynx;
 
+import dev.jynx.internal.convert.Adapters;
+import dev.jynx.internal.convert.InterfaceHandler;
 import dev.jynx.internal.crossing.Failures;
 import dev.jynx.internal.worker.Pool;
+import dev.jynx.spi.MethodAdapter;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -115,7 +118,9 @@ public final class PythonPool implements AutoCloseable {
   }
 
   private @Nullable Object call(
-      Binding binding, Object proxy, Method method, @Nullable Object[] arguments) {
+      Binding binding, Object proxy, Method method, @Nullable Object @Nullable [] given)
+      throws Throwable {
+    @Nullable Object[] arguments = given == null ? new Object[0] : given;
     if (method.getDeclaringClass() == Object.class) {
       return switch (method.getName()) {
         case "equals" -> proxy == arguments[0];
@@ -123,11 +128,23 @@ public final class PythonPool implements AutoCloseable {
         default -> "the module " + binding.module + " in a pool of " + size();
       };
     }
+    MethodAdapter adapter = Adapters.of(method);
+    if (adapter == null) {
+      return callWorker(binding, method, arguments);
+    }
+    // The adapter is outside the loan, so that the pool sees a future that it would hide.
+    return method.isDefault()
+        ? InterfaceHandler.runDefault(proxy, method, arguments)
+        : adapter.call(arguments, () -> callWorker(binding, method, arguments));
+  }
+
+  private @Nullable Object callWorker(
+      Binding binding, Method method, @Nullable Object[] arguments) {
     return this.<@Nullable Object>borrowing(
         member -> {
           Object own = bound(member, binding);
           try {
-            return Proxy.getInvocationHandler(own).invoke(own, method, arguments);
+            return Adapters.callPast(own, method, arguments);
           } catch (Throwable thrown) {
             throw Failures.unchecked(thrown);
           }

@@ -77,6 +77,7 @@ class LayersTest {
         .collect(toCollection(TreeSet::new));
   }
 
+  /** The rest of {@code spi} are services, which the layers call. */
   @Test
   void noLayerUsesALaterOne() {
     assertEquals(
@@ -96,8 +97,8 @@ class LayersTest {
             use ->
                 isInternal(use.getOriginClass())
                     && use.getTargetClass()
-                        .getPackageName()
-                        .matches("dev\\.jynx\\.(cli|script|spi)")));
+                        .getName()
+                        .matches("dev\\.jynx\\.(cli\\.|script\\.|spi\\.Dialect).*")));
   }
 
   /** Anything else would tie a layer to the interpreter in this process. */

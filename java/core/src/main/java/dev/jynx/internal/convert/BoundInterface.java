@@ -87,17 +87,21 @@ final class BoundInterface extends InterfaceHandler implements PythonProxy {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // A proxy passes the same instance each time.
   @Nullable Object forward(Method method, @Nullable Object[] arguments) throws Throwable {
+    return find(method).call(arguments);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A proxy passes the same instance each time.
+  BoundMethod find(Method method) {
     for (BoundMethod bound : methods) {
       if (bound.method == method) {
-        return bound.call(arguments);
+        return bound;
       }
     }
     for (BoundMethod bound : methods) {
       if (bound.method.equals(method)) {
         bound.method = method;
-        return bound.call(arguments);
+        return bound;
       }
     }
     throw new AbstractMethodError(method.toString());

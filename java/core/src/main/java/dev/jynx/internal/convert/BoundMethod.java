@@ -15,12 +15,14 @@ import dev.jynx.internal.reflect.Generics;
 import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
+import dev.jynx.spi.MethodAdapter;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ final class BoundMethod {
   Method method;
 
   private final PyObject callable;
+  private final @Nullable MethodAdapter adapter;
   private final Target result;
   private final int want;
   private final boolean isVoid;
@@ -47,21 +50,26 @@ final class BoundMethod {
   BoundMethod(PyObject callable, Method method, Type owner) {
     this.callable = callable;
     this.method = method;
-    result = Target.of(Generics.within(owner, method.getGenericReturnType()));
+    adapter = Adapters.of(method);
+    Type returned = adapter == null ? method.getGenericReturnType() : adapter.resultType();
+    result = Target.of(Generics.within(owner, returned));
     isVoid = result.boxed == Void.class;
     isFuture = Futures.serves(result.raw);
     want = isVoid ? Want.OBJECT : result.want();
-    passings = passings(method, owner);
+    passings = passings(method, adapter, owner);
     if (isVoid && Namespace.of(callable).test("jynx._typed", "is_async", callable)) {
       throw new ConversionException(
           method.getName() + " is async in Python, so it must return a CompletableFuture to run.");
     }
   }
 
-  private static @Nullable List<Passing> passings(Method method, Type owner) {
+  private static @Nullable List<Passing> passings(
+      Method method, @Nullable MethodAdapter adapter, Type owner) {
+    int count = adapter == null ? method.getParameterCount() : adapter.parameterCount();
+    boolean isVarArgs = adapter == null ? method.isVarArgs() : adapter.isVarArgs();
     List<Passing> all = new ArrayList<>();
     List<String> keywords = new ArrayList<>();
-    for (Parameter parameter : method.getParameters()) {
+    for (Parameter parameter : Arrays.copyOf(method.getParameters(), count)) {
       PyKeyword annotation = parameter.getAnnotation(PyKeyword.class);
       String keyword = annotation == null ? null : annotation.value();
       if (keyword == null ? !keywords.isEmpty() : keywords.contains(keyword)) {
@@ -71,7 +79,7 @@ final class BoundMethod {
         keywords.add(keyword);
       }
       boolean copies = parameter.isAnnotationPresent(PyCopy.class);
-      boolean spreads = parameter.isVarArgs() && keyword == null;
+      boolean spreads = isVarArgs && all.size() == count - 1 && keyword == null;
       all.add(new Passing(keyword, copies, spreads, collectionType(parameter, owner)));
     }
     return all.stream().allMatch(new Passing(null, false, false, null)::equals) ? null : all;
@@ -86,8 +94,16 @@ final class BoundMethod {
     return isCollection && type instanceof ParameterizedType ? type : null;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as a future.
   @Nullable Object call(@Nullable Object[] arguments) throws Throwable {
+    return adapter == null
+        ? callPython(arguments)
+        : adapter.call(arguments, () -> callPython(arguments));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as a future.
+  @Nullable Object callPython(@Nullable Object[] all) throws Throwable {
+    @Nullable Object[] arguments =
+        adapter == null ? all : Arrays.copyOf(all, adapter.parameterCount());
     if (isFuture) {
       return start(arguments);
     }

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A Python object behind a Java interface. Default methods run in Java, and the rest in Python. */
-abstract class InterfaceHandler implements InvocationHandler {
+public abstract class InterfaceHandler implements InvocationHandler {
   private static final Object[] NO_ARGUMENTS = {};
 
   final PyObject target;
@@ -57,14 +57,7 @@ abstract class InterfaceHandler implements InvocationHandler {
     if (Modifier.isAbstract(method.getModifiers())) {
       return forward(method, arguments);
     } else if (method.isDefault()) {
-      Class<?> owner = method.getDeclaringClass();
-      return Access.isOpen(owner)
-          ? InvocationHandler.invokeDefault(proxy, method, arguments)
-          : Access.inside(owner)
-              .unreflectSpecial(method, owner)
-              .asFixedArity()
-              .bindTo(proxy)
-              .invokeWithArguments(arguments);
+      return runDefault(proxy, method, arguments);
     }
     // Equal targets give equal objects, so that a listener can be removed again.
     return switch (method.getName()) {
@@ -75,6 +68,18 @@ abstract class InterfaceHandler implements InvocationHandler {
       case "hashCode" -> target.hashCode();
       default -> target.toString();
     };
+  }
+
+  public static @Nullable Object runDefault(
+      Object proxy, Method method, @Nullable Object[] arguments) throws Throwable {
+    Class<?> owner = method.getDeclaringClass();
+    return Access.isOpen(owner)
+        ? InvocationHandler.invokeDefault(proxy, method, arguments)
+        : Access.inside(owner)
+            .unreflectSpecial(method, owner)
+            .asFixedArity()
+            .bindTo(proxy)
+            .invokeWithArguments(arguments);
   }
 
   /** A checked exception comes out as itself where Java's caller can expect it. */
