@@ -90,6 +90,7 @@ fn java_type(declared: &Type) -> Result<String> {
         "i32" => "int".into(),
         "i64" | "Arc" | "Box" => "long".into(),
         "Vec" => "byte[]".into(),
+        "Member" => "Object".into(),
         "Class" => "Class<?>".into(),
         "Buffer" => "java.nio.Buffer".into(),
         "DirectBuffer" => "java.nio.ByteBuffer".into(),

@@ -227,12 +227,16 @@ shared_enums! {
         CallDirect,
         /// as for `Call`. Gives the member's declarations, as text.
         Signatures,
+        /// as for `Call`. Gives the parameters' names, or None unless there is one fixed list of them.
+        Parameters,
         /// an object's slot. Gives the view of its class.
         ViewOf,
         /// namespace; a name or a `Class`. Gives a view, or None.
         FindClass,
         /// namespace; name
         HasPackage,
+        /// namespace; what an `ObjectOutputStream` wrote
+        Deserialise,
         /// view. Gives the number of its class.
         Identify,
         /// view. Gives what its Python type is made from, and the type of any value entry.
@@ -243,6 +247,8 @@ shared_enums! {
         Extend,
         /// view, value
         Cast,
+        /// what `Cast` gave. Gives its value, and the name of its type.
+        Uncast,
         /// the component's view, a length or items
         NewArray,
         /// object
@@ -299,6 +305,7 @@ shared_enums! {
         TextFile,
         Buffer,
         AsyncIterable,
+        ArrayLike,
     }
 
     /// What Java does about mirrors before and after a call from Python.

@@ -29,7 +29,7 @@ pub use jni::EnvUnowned;
 pub use jni::objects::JClass;
 #[doc(hidden)]
 pub use jni_sys as sys;
-pub use objects::{Buffer, Class, Object, Runnable};
+pub use objects::{Buffer, Class, Member, Object, Runnable};
 pub use rows::Row;
 pub use shutdown::run_shutdown_hooks;
 pub use upcall::{StaticMethod, UpcallError, mark_exiting};

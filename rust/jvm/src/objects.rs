@@ -3,11 +3,12 @@
 use std::mem;
 
 use jni::objects::{JByteBuffer, JClass, JObject, Reference};
+use jni::strings::JNIString;
 use jni::{EnvUnowned, jni_sig, jni_str};
 use jni_sys::jobject;
 
 use crate::convert::non_null;
-use crate::{Caller, Exception, FromJava, JavaType, Register, Result, raw};
+use crate::{Caller, Exception, FromJava, IntoJava, JavaType, Register, Result, raw};
 
 macro_rules! java_classes {
     ($($name:ident = $descriptor:literal,)+) => {$(
@@ -76,7 +77,46 @@ impl Buffer<'_> {
     }
 }
 
+/// A local reference to an object of `java.lang.reflect`, for a native method to return.
+pub struct Member(jobject);
+
+impl JavaType for Member {
+    type Raw = jobject;
+    const DESCRIPTOR: &'static str = Object::DESCRIPTOR;
+}
+
+impl IntoJava for Member {
+    fn into_java(self, _: Caller<'_>) -> Result<jobject> {
+        Ok(self.0)
+    }
+}
+
 impl<'call> Class<'call> {
+    /// The member of this name and descriptor. Asking initialises the class.
+    pub fn reflect(&self, name: &str, descriptor: &str, is_static: bool) -> Result<Member> {
+        let (env, class) = (self.caller.env, self.reference.as_raw());
+        let texts = [JNIString::new(name), JNIString::new(descriptor)];
+        let [name, kind] = [texts[0].as_ptr(), texts[1].as_ptr()];
+        // SAFETY: the env is this thread's, the reference and the texts are live, and an id is
+        // only used if the JVM has found it, with the same `is_static`.
+        let member = unsafe {
+            if descriptor.starts_with('(') {
+                let id = match is_static {
+                    true => raw!(env, GetStaticMethodID, class, name, kind),
+                    false => raw!(env, GetMethodID, class, name, kind),
+                };
+                (!id.is_null()).then(|| raw!(env, ToReflectedMethod, class, id, is_static))
+            } else {
+                let id = match is_static {
+                    true => raw!(env, GetStaticFieldID, class, name, kind),
+                    false => raw!(env, GetFieldID, class, name, kind),
+                };
+                (!id.is_null()).then(|| raw!(env, ToReflectedField, class, id, is_static))
+            }
+        };
+        (member.filter(|it| !it.is_null()).map(Member)).ok_or_else(Exception::pending)
+    }
+
     pub(crate) fn as_class(&self) -> JClass<'call> {
         // SAFETY: the JVM has checked the argument's class.
         unsafe { JClass::kind_from_raw(self.reference.as_raw()) }

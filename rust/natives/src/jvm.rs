@@ -1,6 +1,6 @@
 //! What Java cannot do to its own threads, objects and process.
 
-use jynx_jvm::{Object, Result, Runnable, native_methods};
+use jynx_jvm::{Class, Member, Object, Result, Runnable, native_methods};
 use jynx_os::{memory, stack};
 
 native_methods!(
@@ -15,6 +15,16 @@ native_methods!(
             true => object.enter_monitor(),
             false => object.exit_monitor(),
         }
+    }
+
+    /// A field, a method or a constructor, for which no other member's classes need be there.
+    fn reflect(
+        owner: Class<'_>,
+        name: String,
+        descriptor: String,
+        is_static: bool,
+    ) -> Result<Member> {
+        owner.reflect(&name, &descriptor, is_static)
     }
 
     /// Whether this thread's stack has the room to serve another of Python's calls.

@@ -9,10 +9,10 @@ mod trailing;
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr::{self, NonNull};
 
-use pyo3::exceptions::{PyException, PyTypeError};
-use pyo3::ffi;
+use pyo3::exceptions::{PyException, PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType, PyWeakrefReference};
+use pyo3::{PyTypeInfo, ffi};
 
 pub use self::table::{Entry, Table};
 pub use self::trailing::Trailing;
@@ -100,10 +100,26 @@ pub fn define<'py>(
 /// The builtin type that lays out instances of `class`.
 unsafe fn builtin_base(py: Python<'_>, class: *mut ffi::PyTypeObject) -> *mut ffi::PyTypeObject {
     // SAFETY: the caller passes a live type.
-    if unsafe { ffi::PyType_FastSubclass(class, ffi::Py_TPFLAGS_BASE_EXC_SUBCLASS) } != 0 {
-        <PyException as pyo3::PyTypeInfo>::type_object_raw(py)
-    } else {
-        &raw mut ffi::PyBaseObject_Type
+    unsafe {
+        if ffi::PyType_FastSubclass(class, ffi::Py_TPFLAGS_BASE_EXC_SUBCLASS) == 0 {
+            return &raw mut ffi::PyBaseObject_Type;
+        }
+        // `OSError` has fields of its own, so no type that `define` made is its instances' base.
+        let os_error = PyOSError::type_object_raw(py);
+        match ffi::PyType_IsSubtype(class, os_error) {
+            0 => PyException::type_object_raw(py),
+            _ => os_error,
+        }
+    }
+}
+
+/// True also for a builtin such as `FileNotFoundError`, which adds nothing to its base.
+unsafe fn is_laid_out_as(class: *mut ffi::PyTypeObject, base: *mut ffi::PyTypeObject) -> bool {
+    // SAFETY: the caller passes live types.
+    unsafe {
+        class == base
+            || ((*class).tp_basicsize == (*base).tp_basicsize
+                && ffi::PyType_FastSubclass(class, ffi::Py_TPFLAGS_BASE_EXC_SUBCLASS) != 0)
     }
 }
 
@@ -148,7 +164,7 @@ impl<'py> Class<'py> {
                 base = (*base).tp_base;
             }
             if ffi::PyType_IsSubtype(pointer, root.as_type_ptr()) == 0
-                || base != builtin_base(py, pointer)
+                || !is_laid_out_as(base, builtin_base(py, pointer))
                 || !(is_told || ffi::PyType_IS_GC(pointer) != 0)
             {
                 return Err(PyTypeError::new_err(format!(

@@ -152,7 +152,7 @@ async def wait_for(stage: Any) -> Any:
         await _cancel(loop, stage)
         raise
     if error is not None:
-        raise _to_raise(error)
+        raise to_raise(error)
     return value
 
 
@@ -172,7 +172,7 @@ async def _cancel(loop: asyncio.AbstractEventLoop, stage: Any) -> None:
         await asyncio.wait([cancelling], timeout=_CANCEL_SECONDS)
 
 
-def _to_raise(error: Any) -> BaseException:
+def to_raise(error: Any) -> BaseException:
     wrapper = jynx.jclass("java.util.concurrent.CompletionException")
     # A cause that began in Python reads as the original exception.
     cause: BaseException = (error if isinstance(error, wrapper) else wrapper(error)).__cause__

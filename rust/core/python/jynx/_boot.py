@@ -15,12 +15,13 @@ else:
     ModuleSpec = type(sys.__spec__)
 
 _native = sys.modules["jynx._native"]
-# The ends of the names of the modules that `_pools` adapts. Libraries have copies of some.
-_POOL_MODULES = (
+# The ends of the names of the modules that `_adapting` adapts. Libraries have copies of some.
+_ADAPTED_MODULES = (
     "multiprocessing.reduction",
     "multiprocessing.forkserver",
     "loky.backend.reduction",
     "cloudpickle.cloudpickle",
+    "json.encoder",
 )
 
 
@@ -42,17 +43,17 @@ class EmbeddedImporter:
         exec(compile(_native.source(name), f"<{name}>", "exec"), vars(module))
 
 
-class PoolFinder:
-    """Has the libraries that start processes adapted as they are imported."""
+class AdaptingFinder:
+    """Has some libraries adapted as they are imported."""
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not name.endswith(_POOL_MODULES):
+        if not name.endswith(_ADAPTED_MODULES):
             return None
-        from jynx import _pools
+        from jynx import _adapting
 
-        return _pools.find_spec(self, name, path)
+        return _adapting.find_spec(self, name, path)
 
 
 # `sitecustomize` may have imported the wheel's package, which has a core of its own.
@@ -60,7 +61,7 @@ for _other in [name for name in sys.modules if name.partition(".")[0] == "jynx"]
     if _other != "jynx._native":
         del sys.modules[_other]
 sys.meta_path[:] = [it for it in sys.meta_path if type(it).__module__ != "jynx._java_finder"]
-sys.meta_path[:0] = [EmbeddedImporter(), PoolFinder()]
+sys.meta_path[:0] = [EmbeddedImporter(), AdaptingFinder()]
 
 from jynx import _guards, _java_finder, _streams  # noqa: E402
 
@@ -68,7 +69,7 @@ _streams.install()
 _guards.install()
 _java_finder.open_io()
 # `sitecustomize` may have imported some.
-for _early in [name for name in sys.modules if name.endswith(_POOL_MODULES)]:
-    from jynx import _pools
+for _early in [name for name in sys.modules if name.endswith(_ADAPTED_MODULES)]:
+    from jynx import _adapting
 
-    _pools.adapt(sys.modules[_early])
+    _adapting.adapt(sys.modules[_early])

@@ -76,3 +76,19 @@ def synchronized(target: JavaObject | JavaClass) -> Iterator[None]:
         yield
     finally:
         ask(_native.MONITOR, monitor, False)
+
+
+def signature(names: tuple[str, ...] | None) -> Any:
+    """A Java method's, for `inspect`. One with overloads takes any arguments."""
+    from inspect import Parameter, Signature
+    from keyword import iskeyword
+
+    if names is None:
+        return Signature([Parameter("arguments", Parameter.VAR_POSITIONAL)])
+    usable = (
+        name
+        if name.isidentifier() and not iskeyword(name) and names.index(name) == at
+        else f"arg{at}_"
+        for at, name in enumerate(names)
+    )
+    return Signature([Parameter(name, Parameter.POSITIONAL_ONLY) for name in usable])

@@ -60,6 +60,15 @@ def start(
         else:
             _create(wanted)
             _running = wanted
+            _adapt_json()
+
+
+def _adapt_json() -> None:
+    import json
+
+    from jynx import _adapting
+
+    _adapting.adapt(json.encoder)
 
 
 def _listed(given: Any) -> list[Any]:

@@ -21,7 +21,11 @@ _permanent: list[type] = []
 
 _PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
 # The classes that have the buffer protocol.
-_EXPORTERS = {"java.nio.Buffer", *(f"{name}[]" for name in _PRIMITIVES)}
+_EXPORTERS = {
+    "java.nio.Buffer",
+    "java.lang.foreign.MemorySegment",
+    *(f"{name}[]" for name in _PRIMITIVES),
+}
 
 
 class JavaClass(type):
@@ -175,6 +179,8 @@ def _make(view: JavaObject, number: int) -> JavaClass:
         __java_class__=JavaMethod(view, 1, qualified),
     )
     natives = [_native.layout_of(entry), *([_native.JavaBuffer] if name in _EXPORTERS else [])]
+    if name in _protocols.LIKE_EXCEPTIONS:
+        natives.append(_protocols.LIKE_EXCEPTIONS[name])
     made = JavaClass(qualified.rpartition(".")[2], (*bases, *natives), namespace)
     _protocols.register(made, name)
     kept: JavaClass = _native.remember_type(view, number, made)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ABSENT: Any = object()
-_CAST = "dev.jynx.internal.types.Cast"
+CAST = "dev.jynx.internal.types.Cast"
 # No list of Java's has this index.
 _END = 2**31 - 1
 
@@ -122,6 +122,16 @@ class Array(_Indexed):
 
     def __str__(self) -> str:
         return str(list(self))
+
+    def clone(self: Any) -> Any:
+        return __import__("jynx").jclass("java.util.Arrays").copyOf(self, len(self))
+
+
+def set_bytes(self: Any, where: Any, value: Any) -> None:
+    """Plain bytes keep their bits in a `byte[]`, which is signed."""
+    is_plain = isinstance(value, bytes | bytearray | memoryview) and memoryview(value).format == "B"
+    is_run = is_plain and isinstance(where, slice)
+    Array.__setitem__(self, where, memoryview(bytes(value)).cast("b") if is_run else value)
 
 
 def _compared(name: str) -> Any:
@@ -322,6 +332,9 @@ class _Items(abc.ItemsView):  # type: ignore[type-arg]
 
     _mapping: Any
 
+    def __contains__(self, item: object) -> bool:
+        return isinstance(item, tuple) and len(item) == 2 and super().__contains__(item)
+
     def __iter__(self) -> Any:
         return ((entry.getKey(), entry.getValue()) for entry in self._mapping.entrySet())
 
@@ -363,7 +376,7 @@ def _either(python: Any, counts: tuple[int, ...], java: Any) -> Any:
     def method(self: object, /, *arguments: object, **keywords: object) -> Any:
         # In a Python subclass, `super().remove(0)` passes on a call that Java made.
         is_subclass = "__java_view__" not in vars(type(self))
-        is_cast = any(getattr(type(given), "__java_name__", "") == _CAST for given in arguments)
+        is_cast = any(getattr(type(given), "__java_name__", "") == CAST for given in arguments)
         if len(arguments) not in counts or is_cast or (is_subclass and not keywords):
             return java(self, *arguments, **keywords)
         return python(self, *arguments, **keywords)

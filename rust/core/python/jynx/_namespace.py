@@ -6,6 +6,8 @@ from types import CodeType, FunctionType, ModuleType
 from jynx._native import expect_namespaces
 
 PREFIX = "__jynx_"
+# The global that has the entries which a namespace has put in `linecache`.
+_SOURCES = "__jynx_sources__"
 
 _original_main = sys.modules["__main__"]
 # Whether Java has run code here, as opposed to the command line, which works as `python` does.
@@ -41,6 +43,9 @@ def share(owner: tuple[int, int], scope: ModuleType) -> None:
 def close(namespace: ModuleType, host: int, number: int) -> None:
     """The globals are left to the collector, because functions that Java holds still use them."""
     sys.modules.pop(registered_name(host, number), None)
+    for name, entry in vars(namespace).get(_SOURCES, {}).items():
+        if sys.modules["linecache"].cache.get(name) is entry:
+            sys.modules["linecache"].cache.pop(name, None)
     if "__jynx_path__" in vars(namespace):
         sys.modules["jynx._folders"].release((host, number))
     if sys.modules.get("__main__") is namespace:
@@ -84,23 +89,35 @@ def load(namespace: ModuleType, name: str) -> ModuleType:
     return sys.modules[name]
 
 
-def _compile(source: str, mode: str) -> CodeType:
+def _compile(source: str, mode: str, name: str) -> CodeType:
     source = source.removeprefix("\ufeff")
     if mode == "eval":
         source = source.lstrip(" \t")
     if "\0" in source or not source.isascii():
         from jynx._source import compile_any_text
 
-        return compile_any_text(source, "<string>", mode)
-    return compile(source, "<string>", mode, dont_inherit=True)
+        return compile_any_text(source, name, mode)
+    return compile(source, name, mode, dont_inherit=True)
 
 
-def run(namespace: ModuleType, source: str, mode: str) -> object:
+def run(namespace: ModuleType, source: str, mode: str, name: str = "<string>") -> object:
     global has_run_code
     has_run_code = True
     if "import" in source:
         _notice_new_files(namespace)
-    return eval(_compile(source, mode), vars(namespace))
+    return eval(_compile(source, mode, name), vars(namespace))
+
+
+def run_named(namespace: ModuleType, source: str, name: str) -> None:
+    import io
+    import linecache
+
+    # Unlike `splitlines`, this breaks lines only where the compiler does.
+    lines = io.StringIO(source.removeprefix("\ufeff").removesuffix("\n") + "\n", None).readlines()
+    # With no time of change, the entry is never checked against a file.
+    entry = linecache.cache[name] = (len(source), None, lines, name)
+    vars(namespace).setdefault(_SOURCES, {})[name] = entry
+    run(namespace, source, "exec", name)
 
 
 def run_script(namespace: ModuleType, path: str) -> None:

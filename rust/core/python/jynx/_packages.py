@@ -42,6 +42,11 @@ class JavaPackage(ModuleType):
                 return sys.modules[inner]
         raise AttributeError(f"The Java package {self.__name__} has no class {name}.")
 
+    def __dir__(self) -> list[str]:
+        from jynx import _stubs
+
+        return [*vars(self), *_stubs.names_in(self.__name__)]
+
     def __setattr__(self, name: str, value: object) -> None:
         # `from java.util.Map import Entry` must not hide the class behind a module.
         if not (isinstance(value, JavaPackage) and _java_classes.find(value.__name__)):

@@ -8,14 +8,12 @@ joblib's workers outlive namespaces, so its cloudpickle sends the definition wit
 import os
 import sys
 import time
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 
 from jynx import _namespace, _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from multiprocessing.connection import Listener
     from types import FrameType
     from typing import Any
@@ -46,30 +44,6 @@ def namespace_of(named: object) -> str | None:
         return next((namespace for namespace in namespaces if is_found(namespace, named)), None)
     is_namespace = isinstance(module, str) and module.startswith(_namespace.PREFIX)
     return module if is_namespace else None
-
-
-def find_spec(asker: "Any", name: str, path: "Sequence[str] | None") -> ModuleSpec | None:
-    """What the finders after `asker` find, with a loader that adapts the module."""
-    for finder in sys.meta_path[sys.meta_path.index(asker) + 1 :]:
-        spec = finder.find_spec(name, path) if hasattr(finder, "find_spec") else None
-        if spec is not None:
-            spec.loader = _AdaptingLoader(spec)  # type: ignore[assignment]
-            return spec
-    return None
-
-
-class _AdaptingLoader:
-    def __init__(self, spec: ModuleSpec) -> None:
-        self._spec = spec
-        self._loader: Any = spec.loader
-
-    def __getattr__(self, name: str) -> "Any":
-        return getattr(self._loader, name)
-
-    def exec_module(self, module: ModuleType) -> None:
-        module.__loader__ = self._spec.loader = self._loader
-        self._loader.exec_module(module)
-        adapt(module)
 
 
 def adapt(module: "Any") -> None:

@@ -13,7 +13,7 @@ from jynx._native import JavaObject, ask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 _SCALARS = (str, int, float)
 
@@ -56,10 +56,40 @@ class Object:
             return object.__repr__(self)
         return f"<{self.__java_name__} {self}>"
 
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
-        raise TypeError(
-            f"cannot pickle or copy the Java object {type(self).__name__}; see jynx.to_python"
-        )
+    def __reduce_ex__(self, protocol: object) -> Any:
+        from jynx import _copying
+
+        return _copying.reduce(self)
+
+    def __copy__(self) -> Any:
+        from jynx import _copying
+
+        return _copying.shallow(self)
+
+
+class _Enum:
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+
+class _Cast:
+    """What `jynx.cast` gives. Any call of a Java method on it would get the value."""
+
+    def __eq__(self, other: object) -> Any:
+        theirs = ask(_native.UNCAST, other)[0] if type(other) is type(self) else other
+        return ask(_native.UNCAST, self)[0] == theirs
+
+    def __hash__(self) -> int:
+        return hash(ask(_native.UNCAST, self)[0])
+
+    def __str__(self) -> str:
+        return str(ask(_native.UNCAST, self)[0])
+
+    def __repr__(self) -> str:
+        return "jynx.cast({!r}, {!r})".format(*ask(_native.UNCAST, self))
 
 
 class _Class:
@@ -162,7 +192,9 @@ class _AutoCloseable:
 
 class _Iterable:
     def __iter__(self: Any) -> Any:
-        return iter(self.iterator())
+        # It may be this very object.
+        iterator = self.iterator()
+        return iterator if hasattr(type(iterator), "__next__") else iter(iterator)
 
 
 class _Iterator:
@@ -180,6 +212,16 @@ class _CompletionStage:
         from jynx import _async
 
         return _async.wait_for(self).__await__()
+
+
+def _publisher(subscriber: str) -> type:
+    class Publisher:
+        def __aiter__(self) -> Any:
+            from jynx import _async_items
+
+            return _async_items.items_of(self, subscriber)
+
+    return Publisher
 
 
 class _Entry:
@@ -206,12 +248,31 @@ _METHODS: dict[str, type] = {
     "java.util.Iterator": _Iterator,
     "java.util.Enumeration": _Iterator,
     "java.util.concurrent.CompletionStage": _CompletionStage,
+    "java.util.concurrent.Flow$Publisher": _publisher("java.util.concurrent.Flow$Subscriber"),
+    "org.reactivestreams.Publisher": _publisher("org.reactivestreams.Subscriber"),
+    "java.lang.Enum": _Enum,
+    "java.lang.foreign.MemorySegment": _Buffer,
+    _live.CAST: _Cast,
     "java.util.Map$Entry": _Entry,
     "java.nio.Buffer": _Buffer,
     "java.util.Collection": _live.Collection,
     "java.util.List": _live.List,
     "java.util.Set": _live.Set,
     "java.util.Map": _live.Map,
+}
+
+# The exceptions that are also Python's, so that Python's code catches them.
+LIKE_EXCEPTIONS: dict[str, type] = {
+    "java.io.IOException": OSError,
+    "java.io.UncheckedIOException": OSError,
+    "java.nio.file.NoSuchFileException": FileNotFoundError,
+    "java.nio.file.FileAlreadyExistsException": FileExistsError,
+    "java.nio.file.AccessDeniedException": PermissionError,
+    "java.io.FileNotFoundException": FileNotFoundError,
+    "java.net.SocketTimeoutException": TimeoutError,
+    "java.lang.IndexOutOfBoundsException": IndexError,
+    "java.lang.IllegalArgumentException": ValueError,
+    "java.lang.ArithmeticException": ArithmeticError,
 }
 
 _ABSTRACT: dict[str, Any] = {
@@ -235,6 +296,7 @@ def add(namespace: dict[str, Any], name: str, ancestors: set[str], function: str
             namespace.setdefault(key, vars(holder)[key])
     if name == "byte[]":
         namespace["__bytes__"] = lambda self: ask(_native.COPY, self)
+        namespace["__setitem__"] = _live.set_bytes
     _live.settle_clashes(namespace, {name, *ancestors})
     if function is not None:
         namespace["__call__"] = lambda self, *arguments: getattr(self, function)(*arguments)

@@ -97,15 +97,23 @@ def write(packages: list[str], output: Path) -> int:
     return len(written)
 
 
-def _class_names() -> Iterator[str]:
+def names_in(package: str) -> set[str]:
+    """Those of its public classes, and of the packages below it."""
+    below = (name for name in _class_names(package) if name.startswith(f"{package}."))
+    rests = {name: name[len(package) + 1 :] for name in below}
+    return {rest.partition(".")[0] for name, rest in rests.items() if "." in rest or _load(name)}
+
+
+def _class_names(within: str = "") -> Iterator[str]:
     """Of the JDK's exported packages and of the class path."""
     files = []
     boot = jynx.jclass("java.lang.ModuleLayer").boot()
     for module in boot.configuration().modules():
         exports = module.reference().descriptor().exports()
         exported = {each.source().replace(".", "/") for each in exports if not each.isQualified()}
-        with module.reference().open() as reader:
-            files += [file for file in reader.list() if file.rpartition("/")[0] in exported]
+        if any(each.startswith(within.replace(".", "/")) for each in exported):
+            with module.reference().open() as reader:
+                files += [file for file in reader.list() if file.rpartition("/")[0] in exported]
     for entry in jynx.jclass("java.lang.System").getProperty("java.class.path").split(os.pathsep):
         if zipfile.is_zipfile(entry):
             with zipfile.ZipFile(entry) as jar:

@@ -16,6 +16,7 @@ from jynx._native import (
     IS_MAPPING,
     IS_ONE_SHOT,
 )
+from jynx._tensors import is_array_like, numbers_of
 from jynx._views import has_items, is_frame
 
 TYPE_CHECKING = False
@@ -42,7 +43,7 @@ def traits(value: object) -> int:
         is_sequence = hasattr(kind, "__getitem__") and not hasattr(kind, "__next__")
         found = HAS_ITEMS if is_sequence else HAS_ITEMS | IS_ONE_SHOT
     else:
-        found = hasattr(kind, "__await__") * IS_ONE_SHOT
+        found = (hasattr(kind, "__await__") or hasattr(kind, "__anext__")) * IS_ONE_SHOT
     return found | _sort(value) << FIRST_SORT | _arities(value) << FIRST_ARITY
 
 
@@ -52,7 +53,17 @@ def _sort(value: object) -> int:
         return _native.BUFFER
     if is_frame(value):
         return _native.DATA_FRAME
-    return _native.ASYNC_ITERABLE if hasattr(kind, "__aiter__") else _native.OTHER_OBJECT
+    if hasattr(kind, "__aiter__"):
+        return _native.ASYNC_ITERABLE
+    if is_array_like(value):
+        return _native.ARRAY_LIKE
+    # `tempfile`'s wrapper has no such method in its class.
+    asked = value if hasattr(kind, "__enter__") else kind
+    if hasattr(asked, "read") or hasattr(asked, "write"):
+        from jynx._files import is_text
+
+        return _native.TEXT_FILE if is_text(value) else _native.BINARY_FILE
+    return _native.OTHER_OBJECT
 
 
 def _arities(value: object) -> int:
@@ -71,9 +82,10 @@ def _arities(value: object) -> int:
 def array_type(value: Any, depth: int = 8) -> str | None:
     """The name of the Java array that is most like a buffer or a sequence, unless it is empty."""
     try:
-        view = memoryview(value)
+        numbers = numbers_of(value)
+        view = memoryview(value if numbers is None else numbers)
     except (TypeError, ValueError, BufferError):
-        item = _item_type(value, depth)
+        item = _item_type(value, depth) if has_items(value) else None
         return item and item + "[]"
     with view:
         code = view.format[-1:]

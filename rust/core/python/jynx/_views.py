@@ -28,6 +28,10 @@ def is_frame(value: object) -> bool:
     return hasattr(type(value), "columns") and hasattr(type(value), "shape")
 
 
+def is_async_iterable(value: object) -> bool:
+    return hasattr(type(value), "__aiter__")
+
+
 def is_mapping(value: object) -> bool:
     return isinstance(value, Mapping)
 

@@ -151,6 +151,14 @@ impl JavaMethod {
         Ok(upcall(py, host, Upcall::Signatures, target, &[])?)
     }
 
+    #[getter(__signature__)]
+    fn signature<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let (host, target) = self.target.ok_or_else(Error::malformed)?;
+        let names = upcall(py, host, Upcall::Parameters, target, &[])?;
+        py.import("jynx._functions")?
+            .call_method1("signature", (names,))
+    }
+
     #[getter(__name__)]
     fn name(&self) -> Option<&str> {
         self.qualified_name.rsplit('.').next()

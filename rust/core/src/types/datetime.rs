@@ -47,6 +47,7 @@ type_map_entry!(DATE_TIME for Core {
         "java.time.OffsetDateTime",
         "java.time.ZonedDateTime",
         "java.time.Instant",
+        "java.util.Date",
     ],
     jy_codec: Some("TimeCodecs.DateTime"),
     flags: Flags::SYNC_ON_INIT,

@@ -36,6 +36,7 @@ jynx_typemap::type_map! { Core;
         MEMORY_VIEW, BASE_EXCEPTION;
     java_object: JAVA_OBJECT, JAVA_THROWABLE, JAVA_ARRAY;
     base_object: BASE_OBJECT;
+    file: FILE;
 }
 
 /// What a `jy_init` returns for a value that Java cannot hold exactly. It stays wrapped, and

@@ -197,6 +197,15 @@ public final class Python implements AutoCloseable {
   }
 
   /**
+   * As {@link #exec(String)}, under a name. Tracebacks then show that name and the source's lines,
+   * and {@code inspect.getsource} finds its functions. No file is read.
+   */
+  public void exec(String source, String fileName) {
+    Objects.requireNonNull(source, "source");
+    run("run_named", source, Objects.requireNonNull(fileName, "fileName")).close();
+  }
+
+  /**
    * Runs a script as {@code python} would, with this namespace as {@code __main__}. Its directory
    * joins the namespace's {@linkplain Builder#path path}, at the front.
    *

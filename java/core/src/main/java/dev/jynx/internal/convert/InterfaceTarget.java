@@ -5,10 +5,12 @@ import static dev.jynx.internal.crossing.Api.API;
 import dev.jynx.PyObject;
 import dev.jynx.internal.crossing.ConversionErrors;
 import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.wire.Sort;
 import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Map;
+import java.util.concurrent.Flow;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ final class InterfaceTarget extends Target {
     PyObject object = source instanceof PyObject it ? it : API.value(source);
     if (LazyIterator.serves(raw)) {
       return LazyIterator.convert(object, this);
+    } else if (raw == Flow.Publisher.class && AsyncItems.areIn(object)) {
+      return new AsyncPublisher(object, argument(Flow.Publisher.class, 0));
     } else if (Futures.serves(raw)) {
       return Futures.convert(object, type);
     }
@@ -78,7 +82,11 @@ final class InterfaceTarget extends Target {
 
   @Override
   int costOfObject(PythonArgument argument) {
-    if (LazyIterator.serves(raw)) {
+    if (argument.sort() == Sort.ASYNC_ITERABLE
+        && (LazyIterator.serves(raw) || raw == Flow.Publisher.class)) {
+      // A publisher holds up no thread.
+      return raw == Flow.Publisher.class ? RESHAPED - 1 : RESHAPED;
+    } else if (LazyIterator.serves(raw)) {
       return argument.hasItems() ? RESHAPED : NEVER;
     } else if (Futures.serves(raw)) {
       return argument.hasItems() || argument.isMapping() ? NEVER : RESHAPED;

@@ -91,8 +91,16 @@ public final class ItemsTarget extends Target {
     Object packed = raw.isArray() ? PrimitiveArrays.fromPacked(object, item.raw) : null;
     if (packed != null) {
       return packed;
-    } else if (!hasItems(object)) {
-      return TypeCodec.NO_MATCH;
+    }
+    boolean wantsNumbers = step() == Step.NUMBERS && !(object instanceof Collection);
+    if (wantsNumbers || !hasItems(object)) {
+      try (PyObject numbers = Namespace.of(object).call("jynx._tensors", "numbers_of", object)) {
+        if (!numbers.isNone()) {
+          return make(numbers, numbers);
+        } else if (!wantsNumbers || !hasItems(object)) {
+          return TypeCodec.NO_MATCH;
+        }
+      }
     }
     List<@Nullable Object> items = BatchReader.all(object, false, wantInBatch(item));
     int at = 0;
@@ -128,7 +136,10 @@ public final class ItemsTarget extends Target {
       return TypedView.ofItems(object, item);
     } else if (raw == Iterable.class && argument.isCallable() && !argument.hasItems()) {
       return new InterfaceTarget(type).share(argument);
-    } else if (!raw.isArray() || item.raw.isPrimitive() || !argument.hasItems()) {
+    } else if (!raw.isArray()
+        || item.raw.isPrimitive()
+        || !argument.hasItems()
+        || (argument.sort() == Sort.ARRAY_LIKE && step() == Step.NUMBERS)) {
       return convert(object);
     }
     // Not every buffer iterates over rows of one dimension less.
@@ -147,7 +158,7 @@ public final class ItemsTarget extends Target {
 
   @Override
   int costOfObject(PythonArgument argument) {
-    if (!argument.hasItems()) {
+    if (!argument.hasItems() && !argument.isArrayLike()) {
       return argument.sort() == Sort.DATA_FRAME && item.step() == Step.FIELDS ? RESHAPED : NEVER;
     } else if (raw.isArray()) {
       return 4;

@@ -17,15 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@link Iterator} or a stream that takes each item from Python when it is asked for. */
 final class LazyIterator implements Iterator<@Nullable Object> {
-  private final PyObject iterator;
-  private final BatchReader.OneByOne items;
+  private final Iterator<PyObject> items;
+
+  /** Runs a generator's {@code finally} blocks now. */
+  private final Runnable closer;
+
   private final Target itemType;
   private long position;
 
   private LazyIterator(PyObject source, Target itemType) {
-    iterator = Namespace.of(source).call("builtins", "iter", source);
-    items = new BatchReader.OneByOne(iterator);
     this.itemType = itemType;
+    if (ItemsTarget.hasItems(source)) {
+      PyObject iterator = Namespace.of(source).call("builtins", "iter", source);
+      items = new BatchReader.OneByOne(iterator);
+      closer = () -> close(iterator);
+    } else {
+      AsyncItems pass = new AsyncItems(source);
+      items = pass;
+      closer = pass::close;
+    }
   }
 
   static boolean serves(Class<?> raw) {
@@ -38,7 +48,7 @@ final class LazyIterator implements Iterator<@Nullable Object> {
 
   static Object convert(PyObject source, Target target) {
     Class<?> raw = target.raw;
-    if (!ItemsTarget.hasItems(source)) {
+    if (!ItemsTarget.hasItems(source) && !AsyncItems.areIn(source)) {
       return TypeCodec.NO_MATCH;
     } else if (raw == Iterator.class) {
       return new LazyIterator(source, target.argument(Iterator.class, 0));
@@ -59,7 +69,7 @@ final class LazyIterator implements Iterator<@Nullable Object> {
     LazyIterator items = new LazyIterator(source, itemType);
     return StreamSupport.<@Nullable Object>stream(
             Spliterators.spliteratorUnknownSize(items, Spliterator.ORDERED), false)
-        .onClose(items::close);
+        .onClose(items.closer);
   }
 
   @Override
@@ -73,8 +83,7 @@ final class LazyIterator implements Iterator<@Nullable Object> {
     return itemType.convertAt(position++, item);
   }
 
-  /** Runs a generator's {@code finally} blocks now. */
-  private void close() {
+  private static void close(PyObject iterator) {
     try (iterator) {
       Namespace.of(iterator).callForValue("jynx._typed", "close", iterator);
     }

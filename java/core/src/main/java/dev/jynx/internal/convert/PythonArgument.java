@@ -33,7 +33,15 @@ public record PythonArgument(PyObject object, int traits, @Nullable Object conte
     if ((traits & Traits.CLASS) != 0) {
       return Namespace.of(object).callForValue("builtins", "getattr", object, "class_");
     }
-    return new PythonArgument(object, traits, contentOf(object));
+    PythonArgument made = new PythonArgument(object, traits, contentOf(object));
+    return made.isArrayLike() && !made.hasItems()
+        ? new PythonArgument(object, traits, scalarOf(object))
+        : made;
+  }
+
+  /** The number in a tensor that has no dimensions, else null. */
+  static @Nullable Object scalarOf(PyObject object) {
+    return Namespace.of(object).callForValue("jynx._tensors", "scalar_of", object);
   }
 
   private static @Nullable Object contentOf(PyObject object) {
@@ -52,6 +60,10 @@ public record PythonArgument(PyObject object, int traits, @Nullable Object conte
   /** One of {@link Sort}. */
   int sort() {
     return (traits & (1 << Traits.FIRST_ARITY) - 1) >> Traits.FIRST_SORT;
+  }
+
+  boolean isArrayLike() {
+    return content == null && sort() == Sort.ARRAY_LIKE;
   }
 
   boolean isMapping() {
@@ -85,8 +97,7 @@ public record PythonArgument(PyObject object, int traits, @Nullable Object conte
 
   /** The Java array that its items suggest, if they can be looked at. */
   public @Nullable Class<?> arrayType() {
-    return hasItems()
-            && isRepeatable()
+    return (isArrayLike() || (hasItems() && isRepeatable()))
             && Namespace.of(object).callForValue("jynx._traits", "array_type", object)
                 instanceof String name
         ? ClassFinder.find(ClassLoader.getSystemClassLoader(), name)

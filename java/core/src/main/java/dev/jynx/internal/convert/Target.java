@@ -19,6 +19,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,9 +198,14 @@ public class Target {
    * @param content the source's Java value, or the source itself if it has none
    */
   Object make(Object source, Object content) {
-    return content instanceof PyObject peer
+    if (!(content instanceof PyObject peer)) {
+      return Codecs.of(content).convert(content, boxed);
+    }
+    boolean isNumber = Number.class.isAssignableFrom(boxed) || boxed == Boolean.class;
+    Object scalar = isNumber ? PythonArgument.scalarOf(peer) : null;
+    return scalar == null || scalar instanceof PyObject
         ? API.convert(peer, type)
-        : Codecs.of(content).convert(content, boxed);
+        : Objects.requireNonNull(convert(scalar));
   }
 
   /**

@@ -82,6 +82,14 @@ final class Targets {
     } else if (MapTarget.serves(raw)) {
       return new MapTarget(type);
     }
+    // Going by the package first spares the first conversion from loading these classes.
+    String home = raw.getPackageName();
+    if (home.equals("java.io") && FileTarget.serves(raw)) {
+      return new FileTarget(type);
+    } else if ((home.equals("java.nio") || home.equals("java.lang.foreign"))
+        && MemoryTarget.serves(raw)) {
+      return new MemoryTarget(type);
+    }
     if (raw.isInterface() || Futures.serves(raw)) {
       return new InterfaceTarget(type);
     }

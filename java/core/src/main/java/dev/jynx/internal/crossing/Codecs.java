@@ -126,6 +126,12 @@ public final class Codecs {
     if (PyObject.class.isAssignableFrom(type) || Marker.class.isAssignableFrom(type)) {
       return TmeIndex.TME_INDEX_BASE_OBJECT;
     }
+    // Groovy's users take it for a string. It is known by name, since Jynx does not need Groovy.
+    for (Class<?> each = type; each != null; each = each.getSuperclass()) {
+      if (each.getName().equals("groovy.lang.GString")) {
+        return TmeIndex.TME_INDEX_STR;
+      }
+    }
     Class<?> nearest = Object.class;
     int found = TmeIndex.TME_INDEX_JAVA_OBJECT;
     for (int index = 0; index < Entries.COUNT && nearest != type; index++) {

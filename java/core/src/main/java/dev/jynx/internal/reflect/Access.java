@@ -1,6 +1,5 @@
 package dev.jynx.internal.reflect;
 
-import dev.jynx.internal.Log;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -84,15 +83,10 @@ public final class Access {
   }
 
   /** The public methods, as javac sees them: without bridges, and one for each signature. */
-  public static List<Reached> methods(Class<?> type, List<Class<?>> ancestors) {
-    List<Method> all = new ArrayList<>();
-    try {
-      all.addAll(List.of(type.getMethods()));
-      all.addAll(type.isInterface() ? List.of(Object.class.getMethods()) : List.of());
-    } catch (LinkageError missing) {
-      Log.warn(
-          type.getName() + " names a missing class, so Python lacks its own methods.", missing);
-    }
+  public static List<Reached> methods(
+      Class<?> type, List<Class<?>> ancestors, List<Method> listed) {
+    List<Method> all = new ArrayList<>(listed);
+    all.addAll(type.isInterface() ? List.of(Object.class.getMethods()) : List.of());
     Map<List<?>, Reached> bySignature = new LinkedHashMap<>();
     List<Method> bridges = new ArrayList<>();
     for (Method method : all) {

@@ -5,9 +5,11 @@ import static dev.jynx.internal.crossing.Api.API;
 import dev.jynx.ConversionException;
 import dev.jynx.TmeIndex;
 import dev.jynx.internal.crossing.CarriedContent;
+import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
 import dev.jynx.internal.crossing.TypeCodec;
+import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.ZoneKind;
 import java.lang.reflect.Type;
@@ -43,6 +45,11 @@ public final class TimeCodecs {
       out.putTag(index, Form.CONTENT);
       putDate(out, (LocalDate) Objects.requireNonNull(value));
     }
+
+    @Override
+    public Object convert(Object value, Class<?> target) {
+      return OldDates.convert(value, target);
+    }
   }
 
   public static final class Time extends TypeCodec {
@@ -62,6 +69,11 @@ public final class TimeCodecs {
         putClock(out, (LocalTime) Objects.requireNonNull(value));
         out.putByte(ZoneKind.NAIVE);
       }
+    }
+
+    @Override
+    public Object convert(Object value, Class<?> target) {
+      return OldDates.convert(value, target);
     }
   }
 
@@ -97,6 +109,8 @@ public final class TimeCodecs {
       if (value instanceof LocalDateTime local) {
         putLocal(out, local);
         out.putByte(ZoneKind.NAIVE);
+      } else if (value instanceof java.util.Date old) {
+        out.write(OldDates.modern(old));
       } else if (value instanceof ZonedDateTime zoned && isRegion(zoned.getZone().getId())) {
         putAware(out, zoned.toOffsetDateTime(), zoned.getZone().getId(), foldOf(zoned));
       } else {
@@ -106,8 +120,11 @@ public final class TimeCodecs {
 
     @Override
     public Object convert(Object value, Class<?> target) {
-      if (value instanceof LocalDateTime) {
-        return NO_MATCH;
+      if (value instanceof java.util.Date old) {
+        Object modern = OldDates.modern(old);
+        return target.isInstance(modern) ? modern : Codecs.of(modern).convert(modern, target);
+      } else if (value instanceof LocalDateTime) {
+        return OldDates.convert(value, target);
       }
       OffsetDateTime moment = withOffset(value);
       return target == ZonedDateTime.class ? moment.toZonedDateTime() : instantAs(moment, target);
@@ -173,7 +190,9 @@ public final class TimeCodecs {
     if (target == Instant.class) {
       return moment.toInstant();
     }
-    return target == OffsetDateTime.class ? moment : TypeCodec.NO_MATCH;
+    return target == OffsetDateTime.class
+        ? moment
+        : OldDates.convert(moment.toInstant(), Types.erase(target));
   }
 
   private static OffsetDateTime withOffset(Object aware) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,16 +35,16 @@ final class ClassView extends MemberTable {
     List<Class<?>> ancestors = Access.ancestors(type);
     add(constructors());
     add(constant(type));
-    List<Access.Reached> methods = Access.methods(type, ancestors);
+    List<Access.Reached> methods = PublicMembers.reached(type, ancestors);
     addMethods(type, methods.stream().map(it -> new Invocable(it, false, null)).toList());
     Set<String> seen = new HashSet<>();
-    for (Field field : listed(type::getFields)) {
+    for (Field field : PublicMembers.fields(type, ancestors)) {
       Access.Reached reached = Access.reach(field, type);
       if (seen.add(field.getName()) && reached != null) {
         addField(type, reached, null);
       }
     }
-    for (Class<?> nested : listed(type::getDeclaredClasses)) {
+    for (Class<?> nested : nestedClasses()) {
       int modifiers = nested.getModifiers();
       if (Modifier.isPublic(modifiers)
           || Modifier.isProtected(modifiers)
@@ -87,12 +86,12 @@ final class ClassView extends MemberTable {
     return Py.tuple(all.toArray());
   }
 
-  /** Reflection lists no members of a kind if one of them names a class that is missing. */
-  private <T> List<T> listed(Supplier<T[]> members) {
+  private List<Class<?>> nestedClasses() {
     try {
-      return List.of(members.get());
+      return List.of(type.getDeclaredClasses());
     } catch (LinkageError missing) {
-      Log.warn(type.getName() + " names a missing class, so Python lacks some members.", missing);
+      Log.warn(
+          type.getName() + " names a missing class, so Python lacks its nested classes.", missing);
       return List.of();
     }
   }
@@ -105,7 +104,7 @@ final class ClassView extends MemberTable {
       return refusing("TypeError", name + " is abstract. Derive a class from it.");
     }
     List<Invocable> constructors = new ArrayList<>();
-    for (Constructor<?> constructor : listed(type::getConstructors)) {
+    for (Constructor<?> constructor : PublicMembers.constructors(type)) {
       Access.Reached reached = Access.reach(constructor, type);
       if (reached != null) {
         constructors.add(new Invocable(reached, false, null));

@@ -90,7 +90,7 @@ final class Inherited {
     }
     // A field must not hide a public method, and is renamed if the table has that method too.
     fields.values().removeIf(field -> !Modifier.isProtected(field.getModifiers()));
-    for (Access.Reached method : Access.methods(type, Access.ancestors(type))) {
+    for (Access.Reached method : PublicMembers.reached(type, Access.ancestors(type))) {
       String name = method.member().getName();
       if (names.contains(name) || fields.containsKey(name)) {
         methods.add(new Invocable(method, false, null));

@@ -28,6 +28,11 @@ public class MemberTable implements Uncounted {
       return null;
     }
 
+    /** The names of the receiver and the parameters, if there is one fixed list of them. */
+    default @Nullable PyTuple parameters() {
+      return null;
+    }
+
     default String signatures() {
       return "";
     }

@@ -1,7 +1,9 @@
 package dev.jynx.internal.upcall;
 
 import dev.jynx.ConversionException;
+import dev.jynx.Py;
 import dev.jynx.PyObject;
+import dev.jynx.PyTuple;
 import dev.jynx.internal.Raise;
 import dev.jynx.internal.convert.ArgumentCopies;
 import dev.jynx.internal.convert.PythonArgument;
@@ -13,11 +15,14 @@ import dev.jynx.internal.types.Cast;
 import dev.jynx.internal.types.JavaObjectCodec;
 import dev.jynx.internal.wire.Frame;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The members of one name, with the choices that earlier calls made between them. */
@@ -258,6 +263,17 @@ final class Overloads implements MemberTable.Callee {
 
   private static String list(List<Invocable> members, String indent) {
     return members.stream().map(it -> indent + it).sorted().collect(Collectors.joining("\n"));
+  }
+
+  @Override
+  public @Nullable PyTuple parameters() {
+    if (candidates.size() != 1
+        || candidates.get(0).isVarargs
+        || !(candidates.get(0).reached.member() instanceof Executable code)) {
+      return null;
+    }
+    Stream<String> own = Stream.of(code.getParameters()).map(Parameter::getName);
+    return Py.tuple(Stream.concat(Stream.of("self").limit(first), own).toArray());
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.jynx.internal.convert.Results;
 import dev.jynx.internal.convert.Target;
 import dev.jynx.internal.crossing.Failures;
 import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.reflect.Types;
 import dev.jynx.internal.types.Cast;
 import dev.jynx.internal.types.ClassKeys;
 import dev.jynx.internal.views.JavaMemory;
@@ -59,6 +60,10 @@ final class Services {
       case Upcall.NEXT -> Results.writeTuple(reply, protocols.next(object(0)));
       case Upcall.FETCH, Upcall.LOOK_UP, Upcall.DISCARD, Upcall.POP ->
           Results.writeTuple(reply, items(op));
+      case Upcall.UNCAST -> {
+        Cast cast = (Cast) Objects.requireNonNull(operands[0]);
+        Results.writeTuple(reply, Arrays.asList(cast.value(), cast.type().getTypeName()));
+      }
       default -> Results.write(reply, answer(op));
     }
   }
@@ -191,6 +196,11 @@ final class Services {
 
   /** Converts the value. A callable becomes an object of the interface, which needs no cast. */
   private Object cast(@Nullable Object given, Class<?> type) {
+    if (Types.boxed(type) == Character.class
+        && given instanceof Long code
+        && code == (char) code.longValue()) {
+      return new Cast((char) code.longValue(), type);
+    }
     Object converted = Target.of(type).passLiteral(given);
     ArrayCopy.cast(interpreter.javaObjects, given, converted);
     boolean isCallback = converted != null && Callback.isOne(converted) && converted != given;

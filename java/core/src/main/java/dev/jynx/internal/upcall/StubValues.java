@@ -8,6 +8,7 @@ import dev.jynx.internal.crossing.Codecs;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
 import dev.jynx.internal.types.Converter;
+import dev.jynx.internal.types.OldDates;
 import java.time.Duration;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -31,7 +32,7 @@ final class StubValues {
 
   /** Python's value for the object, and the nanoseconds that it is short by. */
   static PyTuple split(Object object) {
-    return Py.tuple(Py.copy(object), lostNanos(object));
+    return Py.tuple(Py.copy(object), lostNanos(OldDates.modern(object)));
   }
 
   private static int lostNanos(Object object) {

@@ -4,6 +4,7 @@ import static dev.jynx.internal.crossing.Api.API;
 
 import dev.jynx.internal.PythonFrames;
 import dev.jynx.internal.Raise;
+import dev.jynx.internal.convert.Results;
 import dev.jynx.internal.crossing.AroundCall;
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Interpreter;
@@ -161,6 +162,12 @@ public final class Upcalls {
         reply.write(null);
       }
       case Upcall.SIGNATURES -> reply.write(callee(target).signatures());
+      case Upcall.PARAMETERS -> reply.write(callee(target).parameters());
+      case Upcall.DESERIALISE -> {
+        ClassLoader loader = namespace(target, request).loader();
+        Results.write(
+            reply, Deserialiser.read((byte[]) Objects.requireNonNull(operands[0]), loader));
+      }
       case Upcall.VIEW_OF ->
           reply.write(new ClassView(interpreter.javaObjects.get((int) target).getClass()));
       case Upcall.FIND_CLASS -> reply.write(find(namespace(target, request), operands[0]));

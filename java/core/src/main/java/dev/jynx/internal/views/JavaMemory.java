@@ -20,7 +20,7 @@ import java.nio.ShortBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Java's half of the buffer protocol for direct buffers and primitive arrays. */
+/** Java's half of the buffer protocol for direct buffers, segments and primitive arrays. */
 public final class JavaMemory {
   /** As many as a {@code memoryview} can have. */
   private static final int MAX_DIMENSIONS = 64;
@@ -36,12 +36,14 @@ public final class JavaMemory {
    * to copy. A worker copies a buffer too, and its place stands for the present items.
    */
   public static PyTuple describe(Interpreter interpreter, Object source) {
-    if (!(source instanceof Buffer buffer)) {
+    if (source.getClass().isArray()) {
       Element element = Element.ofArray(source);
       return Py.tuple(element.format, element.bytes, Array.getLength(source), false, null, false);
     }
+    Buffer buffer = bufferOf(source);
     // Another thread may be moving the position and the limit.
     Buffer items = buffer.slice();
+    long count = source instanceof Buffer ? items.capacity() : Segments.size(source);
     long address = Natives.addressOf(items);
     if (!items.isDirect() || (address == 0 && items.capacity() > 0)) {
       throw new Raise("BufferError", NOT_DIRECT);
@@ -49,17 +51,18 @@ public final class JavaMemory {
     ItemFormat kind = ItemFormat.of(items);
     boolean isShared = interpreter.remote == null;
     Object place = address;
-    if (!isShared) {
+    if (!isShared && count > items.capacity()) {
+      throw new Raise("BufferError", "A worker gets a copy, and a copy holds under 2 GB.");
+    } else if (!isShared) {
       BufferItems copied = new BufferItems(items, kind.bytes);
       place = items.isReadOnly() ? new FixedCopy(copied) : copied;
     }
     return Py.tuple(
-        kind.format,
-        kind.bytes,
-        items.capacity(),
-        items.isReadOnly(),
-        place,
-        isShared && hold(buffer));
+        kind.format, kind.bytes, count, items.isReadOnly(), place, isShared && hold(buffer));
+  }
+
+  private static Buffer bufferOf(Object source) {
+    return source instanceof Buffer buffer ? buffer : Segments.start(source);
   }
 
   private static boolean hold(Buffer buffer) {
@@ -77,7 +80,7 @@ public final class JavaMemory {
   public static void release(Interpreter interpreter, Object buffer) {
     // A worker holds none, whatever it says.
     if (interpreter.remote == null) {
-      Natives.holdArena((Buffer) buffer, false);
+      Natives.holdArena(bufferOf(buffer), false);
     }
   }
 

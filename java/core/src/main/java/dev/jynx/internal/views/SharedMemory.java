@@ -12,6 +12,8 @@ import dev.jynx.internal.wire.Remote;
 import dev.jynx.internal.wire.Want;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +103,20 @@ public final class SharedMemory implements AutoCloseable {
               target.put(remote.fetch(request.frame, at, bytes));
             }
           });
+    }
+  }
+
+  /** Copies the first bytes of the source to memory that is writable and has no gaps. */
+  void copyFrom(long start, byte[] source, int count) {
+    Objects.checkFromIndexSize(start, count, byteLength);
+    Remote remote = namespace.interpreter.remote;
+    if (remote == null) {
+      loan.whileHeld(() -> Natives.readArray(source, 0, firstItem + start, count));
+      return;
+    }
+    ArrayItems items = new ArrayItems(Arrays.copyOf(source, count));
+    try (Request request = Request.unsynchronised(namespace)) {
+      loan.whileHeld(() -> remote.put(request.frame, items, firstItem + start));
     }
   }
 

@@ -1,0 +1,60 @@
+"""Adapts a library's module as it is imported."""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from typing import Any
+
+
+def find_spec(asker: "Any", name: str, path: "Sequence[str] | None") -> "ModuleSpec | None":
+    """What the finders after `asker` find, with a loader that adapts the module."""
+    for finder in sys.meta_path[sys.meta_path.index(asker) + 1 :]:
+        spec = finder.find_spec(name, path) if hasattr(finder, "find_spec") else None
+        if spec is not None:
+            spec.loader = _AdaptingLoader(spec)  # type: ignore[assignment]
+            return spec
+    return None
+
+
+class _AdaptingLoader:
+    def __init__(self, spec: "ModuleSpec") -> None:
+        self._spec = spec
+        self._loader: Any = spec.loader
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: "Any") -> None:
+        module.__loader__ = self._spec.loader = self._loader
+        self._loader.exec_module(module)
+        adapt(module)
+
+
+def adapt(module: "Any") -> None:
+    if module.__name__ == "json.encoder":
+        _adapt_json(module.JSONEncoder)
+    elif not module.__name__.endswith("json.encoder"):
+        from jynx import _pools
+
+        _pools.adapt(module)
+
+
+def _adapt_json(encoder: "Any") -> None:
+    """Only the error changes, and only for a Java object."""
+    from jynx._native import JavaObject
+
+    refuse = encoder.default
+
+    def default(self: object, o: object) -> object:
+        if isinstance(o, JavaObject):
+            raise TypeError(
+                f"Object of type {type(o).__name__} is not JSON serializable. It is Java's, so"
+                " pass jynx.to_python(...) of it, or Py.copy(...) in Java."
+            )
+        return refuse(self, o)
+
+    default.__doc__ = refuse.__doc__
+    encoder.default = default
