@@ -31,7 +31,6 @@ final class Classes {
   private static final Helper CLASS_ID = Helper.own("peers", "class_id");
   private static final Helper DESCRIBE = Helper.own("peers", "describe");
   private static final long HEAP_TYPE = 1 << 9;
-  private static final String MIXINS = "__mixins__";
 
   private static final Map<String, PyType> BASES =
       Map.of(
@@ -42,8 +41,6 @@ final class Classes {
           "float", PyFloat.TYPE);
 
   private static final Map<PyType, String> BUILTINS = builtins();
-
-  static final PyType METACLASS = defineMetaclass();
 
   /** The class of a peer that has not yet been asked for its own. */
   static final PyType ANY_OBJECT =
@@ -94,7 +91,7 @@ final class Classes {
 
   /** Whether it is the peer of one of CPython's classes. */
   static boolean isPeer(PyObject object) {
-    return object instanceof PyType && object.getType() == METACLASS;
+    return object instanceof PyType && object.getType() == Metaclass.TYPE;
   }
 
   /** Refuses what Jython's {@code object.__new__} makes of a class that is a peer. */
@@ -115,7 +112,7 @@ final class Classes {
     PyType type = KNOWN.find(CLASS_ID.call(object).asLong());
     type = type != null ? type : present(TYPE_OF.callForJava(object));
     // A class with several builtin bases may have crossed under another's entry.
-    return type.getType() == METACLASS && type.getBase() == base
+    return type.getType() == Metaclass.TYPE && type.getBase() == base
         ? type
         : define(Objects.requireNonNull(TYPE_OF.callForJava(object)), base);
   }
@@ -139,11 +136,15 @@ final class Classes {
     List<String> description = describe(type);
     PyStringMap members = members(description.get(1));
     Specials.addCommonTo(members);
+    addSpecials(members, description);
+    members.__setitem__(Metaclass.MIXINS, Mixins.of(type));
+    return Originals.remember(define(Metaclass.TYPE, description.get(0), members, base), type);
+  }
+
+  static void addSpecials(PyStringMap members, List<String> description) {
     for (String special : description.get(3).split(" ", -1)) {
       Specials.addTo(members, special);
     }
-    members.__setitem__(MIXINS, Mixins.of(type));
-    return Originals.remember(define(METACLASS, description.get(0), members, base), type);
   }
 
   static PyStringMap members(String module) {
@@ -156,65 +157,5 @@ final class Classes {
   static PyType define(PyType metaclass, String name, PyStringMap members, PyObject... bases) {
     PyObject create = PyType.TYPE.lookup("__new__");
     return (PyType) create.__call__(metaclass, Text.utf8(name), new PyTuple(bases), members);
-  }
-
-  /** It makes a class a peer too. Identity and equality stay Jython's, as there is only one. */
-  private static PyType defineMetaclass() {
-    PyStringMap forwarded = new PyStringMap();
-    Specials.addCommonTo(forwarded);
-    PyStringMap members = members(CPythonModule.NAME);
-    for (String name : List.of("setattr", "delattr", "str", "repr", "nonzero", "dir")) {
-      String special = ("__" + name + "__").intern();
-      members.__setitem__(special, forwarded.__finditem__(special));
-    }
-    // Enums have items, and ctypes multiplies classes.
-    for (String name : List.of("getitem", "iter", "len", "contains", "mul", "rmul", "or")) {
-      Specials.addTo(members, "__" + name + "__");
-    }
-    PyObject own = PyType.TYPE.lookup("__getattribute__");
-    PyObject cpythons = forwarded.__finditem__("__getattribute__");
-    members.__setitem__(
-        "__getattribute__",
-        new Special(
-            (all, keywords) -> (Originals.find(all[0]) == null ? own : cpythons).__call__(all)));
-    members.__setitem__("__instancecheck__", check(Helper.builtin("isinstance")));
-    members.__setitem__("__subclasscheck__", check(Helper.builtin("issubclass")));
-    members.__setitem__("__new__", new Special((all, keywords) -> extend(all)));
-    members.__setitem__("__call__", new Special(Classes::call));
-    members.__setitem__("mro", new Special((all, keywords) -> ancestors((PyType) all[0])));
-    return define(PyType.TYPE, "type", members, PyType.TYPE);
-  }
-
-  private static PyObject extend(PyObject[] all) {
-    if (all.length != 4 || all[0] != METACLASS) {
-      throw Py.TypeError("A metaclass for a CPython class must derive from one of CPython's.");
-    }
-    return Subclasses.define(all[1], all[2], all[3]);
-  }
-
-  /** A class statement calls the metaclass that its body names. */
-  private static PyObject call(PyObject[] all, String[] keywords) {
-    boolean isStatement =
-        all.length == 4
-            && all[3] instanceof PyStringMap body
-            && body.__finditem__("__metaclass__") == all[0];
-    return isStatement ? Subclasses.define(all[1], all[2], all[3]) : Specials.call(all, keywords);
-  }
-
-  /** The mixins come last. They are there for {@code isinstance}, and CPython finds the methods. */
-  private static PyObject ancestors(PyType type) {
-    PyList all = new PyList(PyType.TYPE.lookup("mro").__call__(type));
-    all.extend(type.fastGetDict().__getitem__(new PyString(MIXINS)));
-    return all;
-  }
-
-  private static Special check(Helper builtin) {
-    return new Special(
-        (all, keywords) -> {
-          // Text need not cross, and might not be able to. Only its class matters.
-          boolean isText = all[1] instanceof PyString && !(all[1] instanceof Bytes);
-          PyObject subject = isText ? Py.EmptyString : all[1];
-          return builtin.call(subject, all[0]);
-        });
   }
 }

@@ -12,11 +12,13 @@ import org.python.core.PyList;
 import org.python.core.PyMethod;
 import org.python.core.PyObject;
 import org.python.core.PyStaticMethod;
+import org.python.core.PyStringMap;
 import org.python.core.PyTuple;
 
 /** The body of a Jython class, as the members of one of CPython's. */
 final class Members {
   private static final Helper MEMBERS = Helper.own("subclasses", "members");
+  private static final Helper ADD = Helper.own("subclasses", "add");
   private static final Helper READ = Helper.own("subclasses", "read");
 
   private static final Set<String> JYTHONS_OWN = Set.of("__dict__", "__weakref__", "__metaclass__");
@@ -37,6 +39,19 @@ final class Members {
         original.__getattr__("__name__"), original.__getattr__("__dict__"), original, isWanted);
   }
 
+  /** Sets a method of a class. Gives the classes whose special methods that has changed. */
+  static PyObject add(PyObject type, PyObject name, PyObject method) {
+    PyStringMap body = new PyStringMap();
+    body.__setitem__(name, method);
+    return ADD.call(type, of(type.__getattr__("__name__"), body));
+  }
+
+  static boolean isMethod(PyObject member) {
+    return member instanceof PyFunction
+        || member instanceof PyClassMethod
+        || member instanceof PyStaticMethod;
+  }
+
   static boolean isSpecial(String name) {
     return name.startsWith("__") && name.endsWith("__");
   }
@@ -54,9 +69,7 @@ final class Members {
         continue;
       }
       PyObject member = body.__getitem__(key);
-      if (member instanceof PyFunction
-          || member instanceof PyClassMethod
-          || member instanceof PyStaticMethod) {
+      if (isMethod(member)) {
         METHOD_NAMES.add(name);
       }
       if (original == null || isSpecial(name) || member.getType().lookup("__get__") != null) {

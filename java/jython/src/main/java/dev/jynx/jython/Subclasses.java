@@ -30,7 +30,7 @@ final class Subclasses {
             name,
             parents,
             Members.of(name, body),
-            metaclass == PyType.TYPE || metaclass == Classes.METACLASS ? null : metaclass));
+            metaclass == PyType.TYPE || metaclass == Metaclass.TYPE ? null : metaclass));
   }
 
   static dev.jynx.PyObject create(

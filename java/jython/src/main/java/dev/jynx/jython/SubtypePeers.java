@@ -39,6 +39,11 @@ final class SubtypePeers {
     }
 
     @Override
+    public PyObject fastGetDict() {
+      return new PlainAttributes(target);
+    }
+
+    @Override
     public dev.jynx.PyObject target() {
       return target;
     }
@@ -90,6 +95,11 @@ final class SubtypePeers {
     }
 
     @Override
+    public PyObject fastGetDict() {
+      return new PlainAttributes(target);
+    }
+
+    @Override
     public dev.jynx.PyObject target() {
       return target;
     }
@@ -117,6 +127,11 @@ final class SubtypePeers {
     SetPeer(dev.jynx.PyObject target) {
       super(Classes.of(target, PySet.TYPE), new LiveSet(target), null);
       this.target = target;
+    }
+
+    @Override
+    public PyObject fastGetDict() {
+      return new PlainAttributes(target);
     }
 
     @Override
@@ -158,6 +173,11 @@ final class SubtypePeers {
     @Override
     public String toString() {
       return __repr__().getString();
+    }
+
+    @Override
+    public PyObject fastGetDict() {
+      return new PlainAttributes(target);
     }
 
     @Override

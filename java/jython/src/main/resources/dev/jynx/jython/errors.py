@@ -1,6 +1,8 @@
 """CPython's half of the exceptions that cross. `__jython__` holds the stub of an original."""
 
 import builtins
+from contextlib import suppress
+from functools import wraps
 from types import FunctionType
 from typing import Any
 
@@ -70,12 +72,32 @@ def _ask_jython(error: BaseException, name: str) -> object:
     return attribute(error, name) if stub is None else getattr(stub, name)
 
 
+def take_arguments(error: BaseException) -> None:
+    """The constructors of Jython's builtin classes set only Jython's `args`."""
+    stub: Any = original(error)
+    if stub is not None:
+        # Bytes that are no text cannot cross.
+        with suppress(UnicodeError):
+            error.args = stub.args
+
+
+def _constructor(jythons: Any) -> object:
+    @wraps(jythons)
+    def construct(error: BaseException, /, *args: object, **keywords: object) -> None:
+        jythons(error, *args, **keywords)
+        take_arguments(error)
+
+    return construct
+
+
 def new_class(
     name: str, parents: tuple[type, ...], members: dict[str, object]
 ) -> type[BaseException]:
     # Several of Python 2's classes are one here, and a base may come before its own subclass.
     unique = dict.fromkeys(parents or (Exception,))
     nearest = [cls for cls in unique if not any(cls in other.__mro__[1:] for other in unique)]
+    if "__init__" in members:
+        members["__init__"] = _constructor(members["__init__"])
     return type(name, tuple(nearest), members | {"__getattr__": _ask_jython})
 
 

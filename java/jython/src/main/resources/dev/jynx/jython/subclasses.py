@@ -113,6 +113,17 @@ def create(name: str, bases: tuple[type, ...], body: dict[str, object], metaclas
     return cls
 
 
+def _family(cls: type) -> list[type]:
+    children: list[type] = type.__subclasses__(cls)
+    return [cls, *(member for child in children for member in _family(child))]
+
+
+def add(cls: type, added: dict[str, object]) -> tuple[type, ...]:
+    for key, member in added.items():
+        setattr(cls, key, member)
+    return tuple(_family(cls)) if any(key.startswith("__") for key in added) else ()
+
+
 def mixins(cls: type) -> tuple[object, ...]:
     return tuple(vars(owner)[_ORIGINAL] for owner in cls.__mro__ if _ORIGINAL in vars(owner))
 

@@ -343,6 +343,54 @@ class SubclassesTest extends JythonTestBase {
   }
 
   @Test
+  void aMessageThatGoesToABuiltinConstructorIsSeenOnBothSides() {
+    run(
+        SHAPE
+            + """
+            class Plain(ValueError):
+                def __init__(self, n): ValueError.__init__(self, 'bad %d' % n)
+            class Mixed(m.Shape, ValueError):
+                def __init__(self, n): ValueError.__init__(self, 'bad %d' % n)
+            for kind in Plain, Mixed:
+                assert str(kind(1)) == m.evaluate('str(x)', kind(1)) == m.evaluate('str(x(1))', kind) == 'bad 1'
+            def fail(): raise Mixed(1)
+            assert raises(ValueError, m.call, fail).area() == 0
+            """);
+  }
+
+  @Test
+  void aMethodThatIsSetLaterReachesSubclassesToo() {
+    run(
+        SHAPE
+            + """
+            class Own(m.Shape): pass
+            class Child(Own): pass
+            child = Child()
+            assert child and not hasattr(child, '__len__')
+            Own.area, Own.__len__, Own.__nonzero__ = lambda self: 2, lambda self: 3, lambda self: False
+            assert (child.describe(), len(child), bool(child)) == ('shape 0 2', 3, False)
+            """);
+  }
+
+  @Test
+  void aGenericAliasAndAMetaclassOfJythonsMakingServe() {
+    run(
+        """
+        from cpython import builtins, typing
+        class Tagging(builtins.type):
+            def __new__(cls, name, bases, members):
+                return super(Tagging, cls).__new__(cls, name, bases, dict(members, tag=name))
+        class Box(typing.Generic[typing.TypeVar('T')]): pass
+        class Table(builtins.dict):
+            __metaclass__ = Tagging
+            def __setattr__(self, name, value): object.__setattr__(self, name, value + 1)
+        table = Table()
+        table.n = 1
+        assert type(Box[int]()) is Box and (table.tag, table.n) == ('Table', 2)
+        """);
+  }
+
+  @Test
   void instancesAndClassesAreCollected() throws Exception {
     // A free-threaded Python does not count a class's references exactly.
     assumeFalse(jython.eval("'t' in cpython.sys.abiflags").__nonzero__());
