@@ -20,7 +20,6 @@ final class ErrorClasses {
   private static final Helper NEW_CLASS = Helper.own("errors", "new_class");
   private static final Helper METHODS = Helper.own("errors", "methods");
   private static final Helper ATTRIBUTE = Helper.own("errors", "attribute");
-  private static final Helper TAKE_ARGUMENTS = Helper.own("errors", "take_arguments");
   private static final Helper TEXT = Helper.own("errors", "text");
 
   /** The special members that CPython's class takes from Jython's. */
@@ -90,13 +89,9 @@ final class ErrorClasses {
     }
     boolean isConstructor = name.equals("__init__");
     dev.jynx.PyObject error = Errors.counterpart(self, isConstructor);
-    PyObject arguments = self.args;
     PyObject result = JythonDialect.INSTANCE.callAsJython(type.getAttr(name), all, keywords);
-    if (isConstructor && self.args == arguments) {
+    if (isConstructor) {
       Errors.takeFields(error, self);
-    } else if (isConstructor) {
-      // It has ended in one of Jython's own constructors.
-      TAKE_ARGUMENTS.call(error);
     }
     return result;
   }

@@ -1,10 +1,13 @@
 package dev.jynx.jython;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.python.core.PyBaseException;
 import org.python.core.PyObject;
 import org.python.core.PyStringMap;
 import org.python.core.PySuper;
 import org.python.core.PySystemState;
+import org.python.core.PyTuple;
 import org.python.core.PyType;
 
 /**
@@ -23,14 +26,17 @@ final class Subclasses {
   static PyObject define(PyObject name, PyObject bases, PyObject body) {
     PyObject metaclass = body.__finditem__("__metaclass__");
     Object[] parents = Mixins.asBases(bases);
+    metaclass = metaclass == PyType.TYPE || metaclass == Metaclass.TYPE ? null : metaclass;
+    if (Arrays.stream(parents)
+        .anyMatch(it -> it instanceof PyType type && type.isSubType(PyBaseException.TYPE))) {
+      // Jython raises only its own classes, so the body stays here, and CPython joins the bases.
+      PyType joined =
+          Classes.present(create(name, parents, Members.of(name, new PyStringMap()), metaclass));
+      return PyType.TYPE.__call__(name, new PyTuple(joined), body);
+    }
     // Jython's own stays in use for as long as no script needs this one.
     PySystemState.getDefaultBuiltins().__setitem__("super", SUPER);
-    return Classes.present(
-        create(
-            name,
-            parents,
-            Members.of(name, body),
-            metaclass == PyType.TYPE || metaclass == Metaclass.TYPE ? null : metaclass));
+    return Classes.present(create(name, parents, Members.of(name, body), metaclass));
   }
 
   static dev.jynx.PyObject create(

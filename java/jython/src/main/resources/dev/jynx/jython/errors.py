@@ -3,6 +3,7 @@
 import builtins
 from contextlib import suppress
 from functools import wraps
+from inspect import getattr_static
 from types import FunctionType
 from typing import Any
 
@@ -42,8 +43,10 @@ def keep_traceback(error: BaseException, traceback: object) -> BaseException:
 
 
 def methods(cls: type) -> tuple[str, ...]:
-    """Those that the class itself defines in Python, and that Jython's class is to have."""
-    functions = (name for name, member in vars(cls).items() if isinstance(member, FunctionType))
+    """Those that the class or a mixin defines in Python, and that Jython's class is to have."""
+    owners = (it for it in cls.__mro__ if it is cls or not issubclass(it, BaseException))
+    names = {name for owner in owners for name in vars(owner)}
+    functions = (name for name in names if isinstance(getattr_static(cls, name), FunctionType))
     return tuple(name for name in functions if name == "__init__" or not name.startswith("__"))
 
 
@@ -72,7 +75,7 @@ def _ask_jython(error: BaseException, name: str) -> object:
     return attribute(error, name) if stub is None else getattr(stub, name)
 
 
-def take_arguments(error: BaseException) -> None:
+def _take_arguments(error: BaseException) -> None:
     """The constructors of Jython's builtin classes set only Jython's `args`."""
     stub: Any = original(error)
     if stub is not None:
@@ -85,7 +88,7 @@ def _constructor(jythons: Any) -> object:
     @wraps(jythons)
     def construct(error: BaseException, /, *args: object, **keywords: object) -> None:
         jythons(error, *args, **keywords)
-        take_arguments(error)
+        _take_arguments(error)
 
     return construct
 
