@@ -23,6 +23,8 @@ struct Call {
 pub struct Activity {
     /// Counts each start and each end of an outermost call, so it is odd while one runs.
     serial: AtomicU32,
+    /// What the serial becomes when the last call that Java has made begins.
+    announced: AtomicU32,
     call: Locked<Call>,
     /// A virtual thread's share of a thread state, during its call.
     locals: Cell<Option<Box<Locals>>>,
@@ -86,6 +88,7 @@ impl Activity {
     pub fn new() -> Self {
         Self {
             serial: AtomicU32::new(0),
+            announced: AtomicU32::new(0),
             call: Locked::new(Call {
                 thread: thread::ident(),
                 interrupted: false,
@@ -108,6 +111,18 @@ impl Activity {
             self.advance();
             mem::take(&mut call.interrupted)
         })
+    }
+
+    /// Called before the thread asks for the GIL.
+    #[inline(always)]
+    pub fn announce(&self) {
+        let next = self.serial.load(Ordering::Relaxed).wrapping_add(1);
+        self.announced.store(next, Ordering::Relaxed);
+    }
+
+    pub fn awaits_gil(&self) -> bool {
+        let next = self.serial.load(Ordering::Relaxed).wrapping_add(1);
+        next % 2 == 1 && self.announced.load(Ordering::Relaxed) == next
     }
 
     /// Zero if no call is running.
@@ -133,6 +148,7 @@ impl Activity {
 
 /// Runs as a platform thread ends. It has left the JVM by then, so no finaliser may run on it.
 pub fn end_thread(py: Python<'_>, orphans: &Orphans) {
+    crate::threads::forget_this_thread();
     if let Ok(locals) = Locals::take(py) {
         orphans.add(locals);
     }

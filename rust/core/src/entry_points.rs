@@ -91,6 +91,7 @@ native_methods!(
         let words = [code, counts, span].map(i64::cast_unsigned);
         // Attaching can run finalisers, and their calls into Java must go above the request.
         let _ = context.frame.set_top(span as u32 as usize);
+        context.activity.announce();
         // SAFETY: a context exists only once CPython runs with this server. Java answers each
         // question, and only a call on a spare context, which is never closed, can be abandoned.
         let outcome = unsafe { thread::call::<Operations>(context, words) };
@@ -132,6 +133,16 @@ native_methods!(
     /// Returns a number that tells the call that is running in Python from others, or 0.
     fn running_call(context: &Context) -> i32 {
         context.activity.running_call() as i32
+    }
+
+    /// Whether a call has begun, and has not had the GIL yet.
+    fn awaits_gil(context: &Context) -> bool {
+        context.activity.awaits_gil()
+    }
+
+    /// Each thread's Python frames.
+    fn dump_threads() -> String {
+        crate::threads::dump()
     }
 
     /// Raises `KeyboardInterrupt` in that call, if it is still running.

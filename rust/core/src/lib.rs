@@ -34,6 +34,7 @@ mod runtime;
 mod script;
 mod server;
 mod startup;
+mod threads;
 mod types;
 mod wire;
 mod worker;

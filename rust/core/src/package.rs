@@ -35,6 +35,7 @@ pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult
     crate::buffers::install(native)?;
     jynx_python::arrow::install(native)?;
     crate::process::install(native)?;
+    crate::threads::install(native)?;
     crate::libraries::install(native)?;
     types::name_iterator_type(native)?;
     crate::python_host::install(native)?;

@@ -47,6 +47,8 @@ fn start_jvm(
         .map_err(PyRuntimeError::new_err)?;
     HAS_JVM.store(true, Ordering::Release);
     process::guard_guest(py)?;
+    process::prepare_report(py);
+    jynx_os::report::print_on_abort();
     crate::libraries::watch_loading(py)
 }
 

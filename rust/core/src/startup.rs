@@ -55,6 +55,8 @@ fn prepare(py: Python<'_>) -> Result<(), String> {
         let native = PyModule::new(py, "jynx._native")?;
         fill(&native)?;
         crate::libraries::watch_loading(py)?;
+        jynx_python::process::prepare_report(py);
+        jynx_os::report::print_on_abort();
         package::boot(&native)
     };
     embed().map_err(|error| error.to_string())

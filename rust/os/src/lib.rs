@@ -8,6 +8,7 @@ pub mod files;
 pub mod fork;
 pub mod libraries;
 pub mod memory;
+pub mod report;
 pub mod scratch;
 pub mod shared;
 pub mod signals;

@@ -36,7 +36,9 @@ class _AdaptingLoader:
 def adapt(module: "Any") -> None:
     if module.__name__ == "json.encoder":
         _adapt_json(module.JSONEncoder)
-    elif not module.__name__.endswith("json.encoder"):
+    elif module.__name__ == "threading":
+        _adapt_threading(module)
+    else:
         from jynx import _pools
 
         _pools.adapt(module)
@@ -58,3 +60,17 @@ def _adapt_json(encoder: "Any") -> None:
 
     default.__doc__ = refuse.__doc__
     encoder.default = default
+
+
+def _adapt_threading(threading: "Any") -> None:
+    """Its stand-in for a thread that it has not started gets the name of Java's thread."""
+    from jynx._native import java_thread_name
+
+    initialise = threading._DummyThread.__init__
+
+    def __init__(self: "Any") -> None:
+        initialise(self)
+        self._name = java_thread_name(self.ident) or self._name
+
+    threading._DummyThread.__init__ = __init__
+    threading._jynx_names_threads = True

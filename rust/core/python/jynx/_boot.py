@@ -15,14 +15,18 @@ else:
     ModuleSpec = type(sys.__spec__)
 
 _native = sys.modules["jynx._native"]
-# The ends of the names of the modules that `_adapting` adapts. Libraries have copies of some.
-_ADAPTED_MODULES = (
+# The modules that `_adapting` adapts, and the ends of the names of those that libraries have copies of.
+_ADAPTED = ("json.encoder", "threading")
+_ADAPTED_ENDS = (
     "multiprocessing.reduction",
     "multiprocessing.forkserver",
     "loky.backend.reduction",
     "cloudpickle.cloudpickle",
-    "json.encoder",
 )
+
+
+def _is_adapted(name: str) -> bool:
+    return name in _ADAPTED or name.endswith(_ADAPTED_ENDS)
 
 
 class EmbeddedImporter:
@@ -49,7 +53,7 @@ class AdaptingFinder:
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not name.endswith(_ADAPTED_MODULES):
+        if not _is_adapted(name):
             return None
         from jynx import _adapting
 
@@ -69,7 +73,7 @@ _streams.install()
 _guards.install()
 _java_finder.open_io()
 # `sitecustomize` may have imported some.
-for _early in [name for name in sys.modules if name.endswith(_ADAPTED_MODULES)]:
+for _early in [name for name in sys.modules if _is_adapted(name)]:
     from jynx import _adapting
 
     _adapting.adapt(sys.modules[_early])

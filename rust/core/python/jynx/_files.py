@@ -133,6 +133,12 @@ class _Sink(io.IOBase):
         self._stream = stream
         self._position = 0
 
+    def __getattr__(self, name: str) -> Any:
+        """Nothing is held back, so Java's own methods, such as `println`, are in order too."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._stream, name)
+
     def _send(self, data: Any, convert: Any) -> int:
         _require_open(self)
         for start in range(0, len(data), _STEP):

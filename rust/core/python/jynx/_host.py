@@ -60,15 +60,16 @@ def start(
         else:
             _create(wanted)
             _running = wanted
-            _adapt_json()
+            _adapt_libraries()
 
 
-def _adapt_json() -> None:
+def _adapt_libraries() -> None:
     import json
 
     from jynx import _adapting
 
     _adapting.adapt(json.encoder)
+    _adapting.adapt(threading)
 
 
 def _listed(given: Any) -> list[Any]:

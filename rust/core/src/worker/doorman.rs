@@ -93,6 +93,11 @@ fn obey(host: &'static Host, command: Command, lane: u32, word: u64) {
             // SAFETY: the lock keeps a listed thread from ending, and this one is running too.
             unsafe { worker::abort(ident.unwrap_or_else(jynx_os::thread::ident)) };
         }
+        Command::Dump => {
+            _ = spawn("jynx-dump", move || {
+                notices::send_long(Notice::Dump, word, &crate::threads::dump())
+            })
+        }
         Command::Orphan => line::orphan_locals(host, word),
         Command::Quit => {
             // The handlers may call Java, for which this thread must go on ringing.

@@ -49,6 +49,7 @@ fn serve_jvm(native: &Bound<'_, PyModule>) -> PyResult<()> {
         .send_with(|line| notices::send(Notice::Log, MAIN_LANE, [0; 2], line));
 
     process::guard_worker();
+    process::prepare_report(py);
     libraries::watch_loading(py)?;
     package::boot(native)?;
     py.import("jynx._worker")?.call_method0("prepare")?;

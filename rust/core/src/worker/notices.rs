@@ -32,3 +32,15 @@ pub fn send(notice: Notice, lane: u32, words: [u64; 2], text: &str) {
         let _ = errors.write_all(&bytes);
     }
 }
+
+/// Sends any text in parts, and then a notice with none.
+pub fn send_long(notice: Notice, word: u64, mut text: &str) {
+    loop {
+        let part;
+        (part, text) = text.split_at(text.floor_char_boundary(MAX_TEXT_BYTES));
+        send(notice, 0, [word, 0], part);
+        if part.is_empty() {
+            return;
+        }
+    }
+}

@@ -28,6 +28,8 @@ shared_enums! {
         Interrupt,
         /// Prints Python's stacks, and ends the process at once.
         Abort,
+        /// a number for the notices that answer it
+        Dump,
         /// the number of an ended virtual thread's locals
         Orphan,
         /// milliseconds for Python's exit handlers
@@ -45,6 +47,8 @@ shared_enums! {
         Refusal,
         /// Ended threads have left objects.
         Orphans,
+        /// the command's number; text: a part of each thread's Python frames, or none at the end
+        Dump,
         /// text: a `tracing` event
         Log,
     }

@@ -9,6 +9,7 @@ mod kernel;
 pub mod libraries;
 mod main_thread;
 pub mod memory;
+pub mod report;
 pub mod shared;
 pub mod signals;
 pub mod stack;

@@ -13,6 +13,18 @@ pub use std::sync::atomic::AtomicU32 as AtomicULong;
 
 pub use crate::unwatched::WriteWatch;
 
+pub mod report {
+    use std::ffi::c_int;
+
+    pub fn prepare(_: impl FnOnce(c_int, c_int)) {}
+
+    pub fn take() -> Option<Vec<u8>> {
+        None
+    }
+
+    pub fn print_on_abort() {}
+}
+
 pub mod fork {
     /// No process forks.
     pub fn watch() {}

@@ -20,6 +20,22 @@ pub(crate) unsafe fn guarding_host<R>(initialise: impl FnOnce() -> R) -> R {
     result
 }
 
+/// Has `faulthandler` print every thread's frames as the [report](jynx_os::report), which needs no GIL.
+pub fn prepare_report(py: pyo3::Python<'_>) {
+    use pyo3::types::PyAnyMethods;
+
+    let register = |signal, descriptor| {
+        let module = py.import("faulthandler");
+        let registered =
+            module.and_then(|it| it.call_method1("register", (signal, descriptor, true)));
+        if let Err(error) = registered {
+            tracing::debug!(%error, "Python's frames cannot be read without the GIL");
+        }
+    };
+    // SAFETY: faulthandler's handler is made for that.
+    unsafe { jynx_os::report::prepare(register) };
+}
+
 /// A worker shares only this with its JVM: a forked child must keep off the lanes.
 pub fn guard_worker() {
     jynx_os::fork::watch(&crate::thread::HOST_IS_GONE);

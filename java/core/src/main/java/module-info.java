@@ -6,6 +6,9 @@ module dev.jynx {
   requires static java.sql;
   // Only for an annotation that Kotlin's compiler reads.
   requires static kotlin.stdlib;
+  // For those who watch, if the JVM has them.
+  requires static java.management;
+  requires static jdk.jfr;
   requires java.scripting;
 
   exports dev.jynx;

@@ -153,6 +153,11 @@ final class ApiAccess implements Api {
   }
 
   @Override
+  public Object newMonitor() {
+    return new Monitor();
+  }
+
+  @Override
   public Class<?>[] sourcesOf(int index) {
     return Builtins.sources(index);
   }

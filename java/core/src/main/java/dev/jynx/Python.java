@@ -9,6 +9,7 @@ import dev.jynx.internal.gc.Collector;
 import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.refs.HandleOrigins;
 import dev.jynx.internal.start.PackagedModules;
+import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.worker.Launch;
 import dev.jynx.internal.worker.Worker;
 import dev.jynx.internal.worker.Workers;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,7 +153,21 @@ public final class Python implements AutoCloseable {
     return new Stats(liveHandles().size(), javaObjects);
   }
 
-  private static List<Interpreter> interpreters() {
+  /**
+   * Returns the name and the Python frames of each thread that is running Python code, in this
+   * process and in each worker. It also works while another thread holds the GIL.
+   */
+  public static String dumpThreads() {
+    List<Supplier<String>> parts = Workers.running().stream().map(Worker::startDump).toList();
+    StringBuilder all = new StringBuilder();
+    if (InProcess.isRunning()) {
+      all.append("Python in the JVM:\n\n").append(Natives.dumpThreads()).append('\n');
+    }
+    parts.forEach(part -> all.append(part.get()).append('\n'));
+    return all.toString();
+  }
+
+  static List<Interpreter> interpreters() {
     List<Interpreter> all = new ArrayList<>(List.of(InProcess.INTERPRETER));
     for (Worker each : Workers.running()) {
       all.add(each.interpreter);

@@ -30,6 +30,7 @@ class LayersTest {
       List.of(
           "",
           "asm",
+          "watch",
           "start",
           "reflect",
           "wire",

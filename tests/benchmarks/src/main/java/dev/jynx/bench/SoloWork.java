@@ -19,7 +19,8 @@ interface SoloWork extends Named {
 
   static SoloWork named(String name) {
     Stream<SoloWork> all =
-        Stream.of(ArrayWork.values(), MirrorWork.values(), WorkerWork.values()).flatMap(Stream::of);
+        Stream.of(ArrayWork.values(), MirrorWork.values(), WorkerWork.values(), DataWork.values())
+            .flatMap(Stream::of);
     return Options.find(all.toList(), name);
   }
 }

@@ -15,6 +15,7 @@ enum Table implements Named {
   PURE_PYTHON,
   THREADS,
   WORKERS,
+  DATA,
   PROFILE;
 
   private boolean hasPeers() {
@@ -38,6 +39,7 @@ enum Table implements Named {
       case PURE_PYTHON -> PurePythonTable.measure(options, runs);
       case THREADS -> ThreadTable.measure(options, runs);
       case WORKERS -> WorkerTable.measure(options, runs);
+      case DATA -> DataTable.measure(runs);
       case PROFILE -> ProfileTable.measure(options, runs);
     };
   }

@@ -102,6 +102,9 @@ public interface Api extends CycleGraph.Peers {
 
   @Nullable String pythonTypeOf(ConversionException error);
 
+  /** A new {@link dev.jynx.JynxMXBean}. */
+  Object newMonitor();
+
   TypeMap.Entry entry(int index);
 
   /** For an index of that namespace's interpreter, or with null of the JVM's own. */

@@ -218,6 +218,11 @@ public class Encoder {
     writeObject(object);
   }
 
+  /** The first Python object that was written as a handle. */
+  final @Nullable PyObject firstPeer() {
+    return (PyObject) firstKept;
+  }
+
   public final boolean mentionsHandles() {
     return firstKept != null;
   }

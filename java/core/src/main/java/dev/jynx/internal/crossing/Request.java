@@ -2,6 +2,8 @@ package dev.jynx.internal.crossing;
 
 import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
+import dev.jynx.internal.watch.Counts;
+import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Form;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Natives;
@@ -29,6 +31,10 @@ public final class Request extends Encoder implements AutoCloseable {
   private final int start;
   private final int outerNamespace;
   private WriteBack.@Nullable Occasion collects;
+
+  /** The last name among the first two operands, which for some operations is a function's. */
+  private @Nullable String leadingName;
+
   private int operands;
   private int keywords;
   private int status;
@@ -51,7 +57,9 @@ public final class Request extends Encoder implements AutoCloseable {
     if (globals != null) {
       refresh(namespace, globals);
     }
-    return withoutRefresh(namespace);
+    Request request = withoutRefresh(namespace);
+    request.frame.calls++;
+    return request;
   }
 
   /** Gives Java's changes to the namespace's linked globals to Python. */
@@ -67,7 +75,18 @@ public final class Request extends Encoder implements AutoCloseable {
   /** An operation that only ends with Python's changes to links. */
   static Request withoutRefresh(Namespace namespace) {
     Frame frame = namespace.interpreter.frames.current();
+    if (frame.isNameless) {
+      frame.isNameless = false;
+      nameThread(namespace);
+    }
     return new Request(namespace, frame, frame.isSynchronising ? Scope.NONE : namespace.number);
+  }
+
+  private static void nameThread(Namespace namespace) {
+    try (Request request = unsynchronised(namespace)) {
+      request.addName("jynx._native").addName("name_thread").add(Thread.currentThread().getName());
+      request.send(Op.CALL_IN_MODULE, Want.VALUE);
+    }
   }
 
   /** An operation that ends with all changes to links, also those that other threads made. */
@@ -117,6 +136,9 @@ public final class Request extends Encoder implements AutoCloseable {
   }
 
   public Request addName(String name) {
+    if (operands < 2) {
+      leadingName = name;
+    }
     int number = interpreter.names.numberOf(name);
     if (number < 0) {
       return add(name);
@@ -186,6 +208,7 @@ public final class Request extends Encoder implements AutoCloseable {
             | (frame.depth & Protocol.DEPTH_MASK) << Protocol.DEPTH_SHIFT
             | want << Protocol.WANT_SHIFT
             | op;
+    Flight.Span span = Flight.beginCall();
     long outcome =
         mirrors() == null && collects == null
             ? frame.transport.cross(frame, code, operands, keywords, start, end)
@@ -199,7 +222,11 @@ public final class Request extends Encoder implements AutoCloseable {
     Decoder decoder = new Decoder(frame, namespace, end, frame.top);
     reply = decoder;
     status = decoder.getByte();
+    if (span != null && scope != Scope.NONE && span.finish()) {
+      SlowCalls.record(span, interpreter, op, firstPeer(), leadingName);
+    }
     if ((status & ~Protocol.CHANGES_FOLLOW) == Status.FAILURE) {
+      Counts.FAILURES.incrementAndGet();
       throw fail(frame.interrupts.explain(Failures.read(decoder, new Throwable()), frame.depth));
     }
     return decoder;

@@ -7,6 +7,7 @@ import dev.jynx.internal.gc.Decision.Cause;
 import dev.jynx.internal.gc.Decision.Outcome;
 import dev.jynx.internal.gc.Decision.Remedy;
 import dev.jynx.internal.refs.JavaHeap;
+import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
@@ -81,6 +82,7 @@ final class AutoCollector implements Runnable {
   }
 
   private void carryOut(Decision decision) {
+    Flight.Span span = Flight.beginCollection();
     long start = System.nanoTime();
     long freed = 0;
     boolean gaveUp = false;
@@ -107,6 +109,7 @@ final class AutoCollector implements Runnable {
         policy.learn(decision, outcome, gauges.read());
       }
     }
+    Collector.count(span, outcome.nanos(), decision.remedy().text, decision.cause().text);
     log(decision, outcome);
   }
 

@@ -3,10 +3,13 @@ package dev.jynx.internal.gc;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Request;
 import dev.jynx.internal.refs.JavaHeap;
+import dev.jynx.internal.watch.Counts;
+import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The ways to collect either heap. {@link CollectionPolicy} decides when, unless the user does. */
 public final class Collector {
@@ -16,6 +19,21 @@ public final class Collector {
   private Collector() {}
 
   public static void collect(Interpreter interpreter) {
+    Flight.Span span = Flight.beginCollection();
+    long start = System.nanoTime();
+    collectAll(interpreter);
+    count(span, System.nanoTime() - start, "everything", "Python.collect()");
+  }
+
+  static void count(Flight.@Nullable Span span, long nanos, String remedy, String cause) {
+    Counts.COLLECTIONS.incrementAndGet();
+    Counts.COLLECTION_NANOS.addAndGet(nanos);
+    if (span != null && span.finish()) {
+      span.record(remedy, cause);
+    }
+  }
+
+  private static void collectAll(Interpreter interpreter) {
     interpreter.frames.sweep();
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Reaper.release(interpreter, List.of());

@@ -36,6 +36,7 @@ public final class Housekeeping implements Runnable {
     if (current == null) {
       Exit exit = new Exit(interpreter.common);
       current = exit;
+      Observers.join();
       lastLook = System.nanoTime();
       interpreter.signals.startReaperWith(null);
       Daemons.create("jynx-reaper", new Loop(exit, new Reaper(interpreter), true)).start();
@@ -75,6 +76,7 @@ public final class Housekeeping implements Runnable {
       if (current != null && isUnused()) {
         current.uninstall();
         current = null;
+        Observers.leave();
         interpreter.signals.startReaperWith(this);
         // Work that came just now found the threads still on duty.
         if (!isUnused()) {

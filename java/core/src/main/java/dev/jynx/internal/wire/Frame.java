@@ -57,6 +57,12 @@ public final class Frame {
   /** How many operations are open. */
   public int depth;
 
+  /** How many operations the application has begun on it. Any thread may read this. */
+  public long calls;
+
+  /** Whether Python has yet to be told its thread's name. */
+  public boolean isNameless;
+
   /** Whether an operation has begun on it since its thread last used a worker. */
   public boolean isLastUsed;
 

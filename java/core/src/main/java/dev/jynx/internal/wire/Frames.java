@@ -1,8 +1,10 @@
 package dev.jynx.internal.wire;
 
 import dev.jynx.internal.Daemons;
+import dev.jynx.internal.watch.Counts;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -21,6 +23,8 @@ public final class Frames {
   private final Transport transport;
   private final FramePool pool;
   private final Map<Thread, Frame> byThread = new ConcurrentHashMap<>();
+
+  private final Set<Frame> open = ConcurrentHashMap.newKeySet();
 
   /** By the low bits of a thread's id. Only a frame's own thread uses what it finds here. */
   private final @Nullable Frame[] recent = new Frame[RECENT_PLACES];
@@ -68,6 +72,7 @@ public final class Frames {
     }
     if (frame == null) {
       frame = isVirtual(thread) ? pool.lend(thread) : open(false);
+      frame.isNameless = !frame.isVirtual && !Daemons.includes(thread);
       byThread.put(thread, frame);
       frame.thread = thread;
     }
@@ -120,7 +125,18 @@ public final class Frames {
 
   /** A frame that belongs to no thread yet. */
   public Frame open(boolean isVirtual) {
-    return new Frame(this, transport, isVirtual);
+    Frame frame = new Frame(this, transport, isVirtual);
+    open.add(frame);
+    return frame;
+  }
+
+  /** Of the frames that are open. */
+  public long calls() {
+    long calls = 0;
+    for (Frame frame : open) {
+      calls += frame.calls;
+    }
+    return calls;
   }
 
   /** Called by a virtual thread as its outermost operation ends. */
@@ -166,6 +182,9 @@ public final class Frames {
 
   /** The lock keeps a visit from using the context meanwhile. */
   synchronized void close(Frame frame) {
+    if (open.remove(frame)) {
+      Counts.ENDED_CALLS.addAndGet(frame.calls);
+    }
     transport.closeContext(frame);
   }
 }

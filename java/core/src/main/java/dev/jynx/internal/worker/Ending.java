@@ -4,6 +4,7 @@ import dev.jynx.PythonCrashedException;
 import dev.jynx.PythonTimeoutException;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.start.Platform;
+import dev.jynx.internal.watch.Flight;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -76,6 +77,13 @@ final class Ending {
       crash.initCause(cause.thrown);
     }
     return crash;
+  }
+
+  /** Tells the flight recorder, unless it was closed. */
+  void record() {
+    if (cause.reason != Reason.CLOSE) {
+      Flight.workerDied(pid, fate());
+    }
   }
 
   private String fate() {

@@ -1,5 +1,6 @@
 package dev.jynx.internal.worker;
 
+import dev.jynx.JynxMXBean;
 import dev.jynx.Python;
 import dev.jynx.PythonStartException;
 import dev.jynx.internal.Daemons;
@@ -18,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -37,6 +39,8 @@ public final class Pool {
 
   /** An unused worker that dies younger than this counts as one that failed to start. */
   private static final long YOUTH_NANOS = 10_000_000_000L;
+
+  private static final CopyOnWriteArrayList<Pool> OPEN = new CopyOnWriteArrayList<>();
 
   private final int size;
   private final Supplier<Member> starter;
@@ -58,6 +62,7 @@ public final class Pool {
   private final Set<Thread> starting = new HashSet<>();
   private final Set<Thread> chores = new HashSet<>();
   private int generation;
+  private long deaths;
   private volatile boolean isClosed;
 
   /** Why the last replacement did not start, until one has. */
@@ -98,6 +103,17 @@ public final class Pool {
   public Pool(int size, Supplier<Member> starter) {
     this.size = size;
     this.starter = starter;
+  }
+
+  public static List<JynxMXBean.PoolState> states() {
+    List<JynxMXBean.PoolState> all = new ArrayList<>();
+    OPEN.forEach(pool -> pool.locked(() -> all.add(pool.state())));
+    return all;
+  }
+
+  private JynxMXBean.PoolState state() {
+    int busy = (int) serving.stream().filter(member -> member.borrower != null).count();
+    return new JynxMXBean.PoolState(size, serving.size(), busy, waiters.size(), deaths);
   }
 
   public int size() {
@@ -266,6 +282,7 @@ public final class Pool {
       if (!isClosed) {
         retireAll();
         started.forEach(this::admit);
+        OPEN.addIfAbsent(this);
       }
       return !isClosed;
     } finally {
@@ -282,6 +299,7 @@ public final class Pool {
 
   private void replace(Member dead) {
     if (serving.remove(dead)) {
+      deaths++;
       idle.remove(dead);
       retire(dead);
       boolean wasSound = dead.wasUsed || System.nanoTime() - dead.born > YOUTH_NANOS;
@@ -396,6 +414,7 @@ public final class Pool {
         () -> {
           if (!isClosed) {
             isClosed = true;
+            OPEN.remove(this);
             retireAll();
             starting.forEach(Thread::interrupt);
             waiters.forEach(waiter -> waiter.served.signal());

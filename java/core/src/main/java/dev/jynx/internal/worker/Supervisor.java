@@ -2,6 +2,7 @@ package dev.jynx.internal.worker;
 
 import dev.jynx.internal.Daemons;
 import dev.jynx.internal.gc.Housekeeping;
+import dev.jynx.internal.gc.Observers;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.wire.Command;
 import dev.jynx.internal.wire.Natives;
@@ -66,6 +67,7 @@ final class Supervisor implements Runnable {
   }
 
   void start() {
+    Observers.join();
     thread.start();
   }
 
@@ -135,6 +137,7 @@ final class Supervisor implements Runnable {
       cause.compareAndSet(null, new Ending.Cause(Ending.Reason.MEMORY, null, null));
       return -1;
     }
+    Observers.look(now);
     if (now - lastSweep > SWEEP_NANOS) {
       lastSweep = now;
       worker.interpreter.frames.sweep();
@@ -215,7 +218,11 @@ final class Supervisor implements Runnable {
             worker.pid(),
             isDead ? process.exitValue() : -1,
             worker.listener.output());
-    worker.end(ending);
+    try {
+      ending.record();
+    } finally {
+      worker.end(ending);
+    }
     background.forEach((work, due) -> work.fail(ending.failure(null, due.isLast)));
     background.clear();
   }

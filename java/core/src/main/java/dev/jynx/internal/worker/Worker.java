@@ -9,9 +9,11 @@ import dev.jynx.internal.PythonFrames;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.gc.Exit;
 import dev.jynx.internal.gc.Housekeeping;
+import dev.jynx.internal.gc.Observers;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.types.Converter;
 import dev.jynx.internal.upcall.Questions;
+import dev.jynx.internal.watch.Counts;
 import dev.jynx.internal.wire.Command;
 import dev.jynx.internal.wire.Frame;
 import dev.jynx.internal.wire.Natives;
@@ -33,6 +35,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's process, and the way to the interpreter in it. */
@@ -66,6 +69,7 @@ public final class Worker implements Transport, Remote {
   private final CountDownLatch isGone = new CountDownLatch(1);
   private final CompletableFuture<Worker> onEnd = new CompletableFuture<>();
   private final AtomicBoolean hasOrphans = new AtomicBoolean();
+  private final Dumps dumps = new Dumps();
   private final Thread reaper;
 
   /** Python's own, which on Windows a virtual environment's launcher does not have. */
@@ -215,6 +219,8 @@ public final class Worker implements Transport, Remote {
         lane.close();
       }
       reaper.interrupt();
+      dumps.abandon();
+      Counts.ENDED_CALLS.addAndGet(interpreter.frames.calls());
       interpreter.javaObjects.abandon();
       // It closes the pipes.
       process.destroyForcibly();
@@ -222,6 +228,12 @@ public final class Worker implements Transport, Remote {
       isGone.countDown();
     }
     Converter.forget(interpreter);
+    Observers.leave();
+  }
+
+  /** Asks for its threads' Python frames. The result waits for them. */
+  public Supplier<String> startDump() {
+    return dumps.start(this);
   }
 
   void awaitLastOutput(long millis) {
@@ -269,6 +281,8 @@ public final class Worker implements Transport, Remote {
       (lane != null ? lane : serve(number)).offer(new Lane.Offer(first, second));
     } else if (notice == Notice.REFUSAL && lane != null) {
       lane.refuse(text);
+    } else if (notice == Notice.DUMP) {
+      dumps.take(first, text);
     } else if (notice == Notice.ORPHANS) {
       hasOrphans.set(true);
     } else if (notice == Notice.LOG && !text.isEmpty()) {

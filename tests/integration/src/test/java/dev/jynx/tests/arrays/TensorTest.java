@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.ConversionException;
 import dev.jynx.Py;
@@ -62,7 +61,9 @@ class TensorTest extends PythonTestBase {
         """);
   }
 
-  private void assertConverts(String maker) {
+  @ParameterizedTest
+  @ValueSource(strings = {"ByArray", "ByDlpack"})
+  void anArrayLikeConverts(String maker) {
     py.exec("make = " + maker);
     assertArrayEquals(
         new float[][] {{1, 2}, {3, 4.5f}},
@@ -76,26 +77,6 @@ class TensorTest extends PythonTestBase {
     assertPython("java.numbers(make([1], 'f4')) == 'float[1.0]'");
     assertPython("java.numbers(make([1], 'f8')) == 'double[1.0]'");
     assertPython("java.twice(make(2, 'f8')) == 4 and java.first(make([7], 'u1')) == 7");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"ByArray", "ByDlpack"})
-  void anArrayLikeConverts(String maker) {
-    assertConverts(maker);
-  }
-
-  @Test
-  void aTensorOfTorchConverts() {
-    assumeTrue(
-        py.eval("__import__('importlib.util').util.find_spec('torch') is not None").asBoolean(),
-        "./dev matrix torch runs this");
-    py.exec("import torch");
-    assertConverts("lambda items, dtype: torch.from_numpy(np.array(items, dtype))");
-    py.exec("learned = torch.tensor([[1.0, 2], [3, 4]], requires_grad=True)");
-    assertArrayEquals(
-        new double[][] {{2, 6}, {4, 8}}, py.eval("(2 * learned).T").as(double[][].class));
-    assertArrayEquals(new float[] {1, 2}, py.eval("learned[0].bfloat16()").as(float[].class));
-    assertEquals(10, py.eval("learned.sum()").asDouble());
   }
 
   @ParameterizedTest

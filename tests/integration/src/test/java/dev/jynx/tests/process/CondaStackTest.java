@@ -54,6 +54,26 @@ class CondaStackTest {
   }
 
   @Test
+  void tensorsOfTorchConvert() throws Exception {
+    Script script =
+        Script.of(
+            directory,
+            """
+            import jynx, torch
+            from java.lang import Math
+            from java.util import Arrays
+            learned = torch.tensor([[1.0, 2], [3, 4]], requires_grad=True)
+            print(Arrays.deepToString(jynx.cast((2 * learned).T, 'double[][]')))
+            print(Arrays.toString(learned[0].bfloat16()), Arrays.toString(torch.arange(2)))
+            print(Math.sqrt(learned.sum() - 1), jynx.cast(torch.tensor(True), 'boolean'))
+            """);
+
+    assertEquals(
+        "[[2.0, 6.0], [4.0, 8.0]]\n[1.0, 2.0] [0, 1]\n3.0 True",
+        script.embedded().property("jynx.python", python).env("LD_PRELOAD", runtime).output());
+  }
+
+  @Test
   void scipyLoadsOrTheErrorAndDoctorGiveAFixThatWorks() throws Exception {
     // As a wheel from PyPI does, this asks for the runtime with no search path of conda's.
     Script script = Script.of(directory, "import ctypes\nctypes.CDLL('libstdc++.so.6')\n" + SCIPY);
