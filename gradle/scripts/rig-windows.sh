@@ -107,7 +107,9 @@ gradle_tests() {
   home=$(gradle/scripts/gradle.sh --quiet "-Pplatforms=$platform" "-Pcores=$python" \
     :gradle-plugin:gatherTests :gradle-plugin:printGradleHome | tail -n 1) || return
   cp -r "$built"/{classes/java,resources}/main/* "$gathered/classes"
-  echo "implementation-classpath=Z:$PWD/$built/classes/java/main;Z:$PWD/$built/resources/main" \
+  local jars
+  jars=$(printf ';Z:%s' "$PWD/$gathered"/lib/{jynx-build-support,commons}-*.jar)
+  echo "implementation-classpath=Z:$PWD/$built/classes/java/main;Z:$PWD/$built/resources/main$jars" \
     >"$gathered/classes/plugin-under-test-metadata.properties"
   cp "$windows_venv/Lib/site-packages/bin/uv.exe" "$windows_venv/Scripts"
   python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$executable" --fixtures "$out/fixtures" \

@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.function.UnaryOperator;
 
 /** Compiled against the generated interfaces. */
@@ -99,5 +101,35 @@ public class Caller {
     assertEquals(List.of(2L, 3L), orders.counting(TEA).limit(2).map(Item::count).toList());
     assertEquals(Optional.of(TEA), orders.later(TEA).join());
     assertNull(orders.pause().join());
+    assertEquals(List.of(0L, 1L), itemsOf(orders.ticks(2)));
+    assertEquals(List.of(CUP), itemsOf(orders.parts(TEA)));
+  }
+
+  private static <T> List<T> itemsOf(Flow.Publisher<T> publisher) {
+    List<T> items = new ArrayList<>();
+    CompletableFuture<List<T>> all = new CompletableFuture<>();
+    publisher.subscribe(
+        new Flow.Subscriber<T>() {
+          @Override
+          public void onSubscribe(Flow.Subscription subscription) {
+            subscription.request(Long.MAX_VALUE);
+          }
+
+          @Override
+          public void onNext(T item) {
+            items.add(item);
+          }
+
+          @Override
+          public void onError(Throwable failure) {
+            all.completeExceptionally(failure);
+          }
+
+          @Override
+          public void onComplete() {
+            all.complete(items);
+          }
+        });
+    return all.join();
   }
 }

@@ -62,8 +62,7 @@ class InterfacesTest {
     }
     assertContains(
         Files.readString(output.resolve("com/example/shop/OrderModule.java")),
-        "* Adds up the prices.",
-        "Flow.Publisher<Long> ticks(long count);");
+        "* Adds up the prices.");
   }
 
   @Test

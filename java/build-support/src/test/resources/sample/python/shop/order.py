@@ -144,4 +144,9 @@ async def ticks(count: int) -> AsyncIterator[int]:
         yield tick
 
 
+async def parts(item: Item) -> AsyncIterator[Item]:
+    for part in item.parts:
+        yield part
+
+
 def _hidden(value: int | str) -> None: ...

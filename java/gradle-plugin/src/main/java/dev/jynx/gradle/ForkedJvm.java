@@ -1,5 +1,7 @@
 package dev.jynx.gradle;
 
+import dev.jynx.buildsupport.Environment;
+import dev.jynx.buildsupport.Jynx;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,17 +50,16 @@ final class ForkedJvm implements Action<Task> {
             new ArrayList<>(Stream.of(sources).map(each -> each.getAsFile().getPath()).toList())));
   }
 
-  /** From JDK 24 on, a program that loads native code without this is warned. */
-  static String nativeAccess(boolean isModular) {
-    return "--enable-native-access=" + (isModular ? "dev.jynx" : "ALL-UNNAMED");
-  }
-
   @Override
   public void execute(Task task) {
     JavaForkOptions jvm = (JavaForkOptions) task;
-    jvm.jvmArgs(nativeAccess(task instanceof JavaExec run && run.getMainModule().isPresent()));
+    boolean isModular = task instanceof JavaExec run && run.getMainModule().isPresent();
+    // Not jvmArgs, which Gradle 8.9 has fixed by now if it uses the configuration cache.
+    jvm.getJvmArgumentProviders().add(() -> List.of(Jynx.nativeAccess(isModular)));
     if (!jvm.getSystemProperties().containsKey("jynx.python")) {
-      jvm.systemProperty("jynx.python", Platform.pythonIn(environment.get().getAsFile()).getPath());
+      jvm.systemProperty(
+          "jynx.python",
+          new Environment(environment.get().getAsFile().toPath()).python().toString());
     }
     List<String> path = new ArrayList<>(sources);
     Object inherited = jvm.getEnvironment().get("PYTHONPATH");

@@ -15,6 +15,15 @@ public interface JynxExtension {
   /** A command on PATH, or a path. The default is JYNX_PYTHON, else the Python on PATH. */
   Property<String> getPython();
 
+  /** A version to fetch from conda-forge, such as {@code 3.12}, in place of the machine's. */
+  Property<String> getPythonVersion();
+
+  /** The address of a mirror of conda-forge. */
+  Property<String> getPythonChannel();
+
+  /** Whether the distribution includes Python, which is then a fetched one. */
+  Property<Boolean> getIncludePython();
+
   /** Either {@code uv} or {@code pip}. The default is uv if it is on PATH. */
   Property<String> getInstaller();
 
@@ -26,4 +35,10 @@ public interface JynxExtension {
 
   /** The Java package of those interfaces. The default is the project's group. */
   Property<String> getInterfacePackage();
+
+  /** What Python's tests need beside pytest, such as {@code pytest-cov}. It is not shipped. */
+  ListProperty<String> getTestPackages();
+
+  /** Further arguments for pytest. */
+  ListProperty<String> getPytestArguments();
 }

@@ -1,6 +1,7 @@
 package dev.jynx.gradle;
 
 import dev.jynx.buildsupport.Interfaces;
+import dev.jynx.buildsupport.Interpreter;
 import java.io.IOException;
 import java.util.List;
 import org.gradle.api.DefaultTask;

@@ -44,10 +44,17 @@ class JynxPluginTest {
     project.configure("jynx { packages = ['fruit'] }");
     BuildResult first = project.gradle("run").build();
     BuildResult second = project.gradle("run").build();
+    project.gradle("jar").build();
+    Path jar = project.directory.resolve("build/libs/app.jar");
+    Stream<String> entries =
+        Subprocess.in(scratch, Subprocess.jdk("jar"), "tf", jar).output().lines();
 
     assertContains(first.getOutput(), "with uv", "+ seed==1.0", "fruit 1.0, seed 1.0");
     assertContains(second.getOutput(), "Reusing configuration cache", "fruit 1.0, seed 1.0");
     assertEquals(TaskOutcome.UP_TO_DATE, outcome(second, ":pythonEnvironment"));
+    assertEquals(
+        List.of("META-INF/jynx/python/report.py", "META-INF/jynx/requirements.txt"),
+        entries.filter(name -> name.matches("META-INF/jynx/.*[^/]")).sorted().toList());
   }
 
   @Test
@@ -201,10 +208,25 @@ class JynxPluginTest {
   }
 
   @Test
+  void anApplicationGetsALibrarysPythonAndItsPackages() throws Exception {
+    project.configureWithLibrary("", "jynx { packages = ['fruit'] }");
+    Path sources = Files.createDirectories(project.directory.resolve("library/src/main"));
+    Files.move(project.directory.resolve("src/main/python"), sources.resolve("python"));
+    assertContains(project.gradle(":run").build().getOutput(), "fruit 1.0, seed 1.0");
+    assertEquals(List.of("fruit==1.0", "seed==1.0"), project.locked());
+
+    project.write("library/src/main/python/report.py", "def text(): return 'edited'");
+    BuildResult edited = project.gradle(":run").build();
+    assertContains(edited.getOutput(), "edited");
+    assertEquals(TaskOutcome.UP_TO_DATE, outcome(edited, ":pythonEnvironment"));
+  }
+
+  @Test
   void eachMistakeIsNamed() throws Exception {
     assertRefused("packages = ['no-such-fruit']", "Cannot install no-such-fruit");
     assertRefused("packages = ['--upgrade']", "'--upgrade', which is no package");
     assertRefused("python = 'python2.99'", "Found no Python called python2.99");
+    assertRefused("pythonVersion = '2.7'", "Use 3.10 or later");
     assertRefused("installer = 'poetry'", "Use 'uv' or 'pip'");
     assertFalse(Files.exists(project.directory.resolve("jynx.lock")));
   }

@@ -94,6 +94,25 @@ final class SampleProject {
     }
   }
 
+  /** A build that has the real package index and conda-forge, and no Python on PATH. */
+  GradleRunner gradleWithoutPython(String... tasks) throws IOException {
+    GradleRunner runner = gradle(tasks);
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.remove("JYNX_PYTHON");
+    environment.put("JYNX_JARS", TestEnvironment.jar().getParent().toString());
+    environment.put("PATH", wheels.toString());
+    environment.put("XDG_CACHE_HOME", wheels.resolveSibling("cache").toString());
+    return runner.withEnvironment(environment);
+  }
+
+  /** Has the project depend on a project in the folder {@code library}. */
+  void configureWithLibrary(String lines, String libraryLines) throws IOException {
+    write("settings.gradle", "rootProject.name = 'app'\ninclude 'library'");
+    configure("dependencies { implementation project(':library') }\n" + lines);
+    String plain = BUILD.replace("id 'application'", "").replace("application.mainClass", "//");
+    write("library/build.gradle", plain + libraryLines);
+  }
+
   /** A build with the configuration cache on, uv on PATH, and no package index. */
   GradleRunner gradle(String... tasks) throws IOException {
     Path python = TestEnvironment.python();
@@ -105,6 +124,7 @@ final class SampleProject {
     environment.put("JYNX_PYTHON", python.toString());
     environment.put("JYNX_JARS", TestEnvironment.jar().getParent().toString());
     environment.put("UV_CONFIG_FILE", uvSettings.toString());
+    environment.remove("PYTHONDONTWRITEBYTECODE");
     environment.put("PIP_NO_INDEX", "1");
     environment.put("PIP_FIND_LINKS", wheels.toString());
     List<String> arguments = new ArrayList<>(List.of(tasks));

@@ -1,4 +1,4 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,14 +7,11 @@ import java.util.List;
 
 /** The files that a distribution's {@code python} folder needs beside the packages. */
 final class UserBase {
-  /** Where they are written, in the virtual environment. */
-  static final String FOLDER = "jynx-user-base";
-
   private UserBase() {}
 
   /** The user site differs on Linux, in a macOS framework and on Windows. Each gets a pointer. */
-  static void write(Packages packages) throws IOException {
-    Path base = Files.createDirectories(packages.environment().resolve(FOLDER));
+  static void write(Packages packages, Path base) throws IOException {
+    Files.createDirectories(base);
     Files.writeString(base.resolve("describe.py"), Resources.text("describe.py"));
     String abi = packages.abi();
     for (String parent :

@@ -1,5 +1,6 @@
 @rem Jynx: find a Python of the version that the packages in the python folder were installed for.
 set jynx_check=-E -S "%APP_HOME%\python\describe.py" %jynx_abi% %jynx_platform%
+if not defined JYNX_PYTHON if exist "%APP_HOME%\python\runtime" set "JYNX_PYTHON=%APP_HOME%\python\runtime"
 if not defined JYNX_PYTHON if exist "%jynx_built_with%" set "JYNX_PYTHON=%jynx_built_with%"
 if not defined JYNX_PYTHON for /f "usebackq delims=" %%i in (`call py -%jynx_abi% %jynx_check% 2^>NUL`) do set "JYNX_PYTHON=%%i"
 if not defined JYNX_PYTHON set JYNX_PYTHON=python
@@ -14,7 +15,5 @@ exit /b 1
 @rem The installation itself, because a virtual environment would ignore PYTHONUSERBASE.
 set "JYNX_PYTHON=%jynx_found%"
 set "PYTHONUSERBASE=%APP_HOME%\python"
-if defined PYTHONPATH set "PYTHONPATH=;%PYTHONPATH%"
-set "PYTHONPATH=%APP_HOME%\python\src%PYTHONPATH%"
 set PYTHONNOUSERSITE=
 set DEFAULT_JVM_OPTS=%DEFAULT_JVM_OPTS% %jynx_option%

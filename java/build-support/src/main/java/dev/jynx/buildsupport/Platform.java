@@ -1,14 +1,15 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the plugin does differently on Windows and on macOS. */
+/** What a build does differently on Windows and on macOS. */
 final class Platform {
   static final boolean IS_WINDOWS = File.separatorChar == '\\';
   private static final boolean IS_MACOS = System.getProperty("os.name").startsWith("Mac");
@@ -17,6 +18,24 @@ final class Platform {
   static final String ANY_PYTHON = "python3";
 
   private Platform() {}
+
+  /** The user's folder for caches, as Jynx itself chooses it. */
+  static Path userCaches() {
+    String named = System.getenv(IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
+    String usual = IS_WINDOWS ? "AppData/Local" : IS_MACOS ? "Library/Caches" : ".cache";
+    return named == null || named.isEmpty()
+        ? Path.of(System.getProperty("user.home"), usual)
+        : Path.of(named);
+  }
+
+  /** As conda calls the system and the processor. */
+  static String condaName() {
+    String system = IS_WINDOWS ? "win" : IS_MACOS ? "osx" : System.getProperty("os.name");
+    String processor = System.getProperty("os.arch").replaceFirst("amd64|x86_64", "64");
+    return system.replace("Linux", "linux")
+        + "-"
+        + (IS_MACOS ? processor.replace("aarch64", "arm64") : processor);
+  }
 
   /** The Python of a virtual environment or an installation, which may not exist yet. */
   static File pythonIn(File environment) {

@@ -22,7 +22,17 @@ platform = sysconfig.get_platform() if is_windows else sys.platform + "-" + os.u
 
 if len(sys.argv) < 3:
     sys.stdout.reconfigure(encoding="utf-8")
-    print("\n".join([abi, executable, platform, sys.version]))
+    import glob
+    import importlib.util
+
+    folders = [sysconfig.get_config_var("LIBDIR") or "", os.path.join(sys.base_prefix, "lib")]
+    has_library = sys.platform != "linux" or any(
+        glob.glob(os.path.join(glob.escape(folder), below, "libpython" + abi + ".so*"))
+        for folder in folders
+        for below in ("", "*-linux-*")
+    )
+    has = "has" + " libpython" * has_library + " pip" * bool(importlib.util.find_spec("ensurepip"))
+    print("\n".join([abi, executable, platform, " ".join(sys.version.split()), has]))
 elif sys.argv[2] not in ("any", platform):
     sys.exit("The packages were installed for " + sys.argv[2] + ", and this is " + platform + ".")
 elif sys.argv[1] == abi:

@@ -1,4 +1,4 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import java.io.Serializable;
 
@@ -9,6 +9,14 @@ import java.io.Serializable;
  * @param abi what compiled packages must match, such as {@code 3.12} or {@code 3.14t}
  * @param platform what else they must match, such as {@code linux-x86_64}
  * @param build its {@code sys.version}, so that an upgrade is noticed
+ * @param hasLibrary whether it has the shared libpython that the JVM can load
+ * @param hasPip whether it can put pip in a virtual environment
  */
-public record Interpreter(String executable, String abi, String platform, String build)
+public record Interpreter(
+    String executable,
+    String abi,
+    String platform,
+    String build,
+    boolean hasLibrary,
+    boolean hasPip)
     implements Serializable {}

@@ -1,4 +1,4 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

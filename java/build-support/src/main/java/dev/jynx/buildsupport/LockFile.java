@@ -1,4 +1,4 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -9,7 +9,7 @@ import java.util.Collection;
 /** The version of each installed package, in the format of pip's constraints. */
 record LockFile(Path path) {
   private static final String HEADER =
-      "# Written by the Jynx Gradle plugin. Commit it. Delete it to take newer versions.\n";
+      "# Written by the Jynx plugin. Commit it. Delete it to take newer versions.\n";
 
   boolean exists() {
     return Files.exists(path);

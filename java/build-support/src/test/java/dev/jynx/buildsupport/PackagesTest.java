@@ -1,4 +1,4 @@
-package dev.jynx.gradle;
+package dev.jynx.buildsupport;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -50,9 +50,9 @@ class PackagesTest {
   @ValueSource(strings = {"posix_user", "osx_framework_user", "nt_user"})
   void eachPlatformsUserSiteLeadsToThePackages(String scheme) throws Exception {
     String abi = TestEnvironment.plainPython("-c", Resources.text("describe.py")).split("\n")[0];
-    Path base = venv.resolve(UserBase.FOLDER);
+    Path base = venv.resolve("user-base");
     install("lib/site-packages", "pure", "py3-none-any");
-    UserBase.write(new Packages(venv, abi));
+    UserBase.write(new Packages(venv, abi), base);
     Files.writeString(
         Files.createDirectories(base.resolve("lib/site-packages")).resolve("pure.py"), "print(1)");
     String source =
