@@ -2,7 +2,6 @@ package dev.jynx.service;
 
 import dev.jynx.Python;
 import dev.jynx.PythonPool;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -19,8 +18,6 @@ public class Service {
   /** What {@code application.properties} has under {@code service}. */
   @ConfigurationProperties("service")
   record Settings(
-      String python,
-      String sources,
       String model,
       int embeddingWorkers,
       int scriptWorkers,
@@ -39,8 +36,6 @@ public class Service {
   @Bean
   PythonPool modelPool(Settings settings) {
     return Python.builder()
-        .executable(Path.of(settings.python()))
-        .path(Path.of(settings.sources()))
         .onStart(py -> py.importModule("embeddings").invoke("load", settings.model()))
         .timeout(Duration.ofSeconds(10))
         .pool(settings.embeddingWorkers());
@@ -54,7 +49,6 @@ public class Service {
   @Bean
   PythonPool scriptPool(Settings settings) {
     return Python.builder()
-        .executable(Path.of(settings.python()))
         .timeout(settings.scriptTimeout())
         .memoryLimit(settings.scriptMemory().toBytes())
         .pool(settings.scriptWorkers());

@@ -1,6 +1,5 @@
 package dev.jynx.service;
 
-import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -67,7 +66,7 @@ class ServiceTest {
       throws Exception {
     HttpResponse<String> response = client.run(script);
     assertEquals(status, response.statusCode());
-    assertContains(response.body(), reason);
+    assertTrue(response.body().contains(reason), response::body);
     assertEquals("[1, 2]", client.run("result = [1, 2]").body());
   }
 }

@@ -181,7 +181,7 @@ class DistributionTest {
 
   @Test
   void aShadedJarRunsItAndKeepsTheScriptEngine() throws Exception {
-    String shading = manual("deployment.md", "xml", ROOT).get(0).replace("com.example.Main", MAIN);
+    String shading = manual("deployment.md", "xml", ROOT).get(1).replace("com.example.Main", MAIN);
     maven(manual("installation.md", "xml", ROOT).get(0) + shading, "package");
     Path shaded = project.resolve("target/app-1.jar");
 
