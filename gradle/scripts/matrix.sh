@@ -21,6 +21,7 @@ stages() {
   "$1" cpython "CPython's tests of signals, threads and processes, beside python" cpython
   "$1" conda "conda-forge's PyTorch and SciPy, on each JDK" conda_stack
   "$1" dist "./dev dist, used away from the checkout" gradle dist :integration:longTest --tests '*.DistributionTest'
+  "$1" shipping "both plugins with no Python installed: pytest, libraries and distributions" gradle dist :gradle-plugin:longTest :maven-plugin:longTest
   "$1" soak "ten minutes of random work on 8 threads, on 3.11 and 3.14t" soak
   "$1" fuzz "five minutes of arbitrary messages for the decoder" fuzz
   "$1" asan "the integration tests under AddressSanitizer, with no second stack" asan
