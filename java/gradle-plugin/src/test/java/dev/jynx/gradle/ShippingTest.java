@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds on a machine that has no Python, with the real conda-forge and package index. */
 @Tag("long")
@@ -81,6 +83,29 @@ class ShippingTest {
         project.gradleWithoutPython("pythonTest", "--tests", "gross").buildAndFail().getOutput(),
         "Python's tests failed");
     assertContains(Files.readString(report), "failures=\"1\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"3.12"})
+  void coverageSeesJavasThreads(String version) throws Exception {
+    project.configure(
+        "jynx { pythonVersion = '" + version + "' }\n" + block("testing.md", "groovy", 0));
+    project.write("src/main/python/report.py", "def work():\n  a = 1\n  return a");
+    project.write(
+        "src/test/python/test_report.py",
+        """
+        import report, sys
+        from java.lang import Thread
+        def test_on_a_java_thread():
+            assert sys.version.startswith("%s")
+            thread = Thread(report.work)
+            thread.start()
+            thread.join()
+        """
+            .formatted(version));
+
+    String log = project.gradleWithoutPython("pythonTest").build().getOutput();
+    assertContains(log.replaceAll(" +", " "), "src/main/python/report.py 3 0 100%");
   }
 
   @Test
