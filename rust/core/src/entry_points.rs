@@ -24,6 +24,7 @@ use jynx_typemap::FrameError;
 use crate::buffers::Job;
 use crate::context::Context;
 use crate::error::describe_panic;
+use crate::gate::Gate;
 use crate::global::RUNTIME;
 use crate::java::Way;
 use crate::server::Operations;
@@ -47,6 +48,17 @@ pub unsafe extern "C" fn jynx_core_register(env: EnvUnowned<'_>, natives: JClass
     }
 }
 
+static GATE: Gate = Gate::new();
+
+/// For each word that goes back to Java. That of a question has a negative low half.
+#[inline(always)]
+fn leaving(word: u64, thread: Option<usize>) -> i64 {
+    if word as i32 >= 0 {
+        GATE.leave(thread);
+    }
+    word.cast_signed()
+}
+
 #[cold]
 fn cannot_enter(error: std::io::Error) -> Exception {
     Exception::illegal_state(format!("This thread cannot enter Python: {error}"))
@@ -54,11 +66,12 @@ fn cannot_enter(error: std::io::Error) -> Exception {
 
 native_methods!(
     /// Starts CPython unless it runs. Returns null, or why it did not start.
-    fn start(executable: String, is_main_thread: bool) -> Option<String> {
+    fn start(executable: String, is_main_thread: bool, bytecode_folder: String) -> Option<String> {
         let main_thread = match is_main_thread {
             true => MainThread::Caller,
             false => MainThread::Own,
         };
+        crate::package::keep_bytecode_in(bytecode_folder);
         let started = catch_unwind(|| startup::start(&executable, main_thread));
         started.map_or_else(|panic| Some(describe_panic(&*panic)), |it| it.err())
     }
@@ -92,10 +105,12 @@ native_methods!(
         // Attaching can run finalisers, and their calls into Java must go above the request.
         let _ = context.frame.set_top(span as u32 as usize);
         context.activity.announce();
+        let caller = std::ptr::from_ref(context).addr();
+ GATE.enter(caller);
         // SAFETY: a context exists only once CPython runs with this server. Java answers each
         // question, and only a call on a spare context, which is never closed, can be abandoned.
         let outcome = unsafe { thread::call::<Operations>(context, words) };
-        outcome.map(u64::cast_signed).map_err(cannot_enter)
+        outcome.map(|word| leaving(word, Some(caller))).map_err(cannot_enter)
     }
 
     /// Goes on with a call that has put a question. Returns as `call` does.
@@ -105,7 +120,7 @@ native_methods!(
             false => Ok(word),
         };
         // SAFETY: Java answers each question once, on its thread.
-        unsafe { thread::answer(answer) }.cast_signed()
+        leaving(unsafe { thread::answer(answer) }, None)
     }
 
     /// Runs the core's job of bringing an array and its copy into step.

@@ -15,6 +15,7 @@ mod error;
 mod exit;
 #[cfg(fuzzing)]
 mod fuzzing;
+mod gate;
 mod global;
 mod handles;
 mod java;

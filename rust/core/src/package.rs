@@ -1,5 +1,6 @@
 //! The `jynx` package: its embedded Python sources, and its native module `jynx._native`.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 
 use pyo3::types::{PyDict, PyTuple};
@@ -15,6 +16,13 @@ use crate::{java, modules, types};
 /// Each module's name and source.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/python_sources.rs"));
 
+static BYTECODE_FOLDER: OnceLock<String> = OnceLock::new();
+
+/// Names a folder that only this build of the core uses. It is empty for none.
+pub fn keep_bytecode_in(folder: String) {
+    let _ = BYTECODE_FOLDER.set(folder);
+}
+
 pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult<()> {
     let py = native.py();
     modules::install(py)?;
@@ -24,6 +32,10 @@ pub fn fill(native: &Bound<'_, PyModule>, runtime: &'static Runtime) -> PyResult
     native.add_function(wrap_pyfunction!(upcall, native)?)?;
     native.add_class::<crate::script::Globals>()?;
     crate::links::install(native)?;
+    native.add(
+        "BYTECODE_FOLDER",
+        BYTECODE_FOLDER.get().map_or("", String::as_str),
+    )?;
     native.add("STACK_BYTES", jynx_python::thread::stack_bytes())?;
     native.add("ConversionError", py.get_type::<ConversionError>())?;
     for (name, number) in crate::wire::for_python() {

@@ -31,9 +31,9 @@ pub fn admitting_jvm<R>(start: impl FnOnce() -> R) -> R {
     system::admitting_jvm(start)
 }
 
-/// The signals that the host had handlers for.
+/// The signals that the host had handlers for, and the one that the [report](crate::report) has.
 pub fn of_host() -> impl Iterator<Item = Signal> {
-    system::of_host()
+    system::of_host().chain([libc::SIGABRT])
 }
 
 /// Puts the host's handlers for the [faults](is_fault) back.

@@ -4,6 +4,8 @@ Every application waits for this module and those it imports, so they import not
 Annotations that would need an import are quoted.
 """
 
+import marshal
+import os
 import sys
 from types import ModuleType
 
@@ -11,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
+    from types import CodeType
 else:
     ModuleSpec = type(sys.__spec__)
 
@@ -43,8 +46,31 @@ class EmbeddedImporter:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        exec(compile(_native.source(name), f"<{name}>", "exec"), vars(module))
+        exec(_code_of(module.__name__), vars(module))
+
+
+def _code_of(name: str) -> "CodeType":
+    """Compiling the modules takes a tenth of a short job, so it is done once for each Python."""
+    folder = _native.BYTECODE_FOLDER
+    file = f"{folder}/{name}.{sys.hexversion:x}{getattr(sys, 'abiflags', '')}.{sys.flags.optimize}"
+    try:
+        if folder:
+            with open(file, "rb") as kept:
+                code: CodeType = marshal.loads(kept.read())
+            return code
+    except (OSError, EOFError, ValueError):
+        pass
+    code = compile(_native.source(name), f"<{name}>", "exec")
+    partial = f"{file}.{os.urandom(8).hex()}"
+    try:
+        if folder:
+            os.makedirs(folder, 0o700, exist_ok=True)
+            with open(partial, "xb") as written:
+                written.write(marshal.dumps(code))
+            os.replace(partial, file)
+    except (OSError, ValueError):
+        pass  # The cache may be read-only or full, which only costs time.
+    return code
 
 
 class AdaptingFinder:

@@ -102,6 +102,16 @@ class StaticField:
         self._setter(value)
 
 
+class _Doc:
+    """A class's constructors. Listing them reads their generic types, which takes long."""
+
+    def __init__(self, constructors: JavaMethod) -> None:
+        self._constructors = constructors
+
+    def __get__(self, receiver: object, owner: type | None = None) -> str | None:
+        return self._constructors.__doc__
+
+
 class _NestedClass:
     def __init__(self, view: JavaMethod) -> None:
         self._view = view
@@ -171,7 +181,7 @@ def _make(view: JavaObject, number: int) -> JavaClass:
         __slots__=(),
         __module__=package,
         __qualname__=qualified,
-        __doc__=constructors.__doc__,
+        __doc__=_Doc(constructors),
         __java_view__=view,
         __java_name__=name,
         __java_kind__=kind,

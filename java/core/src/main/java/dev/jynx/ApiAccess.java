@@ -11,6 +11,7 @@ import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.extend.AddedCodecs;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.wire.Entries;
+import dev.jynx.internal.worker.Monitor;
 import dev.jynx.internal.worker.Workers;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;

@@ -47,6 +47,7 @@ public final class Python implements AutoCloseable {
 
   /** A worker's main thread is left lent to this one. */
   Python(Builder settings) {
+    PackagedModules.prepare(settings.classLoader);
     worker = settings.isIsolated ? Worker.start(settings.launch()) : null;
     if (worker == null) {
       InProcess.start(settings.executable);
@@ -147,7 +148,7 @@ public final class Python implements AutoCloseable {
   /** Counts what each side holds of the other, in this process and in all workers. */
   public static Stats stats() {
     long javaObjects = 0;
-    for (Interpreter interpreter : interpreters()) {
+    for (Interpreter interpreter : Workers.allInterpreters()) {
       javaObjects += interpreter.javaObjects.count();
     }
     return new Stats(liveHandles().size(), javaObjects);
@@ -167,17 +168,9 @@ public final class Python implements AutoCloseable {
     return all.toString();
   }
 
-  static List<Interpreter> interpreters() {
-    List<Interpreter> all = new ArrayList<>(List.of(InProcess.INTERPRETER));
-    for (Worker each : Workers.running()) {
-      all.add(each.interpreter);
-    }
-    return all;
-  }
-
   private static List<Handle> liveHandles() {
     List<Handle> all = new ArrayList<>();
-    for (Interpreter interpreter : interpreters()) {
+    for (Interpreter interpreter : Workers.allInterpreters()) {
       all.addAll(interpreter.handles.unreleased());
     }
     return all;

@@ -105,9 +105,7 @@ class LayersTest {
   /** Anything else would tie a layer to the interpreter in this process. */
   @Test
   void theCrossingReachesItsInterpreterOnlyThroughATransport() {
-    Set<String> transported =
-        Set.of(
-            "call", "answer", "openContext", "closeContext", "view", "grow", "trim", "interrupt");
+    Set<String> transported = Set.of("call", "answer", "openContext", "closeContext", "interrupt");
     Set<String> callers =
         CLASSES.get(INTERNAL + ".wire.Natives").getMethodCallsToSelf().stream()
             .filter(call -> transported.contains(call.getName()))

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
-/** The time from starting Python to its first result, beside Jep's. */
+/**
+ * The time from starting Python to its first result, and to the end of a short job, beside Jep's.
+ */
 final class StartUpTable {
   private static final Target TARGET = Target.atLeast(1.5);
 
@@ -18,19 +20,22 @@ final class StartUpTable {
     if (bridges.isEmpty()) {
       return "";
     }
-    List<Cell> cells = new ArrayList<>();
-    for (Bridge bridge : bridges) {
-      cells.add(runs.measure(bridge, Table.START_UP.id(), Stopwatch::timeStartUp));
-    }
     Grid grid =
         new Grid(
-            "Milliseconds from start to first result, caches warm. Ratio is Jep's time over"
-                + " Jynx's.",
+            "Milliseconds from the start of Python, caches warm. Ratio is Jep's time over Jynx's.",
             bridges.stream().map(Bridge::heading).toList());
-    grid.add(
-        Table.START_UP.id(),
-        cells.stream().map(cell -> cell.text(1e6)).toList(),
-        TARGET.judge(cells.size() == 2 ? cells.get(1).over(cells.get(0)) : OptionalDouble.empty()));
+    for (Class<?> main : List.of(FirstResult.class, ShortJob.class)) {
+      String row = main == ShortJob.class ? "short_job" : "start_up";
+      List<Cell> cells = new ArrayList<>();
+      for (Bridge bridge : bridges) {
+        cells.add(runs.measure(bridge, row, watch -> watch.timeCold(main)));
+      }
+      grid.add(
+          row,
+          cells.stream().map(cell -> cell.text(1e6)).toList(),
+          TARGET.judge(
+              cells.size() == 2 ? cells.get(1).over(cells.get(0)) : OptionalDouble.empty()));
+    }
     return grid.toMarkdown();
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,8 +33,10 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
     return command.with(List.of(job.encode())).with(options.profilers());
   }
 
-  double timeStartUp() throws Command.Failure, IOException, InterruptedException {
-    Command command = java(FirstResult.class).with(List.of(bridge));
+  /** The median of several runs of a class that times itself in a new JVM. */
+  double timeCold(Class<?> main) throws Command.Failure, IOException, InterruptedException {
+    Command command =
+        java(main).with(List.of(bridge)).environment(Map.of("BENCH_WITHOUT_NUMPY", "1"));
     time(command); // Warms the caches.
     double[] times = new double[2 * options.effort().iterations + 1];
     for (int i = 0; i < times.length; i++) {

@@ -8,6 +8,7 @@ enum Table implements Named {
   INPUTS,
   INTERFACES,
   START_UP,
+  CROWD,
   SIZES,
   SHARING,
   ARRAYS,
@@ -32,6 +33,7 @@ enum Table implements Named {
       case INPUTS -> new CrossingTable(options, runs).inputs();
       case INTERFACES -> InterfaceTable.measure(options, runs);
       case START_UP -> StartUpTable.measure(options, runs);
+      case CROWD -> CrowdTable.measure(options, runs);
       case SIZES -> SizeTable.measure(options, runs);
       case SHARING -> ArrayTables.sharing(runs);
       case ARRAYS -> ArrayTables.copying(runs);

@@ -176,7 +176,7 @@ class NativeLibrariesTest {
     assertEquals(1, distinct.size(), cores::toString);
     Path core = Path.of(distinct.iterator().next());
     assertEquals(
-        Set.of(System.mapLibraryName("jynx_loader"), core.getFileName().toString()),
+        Set.of(System.mapLibraryName("jynx_loader"), core.getFileName().toString(), "bytecode"),
         Set.of(core.getParent().toFile().list()));
   }
 

@@ -189,7 +189,7 @@ final class Assembler {
     }
 
     private Object record() {
-      if (absent > 0 && absent == values.length) {
+      if (absent == values.length && Components.of(node.raw).isBean) {
         throw new ConversionException(
             "The value has none of the properties of %s, such as %s."
                 .formatted(node.raw.getSimpleName(), component(0).names()));

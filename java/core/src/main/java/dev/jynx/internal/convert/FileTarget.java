@@ -27,8 +27,13 @@ final class FileTarget extends Target {
 
   private final boolean isText = raw == Reader.class || raw == Writer.class;
 
-  FileTarget(Type type) {
+  private FileTarget(Type type) {
     super(type);
+  }
+
+  /** Its declared type keeps the verifier from loading this class for the caller. */
+  static Target create(Type type) {
+    return new FileTarget(type);
   }
 
   static boolean serves(Class<?> raw) {

@@ -13,8 +13,13 @@ import java.nio.ByteBuffer;
 
 /** A {@link ByteBuffer} or a {@code MemorySegment} over a Python object's own memory. */
 final class MemoryTarget extends Target {
-  MemoryTarget(Type type) {
+  private MemoryTarget(Type type) {
     super(type);
+  }
+
+  /** Its declared type keeps the verifier from loading this class for the caller. */
+  static Target create(Type type) {
+    return new MemoryTarget(type);
   }
 
   static boolean serves(Class<?> raw) {

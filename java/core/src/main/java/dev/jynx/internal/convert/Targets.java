@@ -85,10 +85,10 @@ final class Targets {
     // Going by the package first spares the first conversion from loading these classes.
     String home = raw.getPackageName();
     if (home.equals("java.io") && FileTarget.serves(raw)) {
-      return new FileTarget(type);
+      return FileTarget.create(type);
     } else if ((home.equals("java.nio") || home.equals("java.lang.foreign"))
         && MemoryTarget.serves(raw)) {
-      return new MemoryTarget(type);
+      return MemoryTarget.create(type);
     }
     if (raw.isInterface() || Futures.serves(raw)) {
       return new InterfaceTarget(type);

@@ -42,7 +42,11 @@ public final class InProcess implements Transport {
       PythonInstall install = NativeRuntime.load(executable, Natives.class);
       if (host < 0) {
         StackSize.apply();
-        String failure = Natives.start(install.executable().toString(), MainThread.isCurrent());
+        String failure =
+            Natives.start(
+                install.executable().toString(),
+                MainThread.isCurrent(),
+                NativeRuntime.bytecodeFolder());
         if (failure != null) {
           throw cannotInitialise(install, failure);
         }

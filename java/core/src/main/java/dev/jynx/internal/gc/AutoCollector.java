@@ -139,7 +139,6 @@ final class AutoCollector implements Runnable {
     return gauges.read().outsideHeap;
   }
 
-  /** It uses no {@code +} on strings, whose first use a full heap could break for good. */
   private void log(Decision decision, Outcome outcome) {
     StringBuilder line = new StringBuilder("Ran ").append(decision.remedy().text);
     line.append(" in ").append(outcome.nanos() / 1_000_000).append(" ms, for ");

@@ -10,16 +10,16 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the members that Python may use, and a way to reach each without {@code --add-opens}. */
@@ -54,12 +54,26 @@ public final class Access {
     depth(type, depths);
     depths.remove(type);
     // Python can merge the MROs of any types that are all sorted by one rule.
-    return depths.keySet().stream()
-        .sorted(
-            Comparator.<Class<?>, Boolean>comparing(it -> it.isInterface() || it == Object.class)
-                .thenComparing(depths::get, Comparator.reverseOrder())
-                .thenComparing(Class::getName))
-        .toList();
+    List<Class<?>> all = new ArrayList<>(depths.keySet());
+    all.sort(new DeepestFirst(depths));
+    return all;
+  }
+
+  /** No lambda, like all on the way to Python's first call: each takes a millisecond to link. */
+  private record DeepestFirst(Map<Class<?>, Integer> depths) implements Comparator<Class<?>> {
+    @Override
+    public int compare(Class<?> one, Class<?> other) {
+      int order = Boolean.compare(comesLate(one), comesLate(other));
+      order =
+          order != 0
+              ? order
+              : Integer.compare(depths.getOrDefault(other, 0), depths.getOrDefault(one, 0));
+      return order != 0 ? order : one.getName().compareTo(other.getName());
+    }
+
+    private static boolean comesLate(Class<?> type) {
+      return type.isInterface() || type == Object.class;
+    }
   }
 
   private static int depth(Class<?> type, Map<Class<?>, Integer> depths) {
@@ -98,7 +112,7 @@ public final class Access {
     }
     // A bridge is the only way in if what it leads to cannot be reached.
     for (Method bridge : bridges) {
-      if (bySignature.values().stream().noneMatch(it -> leadsTo(bridge, (Method) it.member()))) {
+      if (!leadsToAny(bridge, bySignature.values())) {
         add(bySignature, reach(bridge, type, ancestors));
       }
     }
@@ -107,13 +121,12 @@ public final class Access {
 
   private static void add(Map<List<?>, Reached> bySignature, @Nullable Reached reached) {
     if (reached != null && reached.member() instanceof Method method) {
-      bySignature.merge(
-          List.of(method.getName(), List.of(method.getParameterTypes())),
-          reached,
-          (first, second) ->
-              method.getReturnType().isAssignableFrom(((Method) first.member()).getReturnType())
-                  ? first
-                  : second);
+      List<?> signature = List.of(method.getName(), List.of(method.getParameterTypes()));
+      Reached first = bySignature.get(signature);
+      if (first == null
+          || !method.getReturnType().isAssignableFrom(((Method) first.member()).getReturnType())) {
+        bySignature.put(signature, reached);
+      }
     }
   }
 
@@ -139,21 +152,42 @@ public final class Access {
   }
 
   private static boolean isOverridden(Method original, Class<?> owner) {
-    Object[] parameters =
-        Stream.of(original.getGenericParameterTypes())
-            .map(type -> Types.erase(Generics.within(owner, type)))
-            .toArray();
-    return Stream.of(owner.getDeclaredMethods())
-        .filter(it -> !it.isBridge() && it.getName().equals(original.getName()))
-        .anyMatch(it -> Arrays.equals(it.getParameterTypes(), parameters));
+    Type[] parameters =
+        Arrays.copyOf(
+            original.getGenericParameterTypes(), original.getParameterCount(), Type[].class);
+    for (int i = 0; i < parameters.length; i++) {
+      // Only a type variable depends on the owner.
+      parameters[i] =
+          parameters[i] instanceof Class
+              ? parameters[i]
+              : Types.erase(Generics.within(owner, parameters[i]));
+    }
+    for (Method own : owner.getDeclaredMethods()) {
+      if (!own.isBridge()
+          && own.getName().equals(original.getName())
+          && Arrays.equals(own.getParameterTypes(), parameters)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  private static boolean leadsTo(Method bridge, Method method) {
-    return method.getName().equals(bridge.getName())
-        && method.getParameterCount() == bridge.getParameterCount()
-        && IntStream.range(0, method.getParameterCount())
-            .allMatch(
-                i -> bridge.getParameterTypes()[i].isAssignableFrom(method.getParameterTypes()[i]));
+  private static boolean leadsToAny(Method bridge, Collection<Reached> methods) {
+    for (Reached each : methods) {
+      if (each.member().getName().equals(bridge.getName())
+          && takesAll(bridge.getParameterTypes(), ((Method) each.member()).getParameterTypes())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean takesAll(Class<?>[] parameters, Class<?>[] given) {
+    boolean takes = parameters.length == given.length;
+    for (int i = 0; takes && i < given.length; i++) {
+      takes = parameters[i].isAssignableFrom(given[i]);
+    }
+    return takes;
   }
 
   /** The declaration that has a method's generic types, which a bridge lacks. */

@@ -17,14 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the instances of a record, a bean or another {@link DataClass}, and takes them apart. */
 public final class Components {
-  private static final PerClass<Optional<Components>> ALL =
-      new PerClass<>(
-          type -> Optional.ofNullable(describe(type)).map(it -> new Components(type, it)));
+  private static final PerClass<Optional<Components>> ALL = new PerClass<>(Components::find);
 
   public record Component(DataClass.Property property, PythonNames names) {}
 
   /** Those that Python gives. */
   public final List<Component> given = new ArrayList<>();
+
+  /** A class may be one by chance, so a value that fits in no way must not pass for it. */
+  public final boolean isBean;
 
   private final List<Component> all = new ArrayList<>();
   private final Class<?> type;
@@ -37,7 +38,8 @@ public final class Components {
             .toList();
   }
 
-  private Components(Class<?> type, DataClass described) {
+  private Components(Class<?> type, DataClass described, boolean isBean) {
+    this.isBean = isBean;
     this.type = type;
     maker = described.maker();
     for (DataClass.Property property : described.properties()) {
@@ -61,20 +63,21 @@ public final class Components {
     return ALL.get(type).orElseThrow();
   }
 
-  private static @Nullable DataClass describe(Class<?> type) {
+  private static Optional<Components> find(Class<?> type) {
     if (type.isRecord()) {
-      return describeRecord(type);
+      return Optional.of(new Components(type, describeRecord(type), false));
     }
     try {
       for (DataClass.Finder finder : Finders.ALL) {
         DataClass found = finder.find(type);
         if (found != null) {
-          return found;
+          return Optional.of(new Components(type, found, false));
         }
       }
-      return Beans.describe(type);
+      DataClass bean = Beans.describe(type);
+      return bean == null ? Optional.empty() : Optional.of(new Components(type, bean, true));
     } catch (NoClassDefFoundError | TypeNotPresentException missing) {
-      return null;
+      return Optional.empty();
     }
   }
 

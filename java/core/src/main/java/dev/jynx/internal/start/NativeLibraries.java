@@ -31,6 +31,11 @@ final class NativeLibraries {
     return digest;
   }
 
+  /** Where the core may keep its Python modules compiled, or empty. They must be this build's. */
+  String bytecodeFolder() {
+    return ownFolder != null ? "" : cache.require().resolve(digest).resolve("bytecode").toString();
+  }
+
   Path loader() {
     String name = Platform.libraryFile("jynx_loader");
     Path file = locate(name);

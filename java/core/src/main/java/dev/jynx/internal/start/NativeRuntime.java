@@ -12,6 +12,7 @@ public final class NativeRuntime {
 
   private static @Nullable LoadedPython loaded;
   private static @Nullable Class<?> registered;
+  private static volatile String bytecodeFolder = "";
   private static boolean isAdopted;
   private static boolean hasNativesForWorkers;
 
@@ -39,6 +40,11 @@ public final class NativeRuntime {
         throw unusablePath(e);
       }
     }
+  }
+
+  /** For the core that {@link #load} has opened. It may be empty. */
+  public static String bytecodeFolder() {
+    return bytecodeFolder;
   }
 
   private static PythonStartException unusablePath(InvalidPathException e) {
@@ -124,6 +130,7 @@ public final class NativeRuntime {
     PythonInstall install = ProbeCache.describe(Candidate.choose(executable), cache, true);
     // The core is found first: opening libpython is the step that cannot be taken back.
     python = new LoadedPython(libraries.digest(), libraries.core(install), install);
+    bytecodeFolder = libraries.bytecodeFolder();
     Loader.open(python);
     return python;
   }

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Java class, as Python's type for it is made from. */
@@ -36,7 +35,11 @@ final class ClassView extends MemberTable {
     add(constructors());
     add(constant(type));
     List<Access.Reached> methods = PublicMembers.reached(type, ancestors);
-    addMethods(type, methods.stream().map(it -> new Invocable(it, false, null)).toList());
+    List<Invocable> invocables = new ArrayList<>();
+    for (Access.Reached method : methods) {
+      invocables.add(new Invocable(method, false, null));
+    }
+    addMethods(type, invocables);
     Set<String> seen = new HashSet<>();
     for (Field field : PublicMembers.fields(type, ancestors)) {
       Access.Reached reached = Access.reach(field, type);
@@ -61,6 +64,10 @@ final class ClassView extends MemberTable {
               .formatted(type.getTypeName(), String.join(", ", functions));
       addRow("__call__", "method", add(refusing("TypeError", refusal)));
     }
+    List<ClassView> views = new ArrayList<>();
+    for (Class<?> ancestor : ancestors) {
+      views.add(new ClassView(ancestor));
+    }
     return Py.tuple(
         type.getTypeName(),
         type.getPackageName(),
@@ -68,7 +75,7 @@ final class ClassView extends MemberTable {
         ClassKeys.entry(ClassKeys.of(type)),
         isPermanent(),
         functions.size() == 1 ? functions.first() : null,
-        Py.tuple(ancestors.stream().map(ClassView::new).toArray()),
+        Py.tuple(views.toArray()),
         rows(),
         properties(methods));
   }
@@ -136,7 +143,9 @@ final class ClassView extends MemberTable {
     boolean isLambda = type.isHidden() || Proxy.isProxyClass(type);
     SortedSet<String> names = new TreeSet<>();
     List<Class<?>> found = new ArrayList<>();
-    for (Class<?> candidate : Stream.concat(Stream.of(type), ancestors.stream()).toList()) {
+    List<Class<?>> candidates = new ArrayList<>(ancestors);
+    candidates.add(0, type);
+    for (Class<?> candidate : candidates) {
       // Comparable and Iterable have one method too, but nobody means them as functions.
       if (isLambda
           || candidate.isAnnotationPresent(FunctionalInterface.class)

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One method, constructor or way to use a field. Its method handle is made on the first call. */
@@ -201,12 +200,13 @@ final class Invocable {
       result = Object.class;
     }
     boolean[] open = new boolean[types.length];
+    Target[] targets = new Target[types.length];
     for (int i = 0; i < types.length; i++) {
       types[i] = i == 0 && types[i] == Object.class ? searched() : types[i];
       open[i] = takesReceiver && Generics.dependsOnReceiver(types[i]);
+      targets[i] = Target.of(types[i]);
     }
     boolean isTelling = result instanceof ParameterizedType && !Generics.dependsOnReceiver(result);
-    Target[] targets = Stream.of(types).map(Target::of).toArray(Target[]::new);
     return new Signature(types, targets, open, isSearch(0), isTelling ? result : null);
   }
 

@@ -12,6 +12,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -52,13 +53,25 @@ public class MemberTable implements Uncounted {
   }
 
   static Callee constant(Object value) {
-    return (operands, reply) -> Results.write(reply, value);
+    return new Constant(value);
   }
 
   static Callee refusing(String pythonType, String message) {
-    return (operands, reply) -> {
+    return new Refusal(pythonType, message);
+  }
+
+  private record Constant(Object value) implements Callee {
+    @Override
+    public void call(@Nullable Object[] operands, Reply reply) {
+      Results.write(reply, value);
+    }
+  }
+
+  private record Refusal(String pythonType, String message) implements Callee {
+    @Override
+    public void call(@Nullable Object[] operands, Reply reply) {
       throw new Raise(pythonType, message);
-    };
+    }
   }
 
   /** The name, kind and numbers of each member, as {@code jynx._java_classes} reads them. */
@@ -73,23 +86,31 @@ public class MemberTable implements Uncounted {
   final void addMethods(Class<?> owner, List<Invocable> methods) {
     Map<String, List<Invocable>> byName = new TreeMap<>();
     for (Invocable method : methods) {
-      byName
-          .computeIfAbsent(method.reached.member().getName(), it -> new ArrayList<>())
-          .add(method);
+      String name = method.reached.member().getName();
+      byName.putIfAbsent(name, new ArrayList<>());
+      Objects.requireNonNull(byName.get(name)).add(method);
     }
-    byName.forEach(
-        (name, all) -> {
-          String shown = owner.getTypeName() + "." + name;
-          List<Invocable> statics = all.stream().filter(it -> !it.takesReceiver).toList();
-          if (statics.isEmpty()) {
-            addRow(name, "method", add(new Overloads(shown, all, owner)));
-          } else if (statics.size() == all.size()) {
-            addRow(name, "static", add(new Overloads(shown, all, null)));
-          } else {
-            int throughClass = add(new Overloads(shown, statics, null));
-            addRow(name, "both", throughClass, add(new Overloads(shown, all, owner)));
-          }
-        });
+    for (Map.Entry<String, List<Invocable>> each : byName.entrySet()) {
+      addOverloads(owner, each.getKey(), each.getValue());
+    }
+  }
+
+  private void addOverloads(Class<?> owner, String name, List<Invocable> all) {
+    String shown = owner.getTypeName() + "." + name;
+    List<Invocable> statics = new ArrayList<>();
+    for (Invocable method : all) {
+      if (!method.takesReceiver) {
+        statics.add(method);
+      }
+    }
+    if (statics.isEmpty()) {
+      addRow(name, "method", add(new Overloads(shown, all, owner)));
+    } else if (statics.size() == all.size()) {
+      addRow(name, "static", add(new Overloads(shown, all, null)));
+    } else {
+      int throughClass = add(new Overloads(shown, statics, null));
+      addRow(name, "both", throughClass, add(new Overloads(shown, all, owner)));
+    }
   }
 
   final void addField(Class<?> owner, Access.Reached field, Invocable.@Nullable Finder finder) {

@@ -172,7 +172,10 @@ final class Overloads implements MemberTable.Callee {
     if (best.isEmpty()) {
       throw refusal("No overload of " + name + " takes ", operands, candidates);
     }
-    long[] shapes = arguments(operands).stream().mapToLong(StaticTypes::shapeOf).toArray();
+    long[] shapes = new long[operands.length - first];
+    for (int i = 0; i < shapes.length; i++) {
+      shapes[i] = StaticTypes.shapeOf(operands[first + i]);
+    }
     Choice made = new Choice(shapes, outcome, best.size() == 1 ? best.get(0) : null);
     Choice[] more = new Choice[Math.min(known.length + 1, MAX_CHOICES)];
     more[0] = made;

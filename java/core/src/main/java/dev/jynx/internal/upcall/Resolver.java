@@ -108,13 +108,17 @@ final class Resolver {
   }
 
   private List<Invocable> mostSpecific(List<Invocable> applicable, boolean spread) {
-    List<Invocable> best = new ArrayList<>(applicable);
-    best.removeIf(
-        loser ->
-            applicable.stream()
-                .anyMatch(
-                    other ->
-                        isAsSpecific(other, loser, spread) && !isAsSpecific(loser, other, spread)));
+    List<Invocable> best = new ArrayList<>();
+    for (Invocable candidate : applicable) {
+      boolean isBeaten = false;
+      for (Invocable other : applicable) {
+        isBeaten |=
+            isAsSpecific(other, candidate, spread) && !isAsSpecific(candidate, other, spread);
+      }
+      if (!isBeaten) {
+        best.add(candidate);
+      }
+    }
     return best.isEmpty() ? applicable : best;
   }
 

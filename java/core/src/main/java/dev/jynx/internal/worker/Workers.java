@@ -1,9 +1,11 @@
 package dev.jynx.internal.worker;
 
+import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Frame;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +32,15 @@ public final class Workers {
 
   public static List<Worker> running() {
     return List.copyOf(RUNNING);
+  }
+
+  /** The JVM's own, whether it has started or not, and those of the workers. */
+  public static List<Interpreter> allInterpreters() {
+    List<Interpreter> all = new ArrayList<>(List.of(InProcess.INTERPRETER));
+    for (Worker each : RUNNING) {
+      all.add(each.interpreter);
+    }
+    return all;
   }
 
   static void remember(Line line) {

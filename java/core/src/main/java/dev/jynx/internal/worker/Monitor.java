@@ -1,17 +1,18 @@
-package dev.jynx;
+package dev.jynx.internal.worker;
 
+import dev.jynx.JynxMXBean;
+import dev.jynx.Python;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.watch.Counts;
-import dev.jynx.internal.worker.Pool;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Reads the counts when it is asked. */
-final class Monitor implements JynxMXBean {
+public final class Monitor implements JynxMXBean {
   @Override
   public long getCalls() {
     long calls = Counts.ENDED_CALLS.get();
-    for (Interpreter interpreter : Python.interpreters()) {
+    for (Interpreter interpreter : Workers.allInterpreters()) {
       calls += interpreter.frames.calls();
     }
     return calls;
