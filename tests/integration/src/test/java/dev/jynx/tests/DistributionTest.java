@@ -126,10 +126,13 @@ class DistributionTest {
     String version = metadata.replaceFirst("(?s).*<release>(.*)</release>.*", "$1");
     String stem = folder.resolve(version).resolve(artifact + "-" + version).toString();
 
-    assertContains(Files.readString(Path.of(stem + ".pom")), "<description>", "Apache-2.0");
+    String pom = Files.readString(Path.of(stem + ".pom"));
+    assertContains(pom, "<description>", "<url>", "Apache-2.0", "<developers>", "<scm>");
     assertHolds(stem + ".jar", ".class");
-    assertHolds(stem + "-sources.jar", ".java");
-    assertHolds(stem + "-javadoc.jar", "package-summary.html");
+    // Javadoc reads no Kotlin, and Maven Central only asks that the jar be there.
+    boolean isKotlin = artifact.endsWith("kotlin");
+    assertHolds(stem + "-sources.jar", isKotlin ? ".kt" : ".java");
+    assertHolds(stem + "-javadoc.jar", isKotlin ? "LICENSE" : "package-summary.html");
   }
 
   private static void assertHolds(String archive, String suffix) throws IOException {
