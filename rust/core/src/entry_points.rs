@@ -106,11 +106,13 @@ native_methods!(
         let _ = context.frame.set_top(span as u32 as usize);
         context.activity.announce();
         let caller = std::ptr::from_ref(context).addr();
- GATE.enter(caller);
+        GATE.enter(caller);
         // SAFETY: a context exists only once CPython runs with this server. Java answers each
         // question, and only a call on a spare context, which is never closed, can be abandoned.
         let outcome = unsafe { thread::call::<Operations>(context, words) };
-        outcome.map(|word| leaving(word, Some(caller))).map_err(cannot_enter)
+        outcome
+            .map(|word| leaving(word, Some(caller)))
+            .map_err(cannot_enter)
     }
 
     /// Goes on with a call that has put a question. Returns as `call` does.

@@ -122,7 +122,8 @@ impl Gate {
             thread::sleep(NAP);
             let calls = self.entries.load(Relaxed).wrapping_sub(entries);
             // Watching slows the owner, and this thread may have woken on the owner's core.
-            is_going = (calls > CALLS_IN_A_NAP && self.owner.load(Relaxed) == owner) || self.is_busy();
+            is_going =
+                (calls > CALLS_IN_A_NAP && self.owner.load(Relaxed) == owner) || self.is_busy();
         }
     }
 

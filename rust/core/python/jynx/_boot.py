@@ -18,7 +18,7 @@ else:
     ModuleSpec = type(sys.__spec__)
 
 _native = sys.modules["jynx._native"]
-# The modules that `_adapting` adapts, and the ends of the names of those that libraries have copies of.
+# What `_adapting` adapts: names, and the ends of names for modules that libraries have copies of.
 _ADAPTED = ("json.encoder", "threading")
 _ADAPTED_ENDS = (
     "multiprocessing.reduction",

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What a Python file reads Java's stream or reader through. Python calls the public methods. */
 public final class StreamSource {
   /** Small enough to stay in the processor's cache between the two copies. */
-  private static final int STEP = 128 << 10;
+  private static final int STEP = 64 << 10;
 
   /** What a file that has gone had read ahead. The stream's next file starts with it. */
   private static final Map<Object, byte[]> UNREAD =

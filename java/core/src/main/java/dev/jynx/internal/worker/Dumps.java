@@ -13,7 +13,7 @@ final class Dumps {
   /** A worker gives up on the GIL long before this. */
   private static final long PATIENCE_MILLIS = 10_000;
 
-  private record Dump(StringBuffer text, CountDownLatch isWhole) {}
+  private record Dump(StringBuilder text, CountDownLatch isWhole) {}
 
   private final AtomicLong lastNumber = new AtomicLong();
   private final Map<Long, Dump> awaited = new ConcurrentHashMap<>();
@@ -21,7 +21,7 @@ final class Dumps {
   /** Asks at once. The result waits for the answer. */
   Supplier<String> start(Worker worker) {
     long number = lastNumber.incrementAndGet();
-    Dump dump = new Dump(new StringBuffer(), new CountDownLatch(1));
+    Dump dump = new Dump(new StringBuilder(), new CountDownLatch(1));
     awaited.put(number, dump);
     worker.command(Command.DUMP, Pipes.MAIN_LANE, number);
     return () -> {
