@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class JynxMojo extends AbstractMojo {
   @SuppressWarnings("NullAway.Init")
   MavenProject project;
+
+  @SuppressWarnings("NullAway.Init")
+  MavenSession session;
 
   List<String> packages = List.of();
   @Nullable File requirements;

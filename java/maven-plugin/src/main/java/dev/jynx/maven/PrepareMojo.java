@@ -49,6 +49,10 @@ public final class PrepareMojo extends JynxMojo {
             lockFile == null ? inProject("jynx.lock") : lockFile.toPath(),
             installer());
     announce(project.getProperties());
+    // A goal such as spring-boot:run has the project compiled in a copy, and reads the original.
+    session.getAllProjects().stream()
+        .filter(project::equals)
+        .forEach(original -> announce(original.getProperties()));
   }
 
   /** Surefire, Failsafe and spring-boot:run read these. What the build has put there wins. */

@@ -33,6 +33,9 @@ class SpringBootTest {
         .output();
     String repository = "-Djynx.repository=" + Maven.ROOT.resolve("build/dist/repo").toUri();
     assertContains(maven.run("verify", repository).output(), "Tests run: 7, Failures: 0");
+    // With no web server, it ends once its pools have started.
+    String once = "-Dspring-boot.run.arguments=--spring.main.web-application-type=none";
+    assertContains(maven.run("spring-boot:run", once, repository).output(), "Started Service");
     Path home = maven.ship("target");
 
     ProcessBuilder start = new ProcessBuilder(home + "/bin/service", "--server.port=0");
