@@ -12,6 +12,7 @@ mod nested;
 mod resident;
 mod stack;
 mod switch;
+mod tracing_hooks;
 
 use std::cell::Cell;
 use std::io;
@@ -170,6 +171,9 @@ impl Thread {
                 stack = stack::allocate()?;
                 let _admission = finalising::wait_for_admission();
                 ffi::PyGILState_Ensure();
+                if !crate::startup::is_hosts_main_thread() {
+                    Python::attach_unchecked(tracing_hooks::inherit);
+                }
                 stack = stack.filter(|stack| stack::announce(stack::pythons_share(stack)));
                 state = Some(ffi::PyEval_SaveThread());
             }

@@ -56,10 +56,6 @@ public record Pytest(Path project, Path scratch, Environment application, List<S
         "PYTHONPATH",
         String.join(File.pathSeparator, tests.toString(), project + "/src/main/python")
             + (inherited.isEmpty() ? "" : File.pathSeparator + inherited));
-    if (!application.stamp().abi().matches("3\\.1[01]")) {
-      // Unlike a trace function, sys.monitoring sees threads that Python did not start.
-      variables.put("COVERAGE_CORE", System.getenv().getOrDefault("COVERAGE_CORE", "sysmon"));
-    }
     Files.deleteIfExists(report);
     int status = new Command(project, words, variables).run(installer.log);
     if (status != 0) {

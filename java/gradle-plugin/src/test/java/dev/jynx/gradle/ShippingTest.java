@@ -86,7 +86,7 @@ class ShippingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"3.12"})
+  @ValueSource(strings = {"3.11", "3.12"})
   void coverageSeesJavasThreads(String version) throws Exception {
     project.configure(
         "jynx { pythonVersion = '" + version + "' }\n" + block("testing.md", "groovy", 0));
