@@ -61,6 +61,13 @@ pub fn print_on_abort() {
     }
 }
 
+pub(super) fn stop_printing_on_abort() {
+    if action(libc::SIGABRT).sa_sigaction == (aborted as *const ()).addr() {
+        // SAFETY: this installs no function.
+        unsafe { libc::signal(libc::SIGABRT, libc::SIG_DFL) };
+    }
+}
+
 extern "C" fn aborted(signal: c_int) {
     // SAFETY: these functions are async-signal-safe, and the process ends here.
     unsafe {

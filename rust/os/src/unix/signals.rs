@@ -59,6 +59,7 @@ pub fn restore_fault_handlers() {
 
 /// For a forked child, where the threads that those handlers wake do not exist.
 pub(super) fn drop_host_handlers() {
+    super::report::stop_printing_on_abort();
     for signal in all() {
         // The JVM has one handler for all the signals that Java code asks for, now or later.
         let handler = action(signal).sa_sigaction;

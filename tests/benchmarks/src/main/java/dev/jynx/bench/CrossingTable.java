@@ -13,7 +13,7 @@ import java.util.function.BiFunction;
 
 /** The two tables that have a column for each bridge. */
 final class CrossingTable {
-  private static final int GOAL_FOR_THE_MEAN = 5;
+  private static final int GOAL_FOR_THE_MEAN = 7;
   private static final String CAPTION =
       "Nanoseconds an operation%s. Ratio is the fastest in-process CPython peer's time over"
           + " Jynx's.";

@@ -3,32 +3,25 @@ package dev.jynx.bench;
 /** A row of the main table, with the ratio to the fastest peer that Jynx aims for. */
 enum Row implements Work {
   NOOP(1.2),
-  ADD(6),
-  TWICE(3.5),
-  STR32(3),
-  STR1K(2.5),
-  KWARGS(10),
+  ADD(8),
+  TWICE(5),
+  STR32(3.5),
+  STR1K(3),
+  KWARGS(14),
   METHOD(4.5),
-  GETATTR(4),
-  LIST_IN(12),
-  LIST_OUT(15),
-  LIST_TO_ARRAY(3),
-  MAP_IN(8),
-  MAP_OUT(8),
-  ROW(4),
-  RAISE(5),
+  GETATTR(5),
+  LIST_IN(45),
+  LIST_OUT(75),
+  LIST_TO_ARRAY(4),
+  MAP_IN(10),
+  MAP_OUT(15),
+  ROW(6),
+  RAISE(6),
   ARRAY1M(1),
-  PY_STATIC(1.6),
-  PY_STRING(2.5),
-  PY_ITER(3),
-  PY_NEW(2);
-
-  /**
-   * From this JDK on, calls into Java can use foreign-function upcalls, so more is asked of them.
-   */
-  private static final int FOREIGN_UPCALL_JDK = 22;
-
-  private static final double FOREIGN_UPCALL_TARGET = 2.5;
+  PY_STATIC(3),
+  PY_STRING(5),
+  PY_ITER(25),
+  PY_NEW(3);
 
   private final double target;
 
@@ -37,8 +30,7 @@ enum Row implements Work {
   }
 
   Target target() {
-    boolean foreignUpcalls = pythonCallsJava() && Runtime.version().feature() >= FOREIGN_UPCALL_JDK;
-    return Target.atLeast(foreignUpcalls ? Math.max(target, FOREIGN_UPCALL_TARGET) : target);
+    return Target.atLeast(target);
   }
 
   /** The usual size of the collection that this row is about, or 0 if it has none to resize. */
