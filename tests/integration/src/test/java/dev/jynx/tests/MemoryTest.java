@@ -15,6 +15,7 @@ import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.ProcessMemory;
 import dev.jynx.tests.support.Threads;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -155,7 +156,10 @@ class MemoryTest {
       Python py = Mode.start();
       PyObject wrap = py.eval("lambda x: [x]");
       PyObject kept = wrap.call(new Object());
-      for (long end = System.nanoTime() + 1_500_000_000; System.nanoTime() - end < 0; ) {
+      // On a busy machine the time alone may be too short to fill the young generation.
+      WeakReference<Object> uncollected = new WeakReference<>(new Object());
+      long end = System.nanoTime() + 1_500_000_000;
+      while (System.nanoTime() - end < 0 || !uncollected.refersTo(null)) {
         wrap.call(new Object());
       }
       kept.close();

@@ -8,7 +8,6 @@ import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to collect either heap. {@link CollectionPolicy} decides when, unless the user does. */
@@ -36,7 +35,7 @@ public final class Collector {
   private static void collectAll(Interpreter interpreter) {
     interpreter.frames.sweep();
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      Reaper.release(interpreter, List.of());
+      Reaper.releaseDropped(interpreter);
       int held = interpreter.javaObjects.count();
       collectJavaWithCycles(interpreter);
       Reaper.releaseDropped(interpreter);

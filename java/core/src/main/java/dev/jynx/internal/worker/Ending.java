@@ -5,6 +5,7 @@ import dev.jynx.PythonTimeoutException;
 import dev.jynx.internal.start.NativeRuntime;
 import dev.jynx.internal.start.Platform;
 import dev.jynx.internal.watch.Flight;
+import dev.jynx.internal.wire.Pipes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -51,7 +52,7 @@ final class Ending {
     if (cause.reason == Reason.CLOSE) {
       return new IllegalStateException("This Python is closed, and its worker has ended.");
     }
-    List<StackTraceElement> own = lane == null ? words.stackIn(LOOP) : words.stackOf(lane.thread());
+    List<StackTraceElement> own = lane == null ? words.stackIn(LOOP) : stackOf(lane);
     if (isOverdue) {
       return timeout(launch, usersOf(own), true, null);
     }
@@ -60,7 +61,7 @@ final class Ending {
         usersOf(
             switch (cause.reason) {
               case CRASH -> words.culprit(lane == null ? 0 : lane.thread());
-              case DEADLINE -> other == null ? words.stackIn(LOOP) : words.stackOf(other.thread());
+              case DEADLINE -> other == null ? words.stackIn(LOOP) : stackOf(other);
               default -> own;
             });
     String output = words.text(cause.reason == Reason.CRASH);
@@ -77,6 +78,18 @@ final class Ending {
       crash.initCause(cause.thrown);
     }
     return crash;
+  }
+
+  /**
+   * Without a GIL the report has only the thread that Jynx has signalled, and does not number it.
+   */
+  private List<StackTraceElement> stackOf(Lane lane) {
+    List<StackTraceElement> numbered = words.stackOf(lane.thread());
+    boolean wasSignalled =
+        lane.number == (cause.lane == null ? Pipes.MAIN_LANE : cause.lane.number);
+    return numbered.isEmpty() && wasSignalled && cause.reason != Reason.CRASH
+        ? words.stackOf(0)
+        : numbered;
   }
 
   /** Tells the flight recorder, unless it was closed. */
