@@ -196,6 +196,8 @@ shared_enums! {
         FindCycles,
         /// text, which becomes a `tracing` event
         Log,
+        /// Gives what `malloc` has free, in Python's process, back to the system.
+        ReturnMemory,
         /// object, a plan. Gives parts.
         ReadParts,
         /// callable, inputs, a plan for each result. Gives parts.

@@ -300,6 +300,10 @@ fn run_other(crossing: &mut Crossing<'_>, op: Op, want: Want, request: &Request)
             tracing::debug!("{}", text.extract::<String>()?);
             return Ok(Status::Absent);
         }
+        (Op::ReturnMemory, []) => {
+            crossing.py.detach(jynx_os::memory::return_free);
+            return Ok(Status::Absent);
+        }
         (Op::ReadParts, operands) => return plans::read(crossing, operands),
         (Op::CallEach, operands) => return plans::call_each(crossing, operands),
         (Op::Pack, [object, element]) => return arrays::pack(crossing, object, element),

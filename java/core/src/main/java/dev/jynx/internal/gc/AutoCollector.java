@@ -8,7 +8,6 @@ import dev.jynx.internal.gc.Decision.Outcome;
 import dev.jynx.internal.gc.Decision.Remedy;
 import dev.jynx.internal.refs.JavaHeap;
 import dev.jynx.internal.watch.Flight;
-import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -131,7 +130,7 @@ final class AutoCollector implements Runnable {
         || interpreter.transport.isFreeThreaded()) {
       Collector.collectPython(interpreter);
     }
-    Natives.returnFreeMemory();
+    Collector.returnFreeMemory(interpreter);
     return Math.max(0, before - outsideHeap());
   }
 

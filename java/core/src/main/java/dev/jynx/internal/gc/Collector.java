@@ -5,7 +5,6 @@ import dev.jynx.internal.crossing.Request;
 import dev.jynx.internal.refs.JavaHeap;
 import dev.jynx.internal.watch.Counts;
 import dev.jynx.internal.watch.Flight;
-import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,14 @@ public final class Collector {
     if (interpreter.transport.isFreeThreaded()) {
       collectPythonUntilSteady(interpreter);
     }
-    Natives.returnFreeMemory();
+    returnFreeMemory(interpreter);
+  }
+
+  /** What stays resident would count as in use, and so bring a worker nearer to its limit. */
+  static void returnFreeMemory(Interpreter interpreter) {
+    try (Request request = Request.unsynchronised(interpreter.common)) {
+      request.send(Op.RETURN_MEMORY, Want.VALUE);
+    }
   }
 
   static void collectJavaWithCycles(Interpreter interpreter) {

@@ -33,8 +33,6 @@ final class Supervisor implements Runnable {
   /** For printing the stacks, for dying, and for the last output, each. */
   private static final long PATIENCE_MILLIS = 250;
 
-  private static final int GROWTH_STEPS = 8;
-
   private final Worker worker;
   private final Process process;
   private final Thread thread;
@@ -44,10 +42,6 @@ final class Supervisor implements Runnable {
   /** When it must have started, or have ended if it is being closed. */
   private volatile @Nullable Due limit;
 
-  /** Raised each time that its memory has come a step nearer to its limit. */
-  volatile boolean hasGrown;
-
-  private long lowestResident = Long.MAX_VALUE;
   private volatile boolean isDormant;
   private volatile boolean hasSeenCall;
   private long lastBusy = System.nanoTime();
@@ -133,7 +127,7 @@ final class Supervisor implements Runnable {
       return -1;
     }
     boolean watchesMemory = worker.memoryLimit() != Long.MAX_VALUE;
-    if (watchesMemory && isOverLimit()) {
+    if (watchesMemory && Natives.residentBytes(worker.pid()) > worker.memoryLimit()) {
       cause.compareAndSet(null, new Ending.Cause(Ending.Reason.MEMORY, null, null));
       return -1;
     }
@@ -164,16 +158,6 @@ final class Supervisor implements Runnable {
     long shortest =
         worker.timeoutNanos == 0 ? tick : Math.max(SECOND_LOOK_NANOS, worker.timeoutNanos);
     return Math.min(pause, Math.min(tick, shortest));
-  }
-
-  private boolean isOverLimit() {
-    long resident = Natives.residentBytes(worker.pid());
-    lowestResident = Math.min(lowestResident, resident);
-    if (resident - lowestResident > (worker.memoryLimit() - lowestResident) / GROWTH_STEPS) {
-      hasGrown = true;
-      lowestResident = resident;
-    }
-    return resident > worker.memoryLimit();
   }
 
   @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The map is concurrent.

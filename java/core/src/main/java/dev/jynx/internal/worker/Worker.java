@@ -43,8 +43,6 @@ public final class Worker implements Transport, Remote {
   private static final Cleaner CLEANER =
       Cleaner.create(work -> Daemons.create("jynx-cleaner", work));
 
-  private static final long LONGEST_LOOK_MILLIS = 1000;
-
   final Launch launch;
 
   /** Zero if there is none. */
@@ -71,6 +69,7 @@ public final class Worker implements Transport, Remote {
   private final AtomicBoolean hasOrphans = new AtomicBoolean();
   private final Dumps dumps = new Dumps();
   private final Thread reaper;
+  private final @Nullable Headroom headroom;
 
   /** Python's own, which on Windows a virtual environment's launcher does not have. */
   private volatile long pid;
@@ -91,6 +90,7 @@ public final class Worker implements Transport, Remote {
     pid = process.pid();
     listener = new Listener(process.getErrorStream(), this::heed);
     supervisor = new Supervisor(this, process);
+    headroom = launch.memoryLimit() == Long.MAX_VALUE ? null : new Headroom(this);
     reaper = Daemons.create("jynx-reaper-" + pid, this::reap);
   }
 
@@ -348,10 +348,8 @@ public final class Worker implements Transport, Remote {
   @Override
   public long cross(Frame frame, long code, int operands, int keywords, int start, int end) {
     Line line = lineOf(frame);
-    if (supervisor.hasGrown && frame.depth == 1 && !line.isReapers) {
-      supervisor.hasGrown = false;
-      // Results that Java has dropped must not pile up to the limit before the reaper sees them.
-      Uninterrupted.await(interpreter.signals.askForLook(), LONGEST_LOOK_MILLIS);
+    if (headroom != null && frame.depth == 1 && !line.isReapers) {
+      headroom.ensure();
     }
     return line.request(code, (long) operands << 32 | keywords, start, end);
   }

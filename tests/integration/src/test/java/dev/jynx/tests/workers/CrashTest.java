@@ -143,7 +143,7 @@ class CrashTest extends WorkerTestBase {
   void resultsThatJavaHasDroppedDoNotAddUpToTheLimit() {
     Python py = start(Python.builder().memoryLimit(250 << 20));
     PyObject make = py.eval("lambda: bytearray(b'x') * 2**22");
-    for (int i = 0; i < 500; i++) {
+    for (int i = 0; i < 1500; i++) {
       assertEquals(1 << 22, make.call().len());
     }
   }
