@@ -42,6 +42,11 @@ native_methods!(
         memory::resident_bytes(process).unwrap_or(0) as i64
     }
 
+    /// Gives the memory that `malloc` has free back to the system.
+    fn return_free_memory() {
+        memory::return_free();
+    }
+
     /// Collects the Java heap, even if `System.gc()` is disabled.
     fn force_collection() -> Result<()> {
         jynx_jvm::force_collection()

@@ -84,7 +84,7 @@ public final class Worker implements Transport, Remote {
     interpreter = new Interpreter(this);
     questions = new Questions(interpreter);
     Set<Long> open = twins;
-    CLEANER.register(this, () -> open.forEach(Natives::closeTwin));
+    CLEANER.register(this, () -> free(open));
     main = interpreter.frames.open(false);
     process = launch.start(python);
     pid = process.pid();
@@ -92,6 +92,12 @@ public final class Worker implements Transport, Remote {
     supervisor = new Supervisor(this, process);
     headroom = launch.memoryLimit() == Long.MAX_VALUE ? null : new Headroom(this);
     reaper = Daemons.create("jynx-reaper-" + pid, this::reap);
+  }
+
+  /** Each thread's part of the C heap would otherwise keep the largest frames that it has had. */
+  private static void free(Set<Long> twins) {
+    twins.forEach(Natives::closeTwin);
+    Natives.returnFreeMemory();
   }
 
   /**
