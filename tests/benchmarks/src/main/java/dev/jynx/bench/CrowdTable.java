@@ -45,6 +45,10 @@ final class CrowdTable {
     return grid.toMarkdown();
   }
 
+  static Cell smallCalls(Runs runs, int threads) throws InterruptedException {
+    return measure(runs, Bridge.JYNX, threads, 0, Crowd.Figure.MEAN);
+  }
+
   private static Cell measure(
       Runs runs, Bridge bridge, int threads, int rounds, Crowd.Figure figure)
       throws InterruptedException {

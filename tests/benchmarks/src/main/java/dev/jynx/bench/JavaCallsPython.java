@@ -25,22 +25,29 @@ public class JavaCallsPython {
   private String shortText = TEXT;
   private String longText = TEXT.repeat(32);
 
-  private final Job job = Measurement.job();
-  private final Row row = (Row) job.work();
-  private final int size = row.elements() * job.scale();
-  private final List<Double> list = Callee.numbers(size);
+  private List<Double> list = List.of();
   private final Map<String, Long> map = new HashMap<>();
   private final Map<String, Object> fields =
       new HashMap<>(Map.of("id", 7L, "name", "widget", "price", 2.5, "qty", 4L));
-  private final double[] array = halves(1_000_000);
+  private double[] array = {};
   private Calls calls;
 
   @Setup
   public void startAndCheck() throws ReflectiveOperationException {
+    Job job = Measurement.job();
+    check(job, job.via().start(job.bridge()));
+  }
+
+  /** Makes the job's inputs, and its call once. */
+  void check(Job job, Calls started) {
+    Row row = (Row) job.work();
+    int size = row.elements() * job.scale();
+    calls = started;
+    list = Callee.numbers(size);
+    array = halves(1_000_000);
     for (long i = 0; i < size; i++) {
       map.put("key" + i, i);
     }
-    calls = job.via().start(job.bridge());
     if (job.scale() > 1) {
       calls.exec("FLOATS[:] = [i * 0.5 for i in range(" + size + ")]");
       calls.exec("WORDS.update({f'key{i}': i for i in range(" + size + ")})");

@@ -24,9 +24,10 @@ public final class Main {
       return;
     }
     Runs runs = new Runs(options);
+    CrossingTable crossings = new CrossingTable(options, runs);
     List<String> paragraphs = new ArrayList<>();
     for (Table table : options.tables()) {
-      paragraphs.add(table.measure(options, runs));
+      paragraphs.add(table.measure(options, runs, crossings));
     }
     paragraphs.add(runs.notes());
     paragraphs.removeIf(String::isEmpty);

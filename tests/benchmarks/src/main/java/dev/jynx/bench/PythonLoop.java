@@ -18,8 +18,12 @@ public class PythonLoop {
 
   @Setup
   public void startAndCheck() throws ReflectiveOperationException, IOException {
-    Job job = Measurement.job();
-    python = Measurement.namespace();
+    check(Measurement.job(), Measurement.namespace());
+  }
+
+  /** Runs the job's loop once. */
+  void check(Job job, Namespace started) throws IOException {
+    python = started;
     if (job.via().isLoop()) {
       loop = throughInterface(job);
     } else if (job.work() instanceof Row row) {

@@ -6,12 +6,8 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
-/**
- * The time from starting Python to its first result, and to the end of a short job, beside Jep's.
- */
+/** What a new JVM does first, beside Jep. */
 final class StartUpTable {
-  private static final Target TARGET = Target.atLeast(1.5);
-
   private StartUpTable() {}
 
   static String measure(Options options, Runs runs) throws IOException, InterruptedException {
@@ -22,19 +18,19 @@ final class StartUpTable {
     }
     Grid grid =
         new Grid(
-            "Milliseconds from the start of Python, caches warm. Ratio is Jep's time over Jynx's.",
+            "Milliseconds in a new JVM, caches warm. Ratio is Jep's time over Jynx's.",
             bridges.stream().map(Bridge::heading).toList());
-    for (Class<?> main : List.of(FirstResult.class, ShortJob.class)) {
-      String row = main == ShortJob.class ? "short_job" : "start_up";
+    for (Cold.First row : Cold.First.values()) {
+      boolean includesStart = row == Cold.First.START_UP || row == Cold.First.SHORT_JOB;
       List<Cell> cells = new ArrayList<>();
       for (Bridge bridge : bridges) {
-        cells.add(runs.measure(bridge, row, watch -> watch.timeCold(main)));
+        cells.add(runs.measure(bridge, row.id(), watch -> watch.timeCold(row)));
       }
       grid.add(
-          row,
+          row.id(),
           cells.stream().map(cell -> cell.text(1e6)).toList(),
-          TARGET.judge(
-              cells.size() == 2 ? cells.get(1).over(cells.get(0)) : OptionalDouble.empty()));
+          Target.atLeast(includesStart ? 1.5 : 1)
+              .judge(cells.size() == 2 ? cells.get(1).over(cells.get(0)) : OptionalDouble.empty()));
     }
     return grid.toMarkdown();
   }

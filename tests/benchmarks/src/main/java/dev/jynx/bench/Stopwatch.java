@@ -17,8 +17,7 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
   }
 
   Command command(Job job) {
-    List<Object> classPath = new ArrayList<>(installation.classPath());
-    classPath.add(System.getProperty("java.class.path")); // JMH
+    List<Object> classPath = withJmh();
     if (job.via() == Via.JYTHON) {
       classPath.add(System.getProperty("bench.jython.path"));
     }
@@ -33,10 +32,31 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
     return command.with(List.of(job.encode())).with(options.profilers());
   }
 
-  /** The median of several runs of a class that times itself in a new JVM. */
-  double timeCold(Class<?> main) throws Command.Failure, IOException, InterruptedException {
+  /** One row's time. The first row runs them all, and leaves the output for the others. */
+  double timeMixed(Row row, Map<Bridge, String> outputs)
+      throws Command.Failure, IOException, InterruptedException {
+    String output = outputs.get(bridge);
+    if (output == null) {
+      output = run(java(withJmh(), Mixed.class).with(List.of(bridge)));
+      outputs.put(bridge, output);
+    }
+    int line = output.indexOf(Mixed.label(row));
+    return read(
+        line < 0
+            ? Calls.Unsupported.class.getName() + ": see the main table"
+            : output.substring(line));
+  }
+
+  private List<Object> withJmh() {
+    List<Object> classPath = new ArrayList<>(installation.classPath());
+    classPath.add(System.getProperty("java.class.path"));
+    return classPath;
+  }
+
+  /** The median of several runs in a new JVM each. */
+  double timeCold(Cold.First row) throws Command.Failure, IOException, InterruptedException {
     Command command =
-        java(main).with(List.of(bridge)).environment(Map.of("BENCH_WITHOUT_NUMPY", "1"));
+        java(Cold.class).with(List.of(bridge, row)).environment(Map.of("BENCH_WITHOUT_NUMPY", "1"));
     time(command); // Warms the caches.
     double[] times = new double[2 * options.effort().iterations + 1];
     for (int i = 0; i < times.length; i++) {
@@ -63,7 +83,14 @@ record Stopwatch(Bridge bridge, Installation installation, Options options, Stri
 
   /** Runs a command that reports a time. */
   double time(Command command) throws Command.Failure, IOException, InterruptedException {
-    String output = command.environment(installation.environment()).run(bridge.id() + "-" + name);
+    return read(run(command));
+  }
+
+  private String run(Command command) throws Command.Failure, IOException, InterruptedException {
+    return command.environment(installation.environment()).run(bridge.id() + "-" + name);
+  }
+
+  private double read(String output) throws Command.Failure {
     Matcher result = RESULT.matcher(output);
     if (!result.find()) {
       throw new Command.Failure(name + " printed no result; see " + Workspace.LOGS, output);

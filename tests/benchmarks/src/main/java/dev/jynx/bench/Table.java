@@ -5,6 +5,7 @@ import java.io.IOException;
 /** A part of the report that can be asked for on its own. */
 enum Table implements Named {
   CROSSINGS,
+  MIXED,
   INPUTS,
   INTERFACES,
   START_UP,
@@ -20,17 +21,19 @@ enum Table implements Named {
   PROFILE;
 
   private boolean hasPeers() {
-    return this == CROSSINGS || this == INPUTS || this == START_UP;
+    return this == CROSSINGS || this == MIXED || this == INPUTS || this == START_UP;
   }
 
   /** Returns Markdown, which is empty if the options leave nothing to measure. */
-  String measure(Options options, Runs runs) throws IOException, InterruptedException {
+  String measure(Options options, Runs runs, CrossingTable crossings)
+      throws IOException, InterruptedException {
     if (!hasPeers() && !options.bridges().contains(Bridge.JYNX)) {
       return "";
     }
     return switch (this) {
-      case CROSSINGS -> new CrossingTable(options, runs).crossings();
-      case INPUTS -> new CrossingTable(options, runs).inputs();
+      case CROSSINGS -> crossings.crossings();
+      case MIXED -> crossings.mixed();
+      case INPUTS -> crossings.inputs();
       case INTERFACES -> InterfaceTable.measure(options, runs);
       case START_UP -> StartUpTable.measure(options, runs);
       case CROWD -> CrowdTable.measure(options, runs);

@@ -16,12 +16,15 @@ final class ThreadTable {
     Cell two = time(Input.TWO_THREADS, options, runs);
     Grid grid =
         new Grid(
-            "Microseconds for each CPU-bound call completed. Ratio is one thread's time over"
-                + " two's.",
+            "Nanoseconds for each call completed. Ratio is one thread's time over two's.",
             List.of("1 thread", "2 threads"));
-    grid.add(
-        Table.THREADS.id(), List.of(one.text(1e3), two.text(1e3)), TARGET.judge(one.over(two)));
+    add(grid, "fibonacci", one, two);
+    add(grid, "add", CrowdTable.smallCalls(runs, 1), CrowdTable.smallCalls(runs, 2));
     return grid.toMarkdown();
+  }
+
+  private static void add(Grid grid, String row, Cell one, Cell two) {
+    grid.add(row, List.of(one.text(1), two.text(1)), TARGET.judge(one.over(two)));
   }
 
   private static Cell time(Input input, Options options, Runs runs) throws InterruptedException {
