@@ -20,7 +20,7 @@ impl Names {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'py>(&self, py: Python<'py>, number: usize) -> Option<Bound<'py, PyString>> {
         (self.0).with(py, |names| Some(names.get(number)?.bind(py).clone()))
     }

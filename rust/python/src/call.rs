@@ -101,3 +101,11 @@ pub fn is_same_target(first: &Object<'_>, second: &Object<'_>) -> bool {
     };
     parts(first) == parts(second)
 }
+
+/// As `staticmethod(callable)`, which would also read the callable's `__doc__` and its names.
+pub fn static_method<'py>(callable: &Object<'py>) -> PyResult<Object<'py>> {
+    // SAFETY: the function takes any object, and returns a new reference or null.
+    unsafe {
+        Bound::from_owned_ptr_or_err(callable.py(), ffi::PyStaticMethod_New(callable.as_ptr()))
+    }
+}

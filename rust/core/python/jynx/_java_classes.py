@@ -133,7 +133,7 @@ class _StaticOrNot:
 
 _DESCRIPTORS: dict[str, Any] = {
     "method": lambda method: method,
-    "static": staticmethod,
+    "static": JavaMethod.as_static,
     "both": _StaticOrNot,
     "field": property,
     "static field": StaticField,

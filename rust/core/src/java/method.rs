@@ -145,6 +145,11 @@ impl JavaMethod {
         }
     }
 
+    /// `staticmethod` would ask for the doc, for which Java reads the generic types.
+    fn as_static<'py>(this: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        jynx_python::call::static_method(this)
+    }
+
     #[getter(__doc__)]
     fn signatures<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let (host, target) = self.target.ok_or_else(Error::malformed)?;

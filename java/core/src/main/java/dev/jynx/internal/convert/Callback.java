@@ -73,13 +73,15 @@ public final class Callback extends InterfaceHandler {
   }
 
   private static boolean isSameFunction(Class<?> owner, Method first, Method second) {
+    if (!first.getName().equals(second.getName())) {
+      return false;
+    }
     Function<Method, List<?>> parameters =
         method ->
             Stream.of(method.getGenericParameterTypes())
                 .map(type -> Types.erase(Generics.within(owner, type)))
                 .toList();
-    return first.getName().equals(second.getName())
-        && parameters.apply(first).equals(parameters.apply(second));
+    return parameters.apply(first).equals(parameters.apply(second));
   }
 
   static Object of(PyObject callable, Class<?> type, Contract contract) {

@@ -106,7 +106,11 @@ public final class ItemsTarget extends Target {
     int at = 0;
     try {
       for (; at < items.size(); at++) {
-        items.set(at, item.convert(items.get(at)));
+        Object given = items.get(at);
+        Object converted = item.convert(given);
+        if (converted != given) {
+          items.set(at, converted);
+        }
       }
     } catch (ConversionException e) {
       throw ConversionErrors.at(at, e);

@@ -24,6 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the members that Python may use, and a way to reach each without {@code --add-opens}. */
 public final class Access {
+  /** Reflection copies them all each time, and each of a class's bridges needs them. */
+  private static final ClassValue<Method[]> DECLARED =
+      new ClassValue<>() {
+        @Override
+        protected Method[] computeValue(Class<?> type) {
+          return type.getDeclaredMethods();
+        }
+      };
+
   private Access() {}
 
   /**
@@ -140,7 +149,7 @@ public final class Access {
     for (Class<?> hidden = owner.getSuperclass();
         hidden != null && !Modifier.isPublic(hidden.getModifiers());
         hidden = hidden.getSuperclass()) {
-      for (Method original : hidden.getDeclaredMethods()) {
+      for (Method original : DECLARED.get(hidden)) {
         if (!original.isBridge()
             && original.getName().equals(bridge.getName())
             && typeOf(original).equals(typeOf(bridge))) {
@@ -162,7 +171,7 @@ public final class Access {
               ? parameters[i]
               : Types.erase(Generics.within(owner, parameters[i]));
     }
-    for (Method own : owner.getDeclaredMethods()) {
+    for (Method own : DECLARED.get(owner)) {
       if (!own.isBridge()
           && own.getName().equals(original.getName())
           && Arrays.equals(own.getParameterTypes(), parameters)) {

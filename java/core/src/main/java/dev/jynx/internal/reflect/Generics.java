@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a member's type variables stand for in one call. */
@@ -159,7 +158,12 @@ public final class Generics {
   /** Whether it mentions a type variable of a class. */
   public static boolean dependsOnReceiver(Type type) {
     if (type instanceof ParameterizedType generic) {
-      return Stream.of(generic.getActualTypeArguments()).anyMatch(Generics::dependsOnReceiver);
+      for (Type argument : generic.getActualTypeArguments()) {
+        if (dependsOnReceiver(argument)) {
+          return true;
+        }
+      }
+      return false;
     }
     Type plain = withoutWildcard(type);
     return plain instanceof TypeVariable<?> variable

@@ -25,6 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class ClassView extends MemberTable {
   final Class<?> type;
 
+  private record Nested(Class<?> type) implements Callee {
+    @Override
+    public void call(@Nullable Object[] operands, Reply reply) {
+      Results.write(reply, new ClassView(type));
+    }
+  }
+
   ClassView(Class<?> type) {
     this.type = type;
   }
@@ -52,8 +59,7 @@ final class ClassView extends MemberTable {
       if (Modifier.isPublic(modifiers)
           || Modifier.isProtected(modifiers)
           || !(Modifier.isPrivate(modifiers) || type.getModule().isNamed())) {
-        Callee view = (operands, reply) -> Results.write(reply, new ClassView(nested));
-        addRow(nested.getSimpleName(), "class", add(view));
+        addRow(nested.getSimpleName(), "class", add(new Nested(nested)));
       }
     }
     SortedSet<String> functions = functions(ancestors);

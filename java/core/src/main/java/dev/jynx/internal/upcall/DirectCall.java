@@ -17,9 +17,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +69,8 @@ final class DirectCall {
       @Nullable Object[] operands)
       throws ReflectiveOperationException {
     int first = owner == null ? 0 : 1;
-    List<Integer> stubs = new ArrayList<>();
+    int[] stubs = new int[2 * operands.length];
+    int filled = 0;
     long typed = 0;
     for (int i = 0; i < operands.length; i++) {
       Object operand = operands[i];
@@ -81,7 +80,8 @@ final class DirectCall {
           || (i >= first && !isExact(member, i - first, Words.kindAt(kinds, i), operand))) {
         return null;
       } else if (i >= first && Words.kindAt(kinds, i) == Word.STUB) {
-        Collections.addAll(stubs, i, classNumber(Objects.requireNonNull(operand).getClass()));
+        stubs[filled++] = i;
+        stubs[filled++] = classNumber(Objects.requireNonNull(operand).getClass());
         typed |= UntypedCollections.settles(member.target(i - first, false)) ? 1L << i : 0;
       }
     }
@@ -97,7 +97,7 @@ final class DirectCall {
     JavaObjects held = interpreter.javaObjects;
     MethodHandle call = reading(held, member, kinds, member.takesReceiver ? 0 : first);
     MethodHandle whole = writing(interpreter, member, call);
-    int[] checks = stubs.stream().mapToInt(Integer::intValue).toArray();
+    int[] checks = Arrays.copyOf(stubs, filled);
     return whole == null ? null : new DirectCall(held, kinds, owner, checks, typed, whole);
   }
 

@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * and names the class. The call is then made again with that class, which is remembered.
  */
 final class Lambdas {
-  private static final Pattern CAST =
-      Pattern.compile("class (\\S+) cannot be cast to class (\\S+)");
+  private static final String CAST = "class (\\S+) cannot be cast to class (\\S+)";
 
   /** For each operand, its class or {@code Object}. It holds no class of Jynx's. */
   private static final ClassValue<AtomicReference<List<Class<?>>>> LEARNT =
@@ -113,7 +112,7 @@ final class Lambdas {
   /** What to try after a failed cast. Throws it on, unless it came before the lambda's body. */
   private static List<List<Class<?>>> next(
       Class<?> lambda, ClassCastException failure, List<Class<?>> tried, @Nullable Object[] given) {
-    Matcher cast = CAST.matcher(String.valueOf(failure.getMessage()));
+    Matcher cast = Pattern.compile(CAST).matcher(String.valueOf(failure.getMessage()));
     Class<?> wanted =
         cast.lookingAt() && isBeforeTheBody(lambda, failure)
             ? ClassFinder.load(lambda.getClassLoader(), cast.group(2))

@@ -12,6 +12,7 @@ import dev.jynx.internal.wire.Rest;
 import dev.jynx.internal.wire.Want;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -51,12 +52,17 @@ public class BatchReader {
     ArrayList<@Nullable Object> all = new ArrayList<>();
     while (items.more) {
       items.fetch(Integer.MAX_VALUE);
-      all.ensureCapacity(all.size() + items.length);
-      for (int i = 0; i < items.length; i++) {
-        all.add(items.itemAt(i));
-      }
+      all.addAll(Arrays.asList(items.boxed()));
     }
     return all;
+  }
+
+  private @Nullable Object[] boxed() {
+    @Nullable Object[] boxed = new Object[length];
+    for (int i = 0; i < boxed.length; i++) {
+      boxed[i] = itemAt(i);
+    }
+    return boxed;
   }
 
   public boolean hasNext() {

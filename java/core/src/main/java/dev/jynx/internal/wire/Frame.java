@@ -1,5 +1,6 @@
 package dev.jynx.internal.wire;
 
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -43,6 +44,10 @@ public final class Frame {
 
   private final char[] chars = new char[SCRATCH_LENGTH];
   private final byte[] bytes = new byte[SCRATCH_LENGTH];
+
+  /** For longer text. It is kept until the next collection. */
+  private WeakReference<char[]> longChars = new WeakReference<>(null);
+
   private ByteBuffer memory;
   private CharBuffer memoryAsChars;
   private int moves;
@@ -213,9 +218,18 @@ public final class Frame {
       return latin1(start, count);
     }
     int length = ~count;
-    char[] copy = length <= SCRATCH_LENGTH ? chars : new char[length];
+    char[] copy = length <= SCRATCH_LENGTH ? chars : longScratch(length);
     memoryAsChars.get((start + 1) / 2, copy, 0, length);
     return new String(copy, 0, length);
+  }
+
+  private char[] longScratch(int length) {
+    char[] known = longChars.get();
+    if (known == null || known.length < length) {
+      known = new char[length];
+      longChars = new WeakReference<>(known);
+    }
+    return known;
   }
 
   @SuppressWarnings("deprecation") // It is right for Latin-1, and the others look up a charset.
