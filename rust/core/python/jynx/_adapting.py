@@ -1,5 +1,6 @@
 """Adapts a library's module as it is imported."""
 
+import _thread
 import sys
 
 TYPE_CHECKING = False
@@ -37,7 +38,8 @@ def adapt(module: "Any") -> None:
     if module.__name__ == "json.encoder":
         _adapt_json(module.JSONEncoder)
     elif module.__name__ == "threading":
-        _adapt_threading(module)
+        _correct_main_thread(module)
+        _name_java_threads(module)
     else:
         from jynx import _pools
 
@@ -62,7 +64,29 @@ def _adapt_json(encoder: "Any") -> None:
     encoder.default = default
 
 
-def _adapt_threading(threading: "Any") -> None:
+def _correct_main_thread(threading: "Any") -> None:
+    """Before 3.13, `threading` takes whichever thread imports it for the main thread.
+
+    Importing it at the start would be right, and would add milliseconds to every start.
+    """
+    from jynx._native import is_forked
+
+    # Where Python is the host there are no guards, and nothing is wrong.
+    guards = sys.modules.get("jynx._guards")
+    if sys.version_info >= (3, 13) or guards is None or is_forked():
+        return
+    main = threading._main_thread
+    if main.ident != guards.MAIN_THREAD[0]:
+        del threading._active[main.ident]
+        main._ident, main._native_id = guards.MAIN_THREAD
+        threading._active[main.ident] = main
+        # The importing thread releases this lock when it ends.
+        threading._shutdown_locks.discard(main._tstate_lock)
+        main._tstate_lock = _thread.allocate_lock()
+        main._tstate_lock.acquire()
+
+
+def _name_java_threads(threading: "Any") -> None:
     """Its stand-in for a thread that it has not started gets the name of Java's thread."""
     from jynx._native import java_thread_name
 

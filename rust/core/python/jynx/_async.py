@@ -11,6 +11,7 @@ import sys
 import threading
 
 import jynx
+from jynx import _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,10 +64,14 @@ def _use_gevents_selector(loop: asyncio.AbstractEventLoop) -> None:
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:
     asyncio.set_event_loop(loop)
-    # One task's `loop.stop()` or `sys.exit()` must not end the others. The task keeps its error.
-    while not loop.is_closed():
-        with contextlib.suppress(SystemExit, KeyboardInterrupt):
-            loop.run_forever()
+    _native.mark_loop_thread(True)
+    try:
+        # One task's `loop.stop()` or `sys.exit()` must not end the others. It keeps its error.
+        while not loop.is_closed():
+            with contextlib.suppress(SystemExit, KeyboardInterrupt):
+                loop.run_forever()
+    finally:
+        _native.mark_loop_thread(False)
 
 
 def is_awaitable(value: object) -> bool:

@@ -6,12 +6,8 @@ import sys
 
 from jynx import _native
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec
-    from types import ModuleType
-    from typing import Any
+# This module is imported on the main thread.
+MAIN_THREAD = _thread.get_ident(), _thread.get_native_id()
 
 # The most C stack that one level of recursion was seen to take is in `sorted(key=...)`.
 _BYTES_A_LEVEL = 5 * 1024
@@ -21,8 +17,6 @@ def install() -> None:
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=_before_fork, after_in_child=_after_fork)
     _fit_new_threads(sys.getrecursionlimit())
-    if sys.version_info < (3, 13):
-        sys.meta_path.insert(0, _ThreadingFinder())
     if sys.version_info < (3, 12) and _native.STACK_BYTES:
         _bound_recursion()
     if sys.version_info >= (3, 14) and _native.STACK_BYTES:
@@ -55,46 +49,6 @@ def _after_fork() -> None:
         # Its stand-in for a Java thread cannot be shut down, so the child would exit with 1.
         if isinstance(threading["_active"].get(_thread.get_ident()), threading["_DummyThread"]):
             threading["_main_thread"] = threading["_MainThread"]()
-
-
-class _ThreadingFinder:
-    """Before 3.13, `threading` takes whichever thread imports it for the main thread.
-
-    Importing it here would be right, and would add milliseconds to every start.
-    """
-
-    def __init__(self) -> None:
-        self._main = _thread.get_ident(), _thread.get_native_id()
-
-    def find_spec(
-        self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
-    ) -> "ModuleSpec | None":
-        if name != "threading" or _native.is_forked():
-            return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
-        specs = (it.find_spec(name, path, target) for it in later if hasattr(it, "find_spec"))
-        spec = next(filter(None, specs), None)
-        if spec is not None and spec.loader is not None:
-            execute = spec.loader.exec_module
-
-            def exec_module(module: "ModuleType") -> None:
-                execute(module)
-                if module.__name__ == name:
-                    self._correct(vars(module))
-
-            vars(spec.loader)["exec_module"] = exec_module
-        return spec
-
-    def _correct(self, threading: "dict[str, Any]") -> None:
-        main = threading["_main_thread"]
-        if main.ident != self._main[0]:
-            del threading["_active"][main.ident]
-            main._ident, main._native_id = self._main
-            threading["_active"][main.ident] = main
-            # The importing thread releases this lock when it ends.
-            threading["_shutdown_locks"].discard(main._tstate_lock)
-            main._tstate_lock = _thread.allocate_lock()
-            main._tstate_lock.acquire()
 
 
 def _fit_new_threads(levels: int) -> None:

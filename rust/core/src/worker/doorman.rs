@@ -43,6 +43,18 @@ static POSTS: Mutex<Posts> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 /// The main thread's call that a signal is on its way to, or zero.
 static SIGNALLED_CALL: AtomicU32 = AtomicU32::new(0);
 
+/// Without a GIL, the report of an abort shows only the thread that was signalled.
+static LOOP_THREAD: Mutex<Option<u64>> = Mutex::new(None);
+
+/// The event loop's thread calls this as it begins, and before it ends.
+#[pyfunction]
+pub fn mark_loop_thread(is_running: bool) {
+    if super::is_one() && !jynx_os::fork::is_child() {
+        *LOOP_THREAD.lock().unwrap_or_else(PoisonError::into_inner) =
+            is_running.then(jynx_os::thread::ident);
+    }
+}
+
 pub fn posts() -> MutexGuard<'static, Posts> {
     POSTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -86,11 +98,10 @@ fn obey(host: &'static Host, command: Command, lane: u32, word: u64) {
         }
         Command::Abort => {
             let posts = posts();
-            let ident = posts
-                .get(&lane)
-                .or(posts.get(&MAIN_LANE))
-                .map(|it| it.ident);
-            // SAFETY: the lock keeps a listed thread from ending, and this one is running too.
+            let loop_thread = LOOP_THREAD.lock().unwrap_or_else(PoisonError::into_inner);
+            let post = posts.get(&lane).or(posts.get(&MAIN_LANE));
+            let ident = (loop_thread.filter(|_| word == 1)).or(post.map(|it| it.ident));
+            // SAFETY: the locks keep a listed thread from ending, and this one is running too.
             unsafe { worker::abort(ident.unwrap_or_else(jynx_os::thread::ident)) };
         }
         Command::Dump => {

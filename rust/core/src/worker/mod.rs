@@ -26,6 +26,7 @@ use crate::{libraries, package};
 
 pub fn install(native: &Bound<'_, PyModule>) -> PyResult<()> {
     native.add_function(wrap_pyfunction!(serve_jvm, native)?)?;
+    native.add_function(wrap_pyfunction!(doorman::mark_loop_thread, native)?)?;
     native.add_function(wrap_pyfunction!(doorman::take_interrupt, native)?)
 }
 

@@ -26,7 +26,8 @@ shared_enums! {
         Open,
         /// the number of the call that Java is waiting for
         Interrupt,
-        /// Prints Python's stacks, and ends the process at once.
+        /// 1 to signal the event loop's thread, and not the lane's. Prints Python's stacks, and ends the
+        /// process at once.
         Abort,
         /// a number for the notices that answer it
         Dump,

@@ -114,8 +114,7 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
       throws ScriptException, NoSuchMethodException {
     Objects.requireNonNull(name, "name");
     @Nullable Object[] actual = arguments == null ? new Object[0] : arguments;
-    ScriptContext context = getContext();
-    Object result = run(context, filenameIn(context), visit -> visit.call(target, name, actual));
+    Object result = run(getContext(), null, visit -> visit.call(target, name, actual));
     if (result == Scope.MISSING) {
       throw new NoSuchMethodException("There is no function or method named " + name);
     }
@@ -134,15 +133,16 @@ final class Engine extends AbstractScriptEngine implements Compilable, Invocable
     return Implementation.of(type, target, Scope.of(getContext(), classLoader), getContext());
   }
 
+  /** With no file name, an error gets the context's. */
   private @Nullable Object run(
-      ScriptContext context, String filename, Function<Scope.Visit, PyObject> action)
+      ScriptContext context, @Nullable String filename, Function<Scope.Visit, PyObject> action)
       throws ScriptException {
     Objects.requireNonNull(context, "context");
     PyObject result;
     try (Scope.Visit visit = Scope.of(context, classLoader).enter(context)) {
       result = action.apply(visit);
     } catch (RuntimeException e) {
-      throw ScriptErrors.describe(e, filename);
+      throw ScriptErrors.describe(e, filename != null ? filename : filenameIn(context));
     }
     return result.toJava();
   }

@@ -31,6 +31,12 @@ final class Scope {
   private final Variables variables = new Variables();
   private final Python py;
   private final PyObject globals;
+
+  /** Its methods that each visit calls. */
+  private final PyObject bind;
+
+  private final PyObject run;
+  private final PyObject call;
   private volatile @Nullable PyObject module;
   private final Set<String> linked = new HashSet<>();
   private int visits;
@@ -55,6 +61,9 @@ final class Scope {
     globals =
         py.importModule("jynx._script")
             .invoke("Scope", py.get("__jynx__"), Streams.lines(), hasChanges, Py.wrap(MISSING));
+    bind = globals.getAttr("bind");
+    run = globals.getAttr("run");
+    call = globals.getAttr("call");
   }
 
   static Scope of(ScriptContext context, @Nullable ClassLoader classLoader) {
@@ -126,7 +135,7 @@ final class Scope {
     }
 
     PyObject run(PyObject script) {
-      return announced(globals.invoke("run", script));
+      return announced(run.call(script));
     }
 
     /** Calls the target's attribute, or with no target a global. It may give {@link #MISSING}. */
@@ -138,7 +147,7 @@ final class Scope {
       all[0] = target != null ? target : module();
       all[1] = name;
       System.arraycopy(own, 0, all, 2, own.length);
-      return announced(globals.invoke("call", all));
+      return announced(call.call(all));
     }
 
     private PyObject announced(PyObject result) {
@@ -190,7 +199,7 @@ final class Scope {
       }
     }
     if (!pairs.isEmpty()) {
-      globals.invoke("bind", pairs.toArray());
+      bind.call(pairs.toArray());
     }
     if (!collections.isEmpty()) {
       link(collections);

@@ -30,19 +30,19 @@ public class JavaCallsPython {
   private final Map<String, Object> fields =
       new HashMap<>(Map.of("id", 7L, "name", "widget", "price", 2.5, "qty", 4L));
   private double[] array = {};
-  private Calls calls;
+  Calls calls;
 
   @Setup
   public void startAndCheck() throws ReflectiveOperationException {
     Job job = Measurement.job();
-    check(job, job.via().start(job.bridge()));
+    calls = job.via().start(job.bridge());
+    check(job);
   }
 
   /** Makes the job's inputs, and its call once. */
-  void check(Job job, Calls started) {
+  void check(Job job) {
     Row row = (Row) job.work();
     int size = row.elements() * job.scale();
-    calls = started;
     list = Callee.numbers(size);
     array = halves(1_000_000);
     for (long i = 0; i < size; i++) {

@@ -5,7 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -19,7 +19,7 @@ public final class Mixed {
   /** The clock is read about this often. */
   private static final long BATCH_NANOS = 100_000;
 
-  private record Timed(Job job, MethodHandle call, double[] times) {}
+  private record Timed(Job job, MethodHandle call, List<Double> times) {}
 
   private Mixed() {}
 
@@ -35,7 +35,7 @@ public final class Mixed {
     for (Row row : Row.values()) {
       Job job = new Job(bridge, row, 1, Via.CALL, Effort.NORMAL);
       try {
-        Timed timed = new Timed(job, prepare(job, calls), new double[ROUNDS]);
+        Timed timed = new Timed(job, prepare(job, calls), new ArrayList<>());
         time(timed.call);
         rows.add(timed);
       } catch (Calls.Unsupported unsupported) {
@@ -44,12 +44,12 @@ public final class Mixed {
     }
     for (int round = 0; round < ROUNDS; round++) {
       for (Timed row : rows) {
-        row.times[round] = time(row.call) / row.job.operations();
+        row.times.add(time(row.call) / row.job.operations());
       }
     }
     for (Timed row : rows) {
-      Arrays.sort(row.times);
-      System.out.print(label((Row) row.job.work()) + row.times[ROUNDS / 2]);
+      Collections.sort(row.times);
+      System.out.print(label((Row) row.job.work()) + row.times.get(ROUNDS / 2));
     }
     System.out.println();
     Runtime.getRuntime().halt(0);
@@ -61,12 +61,14 @@ public final class Mixed {
     Object state;
     if (job.work().pythonCallsJava()) {
       PythonLoop loop = new PythonLoop();
-      loop.check(job, calls);
+      loop.python = calls;
+      loop.check(job);
       state = loop;
     } else {
       JavaCallsPython caller = new JavaCallsPython();
       calls.exec("counter.n = 1000");
-      caller.check(job, calls);
+      caller.calls = calls;
+      caller.check(job);
       state = caller;
     }
     String name = job.benchmark().substring(job.benchmark().lastIndexOf('.') + 1);

@@ -13,17 +13,17 @@ import org.openjdk.jmh.annotations.State;
 public class PythonLoop {
   private static final int ELEMENTS = 1000;
 
-  private Namespace python;
-  private String loop;
+  Namespace python;
+  private String loop = "";
 
   @Setup
   public void startAndCheck() throws ReflectiveOperationException, IOException {
-    check(Measurement.job(), Measurement.namespace());
+    python = Measurement.namespace();
+    check(Measurement.job());
   }
 
   /** Runs the job's loop once. */
-  void check(Job job, Namespace started) throws IOException {
-    python = started;
+  void check(Job job) throws IOException {
     if (job.via().isLoop()) {
       loop = throughInterface(job);
     } else if (job.work() instanceof Row row) {

@@ -31,7 +31,12 @@ final class Ending {
    *
    * @param lane the one whose call was overdue, or null
    */
-  record Cause(Reason reason, @Nullable Lane lane, @Nullable Throwable thrown) {}
+  record Cause(Reason reason, @Nullable Lane lane, @Nullable Throwable thrown) {
+    /** Whether it was a coroutine that was overdue. */
+    boolean isTheLoops() {
+      return reason == Reason.DEADLINE && lane == null;
+    }
+  }
 
   private final Cause cause;
   private final Launch launch;
@@ -86,7 +91,8 @@ final class Ending {
   private List<StackTraceElement> stackOf(Lane lane) {
     List<StackTraceElement> numbered = words.stackOf(lane.thread());
     boolean wasSignalled =
-        lane.number == (cause.lane == null ? Pipes.MAIN_LANE : cause.lane.number);
+        !cause.isTheLoops()
+            && lane.number == (cause.lane == null ? Pipes.MAIN_LANE : cause.lane.number);
     return numbered.isEmpty() && wasSignalled && cause.reason != Reason.CRASH
         ? words.stackOf(0)
         : numbered;

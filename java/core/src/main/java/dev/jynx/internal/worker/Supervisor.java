@@ -185,7 +185,8 @@ final class Supervisor implements Runnable {
     Ending.Cause why = cause.get();
     if (process.isAlive() && why != null && why.reason() != Ending.Reason.CLOSE) {
       worker.listener.isQuiet = true;
-      worker.command(Command.ABORT, why.lane() == null ? Pipes.MAIN_LANE : why.lane().number, 0);
+      int lane = why.lane() == null ? Pipes.MAIN_LANE : why.lane().number;
+      worker.command(Command.ABORT, lane, why.isTheLoops() ? 1 : 0);
       awaitExit();
     }
     if (process.isAlive()) {

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
@@ -192,11 +191,9 @@ class DeadlineTest extends WorkerTestBase {
   @CsvSource({"await asyncio.sleep(1e6), false", "time.sleep(1e6), true"})
   void aFutureHasADeadlineToo(String wait, boolean blocksTheLoop) {
     Python py = start(running("async def stuck(): " + wait));
-    boolean isFreeThreaded = py.eval(Machine.FREE_THREADED).asBoolean();
     PythonTimeoutException late =
         assertInstanceOf(PythonTimeoutException.class, failureOf(py.eval("stuck()").toFuture()));
     assertEquals(blocksTheLoop, late.endedWorker());
-    assumeTrue(!(blocksTheLoop && isFreeThreaded), "faulthandler then shows only one thread");
     assertTrue(functionsOf(late.pythonStack()).contains("stuck"), late::getMessage);
   }
 
