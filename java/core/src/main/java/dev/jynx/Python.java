@@ -8,6 +8,7 @@ import dev.jynx.internal.embed.PythonPaths;
 import dev.jynx.internal.gc.Collector;
 import dev.jynx.internal.refs.Handle;
 import dev.jynx.internal.refs.HandleOrigins;
+import dev.jynx.internal.start.HeadStart;
 import dev.jynx.internal.start.PackagedModules;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.worker.Launch;
@@ -47,7 +48,7 @@ public final class Python implements AutoCloseable {
 
   /** A worker's main thread is left lent to this one. */
   Python(Builder settings) {
-    PackagedModules.prepare(settings.classLoader);
+    HeadStart.begin(settings.classLoader);
     worker = settings.isIsolated ? Worker.start(settings.launch()) : null;
     if (worker == null) {
       InProcess.start(settings.executable);

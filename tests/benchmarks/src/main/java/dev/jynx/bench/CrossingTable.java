@@ -22,8 +22,8 @@ final class CrossingTable {
   private final Options options;
   private final Runs runs;
 
-  /** Of the main table, as far as this run has measured it. */
-  private final Map<Row, Double> ratios = new EnumMap<>(Row.class);
+  /** Jynx's in the main table, as far as this run has measured it. */
+  private final Map<Row, Cell> timesApart = new EnumMap<>(Row.class);
 
   private interface Timing<W> {
     Cell of(Bridge bridge, W row) throws InterruptedException;
@@ -36,6 +36,7 @@ final class CrossingTable {
 
   /** The main table, and its chart. */
   String crossings() throws IOException, InterruptedException {
+    Map<Row, Double> ratios = new EnumMap<>(Row.class);
     String table =
         compare(
             CAPTION.formatted(""),
@@ -43,7 +44,9 @@ final class CrossingTable {
             options.bridges(),
             apart(options.effort()),
             Target.HEADINGS,
-            (row, ratio) -> {
+            (row, cells) -> {
+              timesApart.put(row, cells.get(Bridge.JYNX));
+              OptionalDouble ratio = fastestPeerOverJynx(cells);
               ratio.ifPresent(value -> ratios.put(row, value));
               return row.target().judge(ratio);
             });
@@ -57,25 +60,21 @@ final class CrossingTable {
   /** The main table's rows again, with one JVM for all rows of a bridge. */
   String mixed() throws InterruptedException {
     Map<Bridge, String> outputs = new EnumMap<>(Bridge.class);
-    List<Double> all = new ArrayList<>();
-    String table =
-        compare(
-            CAPTION.formatted(", with all rows in one JVM")
-                + " Kept is its share of the main table's.",
-            options.chosen(List.of(Row.values())),
-            options.bridges().stream().filter(it -> it.takesPartIn(Input.ONE_THREAD)).toList(),
-            (bridge, row) -> runs.measure(bridge, "mixed", watch -> watch.timeMixed(row, outputs)),
-            List.of("Ratio", "Kept", "Target", "Met"),
-            (row, ratio) -> {
-              ratio.ifPresent(all::add);
-              Double apart = ratios.get(row);
-              OptionalDouble kept =
-                  apart == null
-                      ? OptionalDouble.empty()
-                      : ratio.stream().map(it -> it / apart).min();
-              return Stream.concat(Stream.of(text(ratio)), KEPT.judge(kept).stream()).toList();
-            });
-    return all.isEmpty() ? table : table + "\n\n" + mean(all);
+    return compare(
+        CAPTION.formatted(", with all rows in one JVM")
+            + " Kept is Jynx's time in the main table over its time here.",
+        options.chosen(List.of(Row.values())),
+        // PemJa crashes when it is asked for one function after another.
+        options.bridges().stream().filter(it -> it.takesPartIn(Input.MANY_FUNCTIONS)).toList(),
+        (bridge, row) -> runs.measure(bridge, "mixed", watch -> watch.timeMixed(row, outputs)),
+        List.of("Ratio", "Kept", "Target", "Met"),
+        (row, cells) -> {
+          Cell apart = timesApart.get(row);
+          Cell mixed = cells.get(Bridge.JYNX);
+          OptionalDouble kept =
+              apart == null || mixed == null ? OptionalDouble.empty() : apart.over(mixed);
+          return Stream.concat(Stream.of(ratioOf(cells)), KEPT.judge(kept).stream()).toList();
+        });
   }
 
   String inputs() throws InterruptedException {
@@ -85,10 +84,11 @@ final class CrossingTable {
         options.bridges(),
         apart(options.effort().briefer()),
         List.of("Ratio"),
-        (input, ratio) -> List.of(text(ratio)));
+        (input, cells) -> List.of(ratioOf(cells)));
   }
 
-  private static String text(OptionalDouble ratio) {
+  private static String ratioOf(Map<Bridge, Cell> cells) {
+    OptionalDouble ratio = fastestPeerOverJynx(cells);
     return ratio.isEmpty() ? "" : Target.times(ratio.getAsDouble());
   }
 
@@ -103,7 +103,7 @@ final class CrossingTable {
       Collection<Bridge> chosen,
       Timing<W> timing,
       List<String> verdictHeadings,
-      BiFunction<W, OptionalDouble, List<String>> verdict)
+      BiFunction<W, Map<Bridge, Cell>, List<String>> verdict)
       throws InterruptedException {
     List<Bridge> bridges = new ArrayList<>(chosen);
     bridges.removeIf(bridge -> rows.stream().noneMatch(bridge::takesPartIn));
@@ -118,8 +118,7 @@ final class CrossingTable {
           cells.put(bridge, timing.of(bridge, row));
         }
       }
-      grid.add(
-          row.id(), Cell.texts(bridges, cells), verdict.apply(row, fastestPeerOverJynx(cells)));
+      grid.add(row.id(), Cell.texts(bridges, cells), verdict.apply(row, cells));
     }
     return grid.toMarkdown();
   }

@@ -1,7 +1,6 @@
 package dev.jynx.internal.start;
 
 import dev.jynx.PythonStartException;
-import dev.jynx.internal.Daemons;
 import dev.jynx.internal.FileUrls;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,38 +15,17 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The folders of Python modules on a class path. One in a jar is extracted, so that its data files,
  * its source lines and child processes work as they do for any other.
  */
 public final class PackagedModules {
-  private static final String FOLDER = "META-INF/jynx/python/";
-
-  private static final AtomicBoolean HAS_LOOKED = new AtomicBoolean();
+  static final String FOLDER = "META-INF/jynx/python/";
 
   private PackagedModules() {}
-
-  /**
-   * The JVM's first search for a resource opens every module, which it can do while Python starts.
-   */
-  public static void prepare(@Nullable ClassLoader loader) {
-    if (loader != null && !HAS_LOOKED.getAndSet(true)) {
-      Daemons.create("jynx-class-path", new Search(loader)).start();
-    }
-  }
-
-  /** No lambda, whose first use takes longer than the search. */
-  private record Search(ClassLoader loader) implements Runnable {
-    @Override
-    public void run() {
-      loader.getResource(FOLDER);
-    }
-  }
 
   /** In the order of the class path. */
   public static List<String> folders(ClassLoader loader) {
