@@ -214,6 +214,9 @@ shared_enums! {
         Synchronise,
         /// for each stack frame a function, a file and a line. Python has raised Java's interrupt there.
         Interrupted,
+        /// A finaliser has swallowed a `KeyboardInterrupt`. Gives whether it was Java's, which then
+        /// comes again.
+        InterruptLost,
         /// namespace; whether to stderr, text, whether to flush
         Write,
         /// array or direct buffer. Gives its format, its size, and its address or else what to copy.

@@ -6,6 +6,10 @@ from types import FrameType
 
 from jynx import _native
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _MAX_FRAMES = 100
 
 
@@ -32,4 +36,19 @@ def tell_java() -> None:
         frame = frame.f_back
     host = _native.calling_host()
     if host is not None:
+        if not isinstance(sys.unraisablehook, _Repeating):
+            sys.unraisablehook = _Repeating(sys.unraisablehook)
         _native.upcall(host, _native.INTERRUPTED, 0, *places)
+
+
+class _Repeating:
+    """A finaliser can run at any time and drops what it raises, so Java must interrupt again."""
+
+    def __init__(self, hook: "Any") -> None:
+        self._hook = hook
+
+    def __call__(self, dropped: "Any") -> None:
+        is_interrupt = isinstance(dropped.exc_value, builtins.KeyboardInterrupt)
+        host = _native.calling_host() if is_interrupt and not _native.is_forked() else None
+        if host is None or not _native.upcall(host, _native.INTERRUPT_LOST, 0):
+            self._hook(dropped)

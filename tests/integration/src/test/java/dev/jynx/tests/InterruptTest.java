@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@link Thread#interrupt} stops Python code. */
 class InterruptTest extends PythonTestBase {
@@ -159,6 +161,19 @@ class InterruptTest extends PythonTestBase {
   }
 
   /** Gives the name of what the code raised, and whether the thread's flag was set afterwards. */
+  @ParameterizedTest
+  @ValueSource(strings = {"Finalised()", "watch = weakref.ref(Plain(), stall)"})
+  void anInterruptThatLandsInAFinaliserStillEndsTheCall(String garbage) throws Exception {
+    py.exec(
+        """
+        import weakref
+        def stall(_): running.set(); loop()
+        class Plain: pass
+        class Finalised: __del__ = stall
+        """);
+    assertEquals(List.of("KeyboardInterrupt", true), interruptOnceRunning(garbage + "; loop()"));
+  }
+
   private List<Object> interruptOnceRunning(String code) throws Exception {
     Thread worker = pool.submit(Thread::currentThread).get();
     Future<List<Object>> outcome =

@@ -157,6 +157,7 @@ public final class Upcalls {
         reply.frame.interrupts.raisedAt = pythonFrames(operands);
         reply.write(null);
       }
+      case Upcall.INTERRUPT_LOST -> reply.write(reply.frame.interrupts.repeat(reply.frame.depth));
       case Upcall.STRENGTHEN -> {
         interpreter.javaObjects.cycles.strengthenFrom(target);
         reply.write(null);

@@ -48,6 +48,16 @@ public final class Interrupts {
     pendingIn = 0;
   }
 
+  /** Called on the thread. Undoes {@link #raised}, if that was for this call. */
+  public boolean repeat(int depth) {
+    boolean isOwed = depth > 0 && owedBy == depth;
+    if (isOwed) {
+      owedBy = 0;
+      Thread.currentThread().interrupt();
+    }
+    return isOwed;
+  }
+
   /** What Python raises for an interrupt that a blocking Java method has consumed. */
   public Throwable consumedBy(Throwable thrown, Frame frame) {
     if (pendingIn == frame.transport.runningCall(frame)) {
