@@ -5,6 +5,10 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class FramePool {
   private static final int MAX_IDLE_FRAMES = 64;
 
+  private static final long GLANCE_NANOS = 100_000;
+
   private final Frames frames;
   private final Transport transport;
   private final Deque<Frame> idle = new ArrayDeque<>();
+
+  private final AtomicInteger open = new AtomicInteger();
+  private final ReentrantLock queue = new ReentrantLock(true);
 
   /** The core's address for each thread's locals. */
   private final Map<Thread, Long> localsByThread = new ConcurrentHashMap<>();
@@ -27,12 +36,37 @@ final class FramePool {
   }
 
   Frame lend(Thread thread) {
-    Frame frame = takeIdle(0);
+    // In this process the carriers limit how many threads call at once.
+    boolean isCrowded = transport.remote() != null && open.get() >= MAX_IDLE_FRAMES;
+    Frame frame = isCrowded ? awaitIdle() : takeIdle(0);
     if (frame == null) {
       frame = frames.open(true);
+      open.incrementAndGet();
     }
     frame.setLocals(localsByThread.getOrDefault(thread, 0L));
     return frame;
+  }
+
+  /**
+   * Each frame costs a worker a thread. A firm limit would deadlock calls that wait for each other,
+   * so the first in the queue gives up if none comes back: the more there are, the later.
+   */
+  private @Nullable Frame awaitIdle() {
+    queue.lock();
+    try {
+      long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(open.get() / MAX_IDLE_FRAMES);
+      Frame frame;
+      while ((frame = takeIdle(0)) == null && System.nanoTime() - end < 0) {
+        LockSupport.parkNanos(GLANCE_NANOS);
+      }
+      return frame;
+    } finally {
+      queue.unlock();
+    }
+  }
+
+  void noteClosed() {
+    open.decrementAndGet();
   }
 
   void keepLocals(Thread thread, Frame frame) {

@@ -184,6 +184,9 @@ public final class Frames {
   synchronized void close(Frame frame) {
     if (open.remove(frame)) {
       Counts.ENDED_CALLS.addAndGet(frame.calls);
+      if (frame.isVirtual) {
+        pool.noteClosed();
+      }
     }
     transport.closeContext(frame);
   }

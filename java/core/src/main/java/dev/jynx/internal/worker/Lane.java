@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * any may {@link #ring} or {@link #close} it.
  */
 final class Lane {
+  private static final long DYING_MILLIS = 2000;
+
   private static final int IDLE = 0;
   private static final int IN_USE = 1;
   private static final int CLOSED = 2;
@@ -104,7 +106,15 @@ final class Lane {
       }
       sleep(interrupts);
     }
-    handle = Natives.openLane(worker.pid(), made.name());
+    try {
+      handle = Natives.openLane(worker.pid(), made.name());
+    } catch (IllegalStateException unreachable) {
+      // A dying process loses its files some time before it is seen to have ended.
+      if (worker.awaitEnd(DYING_MILLIS)) {
+        throw new Gone(null);
+      }
+      throw unreachable;
+    }
     memory = Natives.viewLane(handle).order(ByteOrder.nativeOrder());
     address = Natives.addressOf(memory);
   }

@@ -208,6 +208,12 @@ public final class Worker implements Transport, Remote {
     Uninterrupted.await(isGone, Long.MAX_VALUE);
   }
 
+  /** Returns whether it has ended in that time. */
+  boolean awaitEnd(long millis) {
+    Uninterrupted.await(isGone, millis);
+    return hasEnded();
+  }
+
   /** Has the supervisor run the action when the worker has ended. It must not block. */
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the action.
   void whenEnded(Runnable action) {

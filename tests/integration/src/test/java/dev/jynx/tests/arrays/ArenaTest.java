@@ -12,6 +12,7 @@ import dev.jynx.PyException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.reflect.Method;
@@ -35,6 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArenaTest extends PythonTestBase {
   /** So large that closing the arena unmaps it, and a later read is fatal. */
   private static final int LARGE = 40 << 20;
+
+  private static final String COPIED = "a worker has a copy, which keeps no arena open";
 
   /** The tests are compiled for JDK 17, which has no arenas. */
   private record Arena(Object real) {
@@ -106,6 +109,7 @@ class ArenaTest extends PythonTestBase {
 
   @ParameterizedTest
   @ValueSource(strings = {"Shared", "Confined"})
+  @InProcessOnly(COPIED)
   void anArenaCannotCloseUntilItsLastViewIsGone(String kind) throws Exception {
     Arena arena = Arena.of(kind);
     ByteBuffer bytes = arena.allocate(LARGE).put(LARGE - 1, (byte) 7);
@@ -137,6 +141,7 @@ class ArenaTest extends PythonTestBase {
 
   @ParameterizedTest
   @ValueSource(strings = {"Shared", "Confined"})
+  @InProcessOnly(COPIED)
   void anyThreadMayDropTheView(String kind) throws Exception {
     Arena arena = Arena.of(kind);
     py.set("b", arena.allocate(16));
@@ -146,6 +151,21 @@ class ArenaTest extends PythonTestBase {
     py.exec("thread = threading.Thread(target=views.clear); thread.start(); thread.join()");
 
     arena.close();
+  }
+
+  @Test
+  void aWorkersCopyOutlivesTheArena() throws Exception {
+    Arena arena = Arena.of("Shared");
+    try (Python worker = Python.builder().isolated().start()) {
+      worker.set("b", arena.allocate(LARGE).put(LARGE - 1, (byte) 7));
+      worker.exec("view = memoryview(b)");
+      arena.close();
+
+      assertEquals(7, worker.eval("view[-1]").asLong());
+      assertRaises("BufferError", () -> worker.exec("view[0] = 1"));
+      worker.exec("del view");
+      assertEquals(2, worker.eval("1 + 1").asLong());
+    }
   }
 
   @Test
@@ -168,6 +188,7 @@ class ArenaTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly(COPIED)
   void memoryThatPythonLendsBackKeepsTheArenaOpen() throws Exception {
     Arena arena = Arena.of("Shared");
     PyBuffer lent;
@@ -203,6 +224,7 @@ class ArenaTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly(COPIED)
   void aMappedFileStaysMappedForItsView(@TempDir Path directory) throws Exception {
     Arena arena = Arena.of("Shared");
     py.set("b", arena.map(Files.writeString(directory.resolve("data"), "mapped")));

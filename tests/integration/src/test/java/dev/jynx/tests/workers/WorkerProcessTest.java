@@ -9,16 +9,22 @@ import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.TestEnvironment;
+import dev.jynx.tests.support.Threads;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -127,5 +133,18 @@ class WorkerProcessTest extends WorkerTestBase {
       System.out.println(
           versions.size() + " versions, no library: " + Machine.loadedLibraries("libpython"));
     }
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void aCrowdOfVirtualThreadsMayWaitForEachOther() throws Exception {
+    Python py = start(Python.builder());
+    PyObject meet = py.eval("__import__('threading').Barrier(200).wait");
+    List<Callable<Long>> calls = Collections.nCopies(200, () -> meet.call().asLong());
+    Set<Long> places = new HashSet<>();
+    for (Future<Long> place : Threads.virtualThreads().invokeAll(calls)) {
+      places.add(place.get());
+    }
+    assertEquals(200, places.size());
   }
 }
