@@ -105,7 +105,13 @@ class Run:
         return self._task.cancelled()
 
     def result(self) -> Any:
-        return self._task.result()
+        try:
+            return self._task.result()
+        except asyncio.CancelledError as cancelled:
+            # Python 3.10 raises a new one, which does not show where the coroutine was.
+            if sys.version_info < (3, 11) and cancelled.__context__ is not None:
+                raise cancelled.__context__ from None
+            raise
 
     def _begin(self, listener: Any) -> None:
         _running.add(self)

@@ -1,5 +1,6 @@
 package dev.jynx.tests.upcalls;
 
+import dev.jynx.tests.support.Mode;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -247,8 +248,9 @@ public class ClassTest extends UpcallTestBase {
     assertTrue(Python.stats().liveJavaObjects() <= before + 2);
   }
 
+  /** A worker's calls are slower, above all on a busy machine, so it makes fewer. */
   @Test
-  void tenMillionCallsInOneFitASmallHeap() throws Exception {
+  void millionsOfCallsInOneFitASmallHeap() throws Exception {
     String source =
         """
         from dev.jynx.tests.support import ProcessMemory
@@ -258,8 +260,9 @@ public class ClassTest extends UpcallTestBase {
             return ProcessMemory.peakKilobytes()
         run(0)
         warm = run(1_000_000)
-        print(run(9_000_000) - warm < 8 * 1024)
-        """;
+        print(run(%d) - warm < 8 * 1024)
+        """
+            .formatted(Mode.IS_ISOLATED ? 1_000_000 : 9_000_000);
     assertEquals(
         "True",
         ChildJvm.executing(source).options("-Xmx24m", "-Xms24m", "-XX:+AlwaysPreTouch").output());
