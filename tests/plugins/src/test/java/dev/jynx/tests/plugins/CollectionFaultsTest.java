@@ -1,5 +1,6 @@
 package dev.jynx.tests.plugins;
 
+import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever a plugin's collection does wrong, a write reaches Java or something throws. */
+@InProcessOnly("a worker has no plugins")
 class CollectionFaultsTest extends PythonTestBase {
   private final Rack rack = new Rack("a", "b");
 

@@ -1,5 +1,6 @@
 package dev.jynx.tests.plugins;
 
+import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * The example's mirrored collection: what Python writes to it reaches Java, or something throws.
  */
+@InProcessOnly("a worker has no plugins")
 class DequeMirrorTest extends PythonTestBase {
   private static final TypeMap.Entry ENTRY = ExampleTypes.load().get(2);
 

@@ -1,5 +1,6 @@
 package dev.jynx.tests.plugins;
 
+import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.TypeMap.Pattern.MIRRORED;
 import static dev.jynx.TypeMap.Pattern.PARTLY_MIRRORED;
 import static dev.jynx.TypeMap.Pattern.WRAPPED;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The example's types, loaded into the built jar. */
+@InProcessOnly("a worker has no plugins")
 class ExamplePluginTest extends PythonTestBase {
   private static final List<Entry> ENTRIES = ExampleTypes.load();
 

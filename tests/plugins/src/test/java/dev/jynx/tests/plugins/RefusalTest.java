@@ -1,5 +1,6 @@
 package dev.jynx.tests.plugins;
 
+import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.plugins.Libraries.fixture;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A wrong plugin gets an error that names the cause, and registers nothing. */
+@InProcessOnly("a worker has no plugins")
 class RefusalTest extends PythonTestBase {
   private static final String EXAMPLE = "com.example.types.";
 

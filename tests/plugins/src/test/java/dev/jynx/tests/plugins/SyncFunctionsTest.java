@@ -1,5 +1,6 @@
 package dev.jynx.tests.plugins;
 
+import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a plugin's functions can do through the core's table, and what their mistakes lead to. */
+@InProcessOnly("a worker has no plugins")
 class SyncFunctionsTest extends PythonTestBase {
   @BeforeAll
   static void loadThePlugin() {
