@@ -1,12 +1,12 @@
 package dev.jynx.tests.upcalls;
 
-import dev.jynx.tests.support.Mode;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.Mode;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;

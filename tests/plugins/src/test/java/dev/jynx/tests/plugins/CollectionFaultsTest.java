@@ -1,6 +1,5 @@
 package dev.jynx.tests.plugins;
 
-import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,6 +8,7 @@ import dev.jynx.ConversionException;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.TypeMap;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;

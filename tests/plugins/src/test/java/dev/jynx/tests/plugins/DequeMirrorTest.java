@@ -1,6 +1,5 @@
 package dev.jynx.tests.plugins;
 
-import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -16,6 +15,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.TypeMap;
 import dev.jynx.tests.support.Eventually;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.util.ArrayDeque;

@@ -1,6 +1,5 @@
 package dev.jynx.tests.plugins;
 
-import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.TypeMap.Pattern.MIRRORED;
 import static dev.jynx.TypeMap.Pattern.PARTLY_MIRRORED;
 import static dev.jynx.TypeMap.Pattern.WRAPPED;
@@ -23,6 +22,7 @@ import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.TypeMap.Entry;
 import dev.jynx.TypeRef;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;

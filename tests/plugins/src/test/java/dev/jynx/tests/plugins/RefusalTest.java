@@ -1,6 +1,5 @@
 package dev.jynx.tests.plugins;
 
-import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.plugins.Libraries.fixture;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -17,6 +16,7 @@ import dev.jynx.PyObject;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.ValueCodec;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.PythonTestBase;
 import java.nio.file.Files;

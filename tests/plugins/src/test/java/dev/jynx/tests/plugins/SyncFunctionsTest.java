@@ -1,6 +1,5 @@
 package dev.jynx.tests.plugins;
 
-import dev.jynx.tests.support.InProcessOnly;
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,6 +11,7 @@ import dev.jynx.Py;
 import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.TypeMap;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import java.util.ArrayList;
 import java.util.List;
