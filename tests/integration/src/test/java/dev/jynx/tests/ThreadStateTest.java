@@ -215,7 +215,7 @@ class ThreadStateTest extends PythonTestBase {
     private static long watchdogNanos() {
       ThreadMXBean threads = ManagementFactory.getThreadMXBean();
       return Stream.of(threads.dumpAllThreads(false, false))
-          .filter(thread -> thread.getThreadName().equals("jynx-watchdog"))
+          .filter(thread -> thread.getThreadName().matches("jynx-(watchdog|supervisor.*)"))
           .map(thread -> threads.getThreadCpuTime(thread.getThreadId()))
           .findAny()
           .orElseThrow();
