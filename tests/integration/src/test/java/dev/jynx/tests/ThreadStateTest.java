@@ -178,7 +178,9 @@ class ThreadStateTest extends PythonTestBase {
   void parkedVirtualThreadsThatHaveCalledCostLittle() throws Exception {
     String[] figures = ChildJvm.of(Parked.class).options("-Xmx1g").output().split(" ");
 
-    assertTrue(Long.parseLong(figures[0]) < 500, figures[0] + " bytes for each thread");
+    // The JVM keeps the room that a thread's stack took while it waited for a worker.
+    int bound = Mode.IS_ISOLATED ? 2500 : 500;
+    assertTrue(Long.parseLong(figures[0]) < bound, figures[0] + " bytes for each thread");
     assertTrue(Long.parseLong(figures[1]) < 5, figures[1] + "% of a core");
   }
 
