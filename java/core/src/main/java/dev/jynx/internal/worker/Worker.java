@@ -195,6 +195,8 @@ public final class Worker implements Transport, Remote {
     } finally {
       command(Command.QUIT, Pipes.MAIN_LANE, TimeUnit.NANOSECONDS.toMillis(nanos));
       Uninterrupted.await(isGone, Long.MAX_VALUE);
+      // The supervisor does so too, but only after it has let this thread go.
+      Converter.forget(interpreter);
     }
   }
 
