@@ -21,7 +21,7 @@ pub unsafe fn borrowed_by(_: &Object<'_>) -> Option<Vec<*mut ffi::PyObject>> {
     Some(Vec::new())
 }
 
-#[cfg(all(Py_3_14, not(Py_3_15)))]
+#[cfg(Py_3_14)]
 #[inline(always)]
 pub unsafe fn borrowed_by(object: &Object<'_>) -> Option<Vec<*mut ffi::PyObject>> {
     /// The low bits of a `_PyStackRef`. Other tags mean an owned reference or an integer.
@@ -46,7 +46,7 @@ pub unsafe fn borrowed_by(object: &Object<'_>) -> Option<Vec<*mut ffi::PyObject>
 
     let mut borrowed = Vec::new();
     if !embeds_a_frame(object) {
-        return Some(borrowed);
+        return (!is_active_greenlet(object)).then_some(borrowed);
     }
     let start = object.as_ptr();
     // SAFETY: these types cannot be subclassed, and their items are the frame's slots, so the rest
@@ -71,21 +71,24 @@ pub unsafe fn borrowed_by(object: &Object<'_>) -> Option<Vec<*mut ffi::PyObject>
     Some(borrowed)
 }
 
-/// The layout is not known here, and from 3.15 a greenlet reports its frames' stacks too.
-#[cfg(Py_3_15)]
+/// From 3.15 such a greenlet reports its frames' stacks, and nothing says where they are.
+#[cfg(Py_3_14)]
 #[inline(always)]
-pub unsafe fn borrowed_by(object: &Object<'_>) -> Option<Vec<*mut ffi::PyObject>> {
+fn is_active_greenlet(object: &Object<'_>) -> bool {
     let mut class = object.get_type_ptr();
-    while !class.is_null() {
-        // SAFETY: a type keeps its name and its base alive.
-        unsafe {
+    // SAFETY: a type keeps its name and its base alive. greenlet's own `nb_bool`, unlike a
+    // subclass's, only reads a field.
+    unsafe {
+        while cfg!(Py_3_15) && !class.is_null() && (*class).tp_is_gc.is_some() {
             if std::ffi::CStr::from_ptr((*class).tp_name) == c"greenlet.greenlet" {
-                return None;
+                return ((*class).tp_as_number.as_ref())
+                    .and_then(|slots| slots.nb_bool)
+                    .is_none_or(|is_active| is_active(object.as_ptr()) != 0);
             }
             class = (*class).tp_base;
         }
     }
-    (!embeds_a_frame(object)).then(Vec::new)
+    false
 }
 
 #[cfg(Py_3_14)]

@@ -68,6 +68,7 @@ class FrameCycleTest extends PythonTestBase {
           it = greenlet.greenlet(run)
           it.switch(out)
           return it, it.gr_frame
+      def unstarted_greenlet(out): return greenlet.greenlet(lambda: out)
       """;
 
   @BeforeEach
@@ -89,7 +90,8 @@ class FrameCycleTest extends PythonTestBase {
         "generators_frame",
         "traceback",
         "thrown_into",
-        "in_greenlet"
+        "in_greenlet",
+        "unstarted_greenlet"
       })
   void whatAGlobalSharesWithADroppedFrameLives(String shape) {
     py.eval("lambda java: globals().update(out=[java])").call(new StringBuilder("alive"));
@@ -113,7 +115,8 @@ class FrameCycleTest extends PythonTestBase {
         "frame",
         "generators_frame",
         "traceback",
-        "thrown_into"
+        "thrown_into",
+        "unstarted_greenlet"
       })
   void aCycleThroughAFrameIsFreed(String shape) {
     AtomicReference<PyObject> java = new AtomicReference<>();
