@@ -11,15 +11,12 @@ import dev.jynx.internal.refs.HandleOrigins;
 import dev.jynx.internal.start.HeadStart;
 import dev.jynx.internal.start.PackagedModules;
 import dev.jynx.internal.wire.Natives;
-import dev.jynx.internal.worker.Launch;
 import dev.jynx.internal.worker.Worker;
 import dev.jynx.internal.worker.Workers;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +44,7 @@ public final class Python implements AutoCloseable {
   private final @Nullable Worker worker;
 
   /** A worker's main thread is left lent to this one. */
-  Python(Builder settings) {
+  Python(Settings settings) {
     HeadStart.begin(settings.classLoader);
     worker = settings.isIsolated ? Worker.start(settings.launch()) : null;
     if (worker == null) {
@@ -68,7 +65,7 @@ public final class Python implements AutoCloseable {
     }
   }
 
-  private PyObject createModule(Builder settings) {
+  private PyObject createModule(Settings settings) {
     Interpreter interpreter = namespace.interpreter;
     List<Object> arguments =
         new ArrayList<>(List.of(interpreter.transport.host(), namespace.number));
@@ -310,54 +307,16 @@ public final class Python implements AutoCloseable {
 
   /** The settings of a namespace. */
   public static final class Builder {
-    private final List<String> path = new ArrayList<>();
-    private @Nullable Path executable;
-    private @Nullable Writer stdout;
-    private @Nullable Writer stderr;
-    private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-
-    private @Nullable Consumer<Python> onStart;
-    private boolean isIsolated;
-    private final Map<String, String> environment = new HashMap<>();
-    private @Nullable Path directory;
-    private @Nullable Duration timeout;
-    private long memoryLimit = Long.MAX_VALUE;
-
-    /** The name of a setting that was given, and that only a worker can have. */
-    private @Nullable String needsWorker;
+    private final Settings settings = new Settings();
 
     private Builder() {}
-
-    /** A pool reads its settings again for each worker that it starts. */
-    private Builder copy() {
-      Builder copy = new Builder();
-      copy.path.addAll(path);
-      copy.executable = executable;
-      copy.stdout = stdout;
-      copy.stderr = stderr;
-      copy.classLoader = classLoader;
-      copy.onStart = onStart;
-      copy.environment.putAll(environment);
-      copy.directory = directory;
-      copy.timeout = timeout;
-      copy.memoryLimit = memoryLimit;
-      return copy;
-    }
-
-    private Launch launch() {
-      return new Launch(executable, Map.copyOf(environment), directory, timeout, memoryLimit);
-    }
-
-    @Nullable ClassLoader classLoader() {
-      return classLoader;
-    }
 
     /**
      * Chooses the Python, such as a virtual environment's. The JVM's process can only have one, and
      * each worker may have another.
      */
     public Builder executable(Path executable) {
-      this.executable = Objects.requireNonNull(executable);
+      settings.executable = Objects.requireNonNull(executable);
       return this;
     }
 
@@ -370,26 +329,26 @@ public final class Python implements AutoCloseable {
      */
     public Builder path(Path... directories) {
       for (Path directory : directories) {
-        path.add(PythonPaths.ofFolder(directory));
+        settings.path.add(PythonPaths.ofFolder(directory));
       }
       return this;
     }
 
     /** Sends {@code sys.stdout} here, and not to {@code System.out}. */
     public Builder stdout(Writer stdout) {
-      this.stdout = Objects.requireNonNull(stdout);
+      settings.stdout = Objects.requireNonNull(stdout);
       return this;
     }
 
     /** Sends {@code sys.stderr} here, and not to {@code System.err}. */
     public Builder stderr(Writer stderr) {
-      this.stderr = Objects.requireNonNull(stderr);
+      settings.stderr = Objects.requireNonNull(stderr);
       return this;
     }
 
     /** Chooses where Python finds Java classes. The default is this thread's context loader. */
     public Builder classLoader(ClassLoader classLoader) {
-      this.classLoader = Objects.requireNonNull(classLoader);
+      settings.classLoader = Objects.requireNonNull(classLoader);
       return this;
     }
 
@@ -398,13 +357,13 @@ public final class Python implements AutoCloseable {
      * pool runs it in each worker that it starts. It has no deadline.
      */
     public Builder onStart(Consumer<Python> action) {
-      onStart = Objects.requireNonNull(action);
+      settings.onStart = Objects.requireNonNull(action);
       return this;
     }
 
     /** Has {@link #start} give the namespace a process of its own, called a worker. */
     public Builder isolated() {
-      isIsolated = true;
+      settings.isIsolated = true;
       return this;
     }
 
@@ -416,12 +375,7 @@ public final class Python implements AutoCloseable {
      * @throws IllegalArgumentException unless it is positive
      */
     public Builder timeout(Duration timeout) {
-      if (timeout.isNegative() || timeout.isZero()) {
-        throw new IllegalArgumentException(
-            "A timeout must be positive, and this is " + timeout + ".");
-      }
-      this.timeout = timeout;
-      needsWorker = "timeout";
+      settings.setTimeout(timeout);
       return this;
     }
 
@@ -431,10 +385,7 @@ public final class Python implements AutoCloseable {
      * @throws IllegalArgumentException if the system cannot have such a variable
      */
     public Builder environment(Map<String, String> variables) {
-      // That map refuses what the system would, though on Windows not in putAll.
-      variables.forEach(new ProcessBuilder().environment()::put);
-      environment.putAll(variables);
-      needsWorker = "environment";
+      settings.addEnvironment(variables);
       return this;
     }
 
@@ -444,12 +395,7 @@ public final class Python implements AutoCloseable {
      * @throws IllegalArgumentException if there is no such directory
      */
     public Builder directory(Path directory) {
-      String name = PythonPaths.of(directory);
-      if (!Files.isDirectory(directory)) {
-        throw new IllegalArgumentException("The directory " + name + " does not exist.");
-      }
-      this.directory = Path.of(name);
-      needsWorker = "directory";
+      settings.setDirectory(directory);
       return this;
     }
 
@@ -460,12 +406,7 @@ public final class Python implements AutoCloseable {
      * @throws IllegalArgumentException unless it is positive
      */
     public Builder memoryLimit(long bytes) {
-      if (bytes <= 0) {
-        throw new IllegalArgumentException(
-            "A memory limit must be positive, and this is " + bytes + ".");
-      }
-      memoryLimit = bytes;
-      needsWorker = "memoryLimit";
+      settings.setMemoryLimit(bytes);
       return this;
     }
 
@@ -477,11 +418,8 @@ public final class Python implements AutoCloseable {
      * @throws IllegalStateException if a setting needs a worker, and this is not {@link #isolated}
      */
     public Python start() {
-      if (needsWorker != null && !isIsolated) {
-        throw new IllegalStateException(
-            needsWorker + "(...) needs a worker process. Add isolated(), or use pool(size).");
-      }
-      Python python = new Python(this);
+      settings.requireWorkerIfNeeded();
+      Python python = new Python(settings);
       if (python.worker != null) {
         python.worker.takeBackMainThread();
         python.worker.interpreter.frames.offerMain();
@@ -500,7 +438,7 @@ public final class Python implements AutoCloseable {
         throw new IllegalArgumentException(
             "A pool needs at least one worker, and not " + size + ".");
       }
-      return new PythonPool(copy().isolated(), size);
+      return new PythonPool(settings.forPool(), size);
     }
   }
 }

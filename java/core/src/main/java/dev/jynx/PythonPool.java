@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * While the pool has no worker and cannot start one, a caller gets a {@link PythonStartException}.
  */
 public final class PythonPool implements AutoCloseable {
-  private final Python.Builder settings;
+  private final Settings settings;
   private final Pool pool;
 
   /** A new worker imports these before it serves, so that no caller waits for that. */
@@ -32,14 +32,14 @@ public final class PythonPool implements AutoCloseable {
 
   private record Binding(String module, Class<?> type) {}
 
-  PythonPool(Python.Builder settings, int size) {
+  PythonPool(Settings settings, int size) {
     this.settings = settings;
     pool = new Pool(size, this::startMember);
     pool.restart();
   }
 
   private Pool.Member startMember() {
-    Thread.currentThread().setContextClassLoader(settings.classLoader());
+    Thread.currentThread().setContextClassLoader(settings.classLoader);
     Python python = new Python(settings);
     Pool.Member member = new Pool.Member(python, python.worker());
     try {
