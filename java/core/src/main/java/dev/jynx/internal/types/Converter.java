@@ -31,6 +31,9 @@ public final class Converter {
 
   private static volatile int changes;
 
+  /** Not the class's lock, which a registration holds while it waits for a worker. */
+  private static final Object UPDATING = new Object();
+
   public final TypeMap.Entry entry;
   private final BiConsumer<Encoder, Object> writer;
 
@@ -97,21 +100,31 @@ public final class Converter {
     add(new Converter(entry, writer, null));
   }
 
-  private static synchronized void add(Converter converter) {
-    Converter[] more = Arrays.copyOf(all, all.length + 1);
-    more[more.length - 1] = converter;
-    replaceAll(more);
+  private static void add(Converter converter) {
+    update(Stream.of(converter));
   }
 
-  /** Drops those of a worker that has ended. */
-  public static synchronized void forget(Interpreter interpreter) {
-    replaceAll(Arrays.stream(all).filter(it -> !it.serves(interpreter)).toArray(Converter[]::new));
+  /** Drops those of the workers that have ended. */
+  public static void forgetEnded() {
+    update(Stream.empty());
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Its callers hold the lock.
-  private static void replaceAll(Converter[] next) {
-    changes += next.length == all.length ? 0 : 1;
-    all = next;
+  @SuppressWarnings("NonAtomicVolatileUpdate") // It holds the lock.
+  private static void update(Stream<Converter> added) {
+    synchronized (UPDATING) {
+      Converter[] next =
+          Stream.concat(Arrays.stream(all), added)
+              .filter(Converter::isOfUse)
+              .toArray(Converter[]::new);
+      if (!Arrays.equals(all, next)) {
+        all = next;
+        changes++;
+      }
+    }
+  }
+
+  private boolean isOfUse() {
+    return source == null || !Namespace.of(source.pythonType()).interpreter.hasEnded();
   }
 
   /** It grows whenever one is added or dropped. */

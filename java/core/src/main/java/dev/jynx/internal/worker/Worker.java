@@ -195,8 +195,6 @@ public final class Worker implements Transport, Remote {
     } finally {
       command(Command.QUIT, Pipes.MAIN_LANE, TimeUnit.NANOSECONDS.toMillis(nanos));
       Uninterrupted.await(isGone, Long.MAX_VALUE);
-      // The supervisor does so too, but only after it has let this thread go.
-      Converter.forget(interpreter);
     }
   }
 
@@ -227,6 +225,7 @@ public final class Worker implements Transport, Remote {
     Workers.remove(this);
     ending = how;
     try {
+      Converter.forgetEnded();
       onEnd.complete(this);
       for (Lane lane : lanes.values()) {
         lane.ring();
@@ -241,7 +240,6 @@ public final class Worker implements Transport, Remote {
     } finally {
       isGone.countDown();
     }
-    Converter.forget(interpreter);
     Observers.leave();
   }
 
