@@ -226,7 +226,9 @@ public final class Request extends Encoder implements AutoCloseable {
       SlowCalls.record(span, interpreter, op, firstPeer(), leadingName);
     }
     if ((status & ~Protocol.CHANGES_FOLLOW) == Status.FAILURE) {
-      Counts.FAILURES.addAndGet(scope == Scope.NONE ? 0 : 1);
+      if (scope != Scope.NONE) {
+        Counts.FAILURES.incrementAndGet();
+      }
       throw fail(frame.interrupts.explain(Failures.read(decoder, new Throwable()), frame.depth));
     }
     return decoder;

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * and names the class. The call is then made again with that class, which is remembered.
  */
 final class Lambdas {
-  private static final String CAST = "class (\\S+) cannot be cast to class (\\S+)";
+  /** A class of its own, so that only a failed cast compiles it. */
+  private static final class FailedCast {
+    static final Pattern MESSAGE = Pattern.compile("class (\\S+) cannot be cast to class (\\S+)");
+  }
 
   /** For each operand, its class or {@code Object}. It holds no class of Jynx's. */
   private static final ClassValue<AtomicReference<List<Class<?>>>> LEARNT =
@@ -112,7 +115,7 @@ final class Lambdas {
   /** What to try after a failed cast. Throws it on, unless it came before the lambda's body. */
   private static List<List<Class<?>>> next(
       Class<?> lambda, ClassCastException failure, List<Class<?>> tried, @Nullable Object[] given) {
-    Matcher cast = Pattern.compile(CAST).matcher(String.valueOf(failure.getMessage()));
+    Matcher cast = FailedCast.MESSAGE.matcher(String.valueOf(failure.getMessage()));
     Class<?> wanted =
         cast.lookingAt() && isBeforeTheBody(lambda, failure)
             ? ClassFinder.load(lambda.getClassLoader(), cast.group(2))
