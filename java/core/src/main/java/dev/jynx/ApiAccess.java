@@ -28,7 +28,7 @@ final class ApiAccess implements Api {
 
   @Override
   public Namespace namespaceOf(PyObject object) {
-    return object.namespace;
+    return object.namespace();
   }
 
   @Override

@@ -12,7 +12,7 @@ public final class PyClassMethod extends PyObject {
   /** Returns {@code classmethod(callable)}. */
   public static PyClassMethod of(PyObject callable) {
     return (PyClassMethod)
-        Marker.Fields.build(callable.namespace, TmeIndex.TME_INDEX_CLASS_METHOD, callable);
+        Marker.Fields.build(callable.namespace(), TmeIndex.TME_INDEX_CLASS_METHOD, callable);
   }
 
   /** Returns {@code __func__}. */

@@ -64,7 +64,7 @@ public class PyException extends RuntimeException {
   }
 
   private String format(PyObject open) {
-    Interpreter interpreter = open.namespace.interpreter;
+    Interpreter interpreter = open.namespace().interpreter;
     if (!interpreter.hasEnded()) {
       return interpreter.common.call("jynx._objects", "format_exception", open).asString();
     }

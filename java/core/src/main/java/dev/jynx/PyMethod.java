@@ -15,7 +15,7 @@ public final class PyMethod extends PyObject {
    */
   public static PyMethod of(PyObject function, Object self) {
     return (PyMethod)
-        Marker.Fields.build(function.namespace, TmeIndex.TME_INDEX_METHOD, function, self);
+        Marker.Fields.build(function.namespace(), TmeIndex.TME_INDEX_METHOD, function, self);
   }
 
   /** Returns {@code __func__}. */

@@ -17,6 +17,7 @@ import dev.jynx.internal.views.SharedMemory;
 import dev.jynx.internal.wire.Entries;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
+import dev.jynx.internal.worker.Workers;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.List;
@@ -37,7 +38,8 @@ public class PyObject implements AutoCloseable {
     Api.Handover.give(new ApiAccess());
   }
 
-  final Namespace namespace;
+  /** Null for a {@link PySingleton}, which every Python shares. */
+  private final @Nullable Namespace namespace;
 
   /** Null for a value that carries its content. */
   private final @Nullable Handle handle;
@@ -61,16 +63,21 @@ public class PyObject implements AutoCloseable {
   }
 
   /** For a mirrored value, which overrides {@link #writeContent}. */
-  PyObject(Namespace namespace) {
+  PyObject(@Nullable Namespace namespace) {
     this.namespace = namespace;
     hasContent = false;
     isStub = false;
     handle = null;
   }
 
+  /** Where its operations run. */
+  final Namespace namespace() {
+    return namespace != null ? namespace : Workers.home();
+  }
+
   /** Calls this object. {@link Py#kw} makes a keyword argument. */
   public PyObject call(@Nullable Object @Nullable ... arguments) {
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.add(this).addArguments(arguments).object(Op.CALL);
     }
   }
@@ -96,53 +103,53 @@ public class PyObject implements AutoCloseable {
   // Kotlin takes this for the call operator, and would prefer it to that of jynx-kotlin.
   @kotlin.internal.LowPriorityInOverloadResolution
   public PyObject invoke(String name, @Nullable Object @Nullable ... arguments) {
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.addName(name).add(this).addArguments(arguments).object(Op.INVOKE);
     }
   }
 
   /** Returns {@code self.name}. */
   public PyObject getAttr(String name) {
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.add(this).addName(name).object(Op.GET_ATTR);
     }
   }
 
   /** Returns whether {@code self.name} exists. */
   public boolean hasAttr(String name) {
-    return namespace.test("builtins", "hasattr", this, name);
+    return namespace().test("builtins", "hasattr", this, name);
   }
 
   /** Runs {@code self.name = value}. */
   public void setAttr(String name, @Nullable Object value) {
-    namespace.callForValue("builtins", "setattr", this, name, value);
+    namespace().callForValue("builtins", "setattr", this, name, value);
   }
 
   /** Runs {@code del self.name}. */
   public void delAttr(String name) {
-    namespace.callForValue("builtins", "delattr", this, name);
+    namespace().callForValue("builtins", "delattr", this, name);
   }
 
   /** Returns {@code self[key]}. */
   public PyObject getItem(@Nullable Object key) {
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.add(this).add(key).object(Op.GET_ITEM);
     }
   }
 
   /** Runs {@code self[key] = value}. */
   public void setItem(@Nullable Object key, @Nullable Object value) {
-    namespace.callForValue("_operator", "setitem", this, key, value);
+    namespace().callForValue("_operator", "setitem", this, key, value);
   }
 
   /** Runs {@code del self[key]}. */
   public void delItem(@Nullable Object key) {
-    namespace.callForValue("_operator", "delitem", this, key);
+    namespace().callForValue("_operator", "delitem", this, key);
   }
 
   /** Returns {@code len(self)}. */
   public long len() {
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.add(this).number(Op.LENGTH);
     }
   }
@@ -154,20 +161,20 @@ public class PyObject implements AutoCloseable {
 
   /** Returns {@code type(self)}. */
   public PyType type() {
-    return (PyType) namespace.call("builtins", "type", this);
+    return (PyType) namespace().call("builtins", "type", this);
   }
 
   /** Returns {@code isinstance(self, classes)}, for a class or a tuple of them. */
   public boolean isInstance(PyObject classes) {
-    return namespace.test("builtins", "isinstance", this, classes);
+    return namespace().test("builtins", "isinstance", this, classes);
   }
 
   /** Returns {@code self is other}. Two values that carry the same content count as one object. */
   public boolean is(PyObject other) {
     if (handle != null || other.handle != null) {
-      return namespace.test("_operator", "is_", this, other);
+      return namespace().test("_operator", "is_", this, other);
     }
-    return namespace.test("jynx._objects", "same_content", this, other);
+    return namespace().test("jynx._objects", "same_content", this, other);
   }
 
   /** Returns {@code self is None}. */
@@ -178,7 +185,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns {@code repr(self)}. */
   public String repr() {
-    return namespace.call("builtins", "repr", this).asString();
+    return namespace().call("builtins", "repr", this).asString();
   }
 
   /**
@@ -204,7 +211,7 @@ public class PyObject implements AutoCloseable {
     if (!hasContent) {
       return this;
     }
-    try (Request request = Request.in(namespace)) {
+    try (Request request = Request.in(namespace())) {
       return request.add(this).value(Op.CONVERT, want, this);
     }
   }
@@ -274,122 +281,122 @@ public class PyObject implements AutoCloseable {
 
   /** Returns {@code bool(self)}. */
   public boolean isTrue() {
-    return namespace.test("_operator", "truth", this);
+    return namespace().test("_operator", "truth", this);
   }
 
   /** Returns {@code self + other}. */
   public PyObject plus(@Nullable Object other) {
-    return namespace.call("_operator", "add", this, other);
+    return namespace().call("_operator", "add", this, other);
   }
 
   /** Returns {@code self - other}. */
   public PyObject minus(@Nullable Object other) {
-    return namespace.call("_operator", "sub", this, other);
+    return namespace().call("_operator", "sub", this, other);
   }
 
   /** Returns {@code self * other}. */
   public PyObject times(@Nullable Object other) {
-    return namespace.call("_operator", "mul", this, other);
+    return namespace().call("_operator", "mul", this, other);
   }
 
   /** Returns {@code self / other}. */
   public PyObject div(@Nullable Object other) {
-    return namespace.call("_operator", "truediv", this, other);
+    return namespace().call("_operator", "truediv", this, other);
   }
 
   /** Returns {@code self // other}. */
   public PyObject floorDiv(@Nullable Object other) {
-    return namespace.call("_operator", "floordiv", this, other);
+    return namespace().call("_operator", "floordiv", this, other);
   }
 
   /** Returns {@code self % other}. */
   public PyObject mod(@Nullable Object other) {
-    return namespace.call("_operator", "mod", this, other);
+    return namespace().call("_operator", "mod", this, other);
   }
 
   /** Returns {@code self ** other}. */
   public PyObject pow(@Nullable Object other) {
-    return namespace.call("_operator", "pow", this, other);
+    return namespace().call("_operator", "pow", this, other);
   }
 
   /** Returns {@code self @ other}. */
   public PyObject matmul(@Nullable Object other) {
-    return namespace.call("_operator", "matmul", this, other);
+    return namespace().call("_operator", "matmul", this, other);
   }
 
   /** Returns {@code self & other}. */
   public PyObject and(@Nullable Object other) {
-    return namespace.call("_operator", "and_", this, other);
+    return namespace().call("_operator", "and_", this, other);
   }
 
   /** Returns {@code self | other}. */
   public PyObject or(@Nullable Object other) {
-    return namespace.call("_operator", "or_", this, other);
+    return namespace().call("_operator", "or_", this, other);
   }
 
   /** Returns {@code self ^ other}. */
   public PyObject xor(@Nullable Object other) {
-    return namespace.call("_operator", "xor", this, other);
+    return namespace().call("_operator", "xor", this, other);
   }
 
   /** Returns {@code self << other}. */
   public PyObject shiftLeft(@Nullable Object other) {
-    return namespace.call("_operator", "lshift", this, other);
+    return namespace().call("_operator", "lshift", this, other);
   }
 
   /** Returns {@code self >> other}. */
   public PyObject shiftRight(@Nullable Object other) {
-    return namespace.call("_operator", "rshift", this, other);
+    return namespace().call("_operator", "rshift", this, other);
   }
 
   /** Returns {@code self == other}, which need not be a {@code bool}. */
   public PyObject eq(@Nullable Object other) {
-    return namespace.call("_operator", "eq", this, other);
+    return namespace().call("_operator", "eq", this, other);
   }
 
   /** Returns {@code self != other}. */
   public PyObject ne(@Nullable Object other) {
-    return namespace.call("_operator", "ne", this, other);
+    return namespace().call("_operator", "ne", this, other);
   }
 
   /** Returns {@code self < other}. */
   public PyObject lt(@Nullable Object other) {
-    return namespace.call("_operator", "lt", this, other);
+    return namespace().call("_operator", "lt", this, other);
   }
 
   /** Returns {@code self <= other}. */
   public PyObject le(@Nullable Object other) {
-    return namespace.call("_operator", "le", this, other);
+    return namespace().call("_operator", "le", this, other);
   }
 
   /** Returns {@code self > other}. */
   public PyObject gt(@Nullable Object other) {
-    return namespace.call("_operator", "gt", this, other);
+    return namespace().call("_operator", "gt", this, other);
   }
 
   /** Returns {@code self >= other}. */
   public PyObject ge(@Nullable Object other) {
-    return namespace.call("_operator", "ge", this, other);
+    return namespace().call("_operator", "ge", this, other);
   }
 
   /** Returns {@code -self}. */
   public PyObject negate() {
-    return namespace.call("_operator", "neg", this);
+    return namespace().call("_operator", "neg", this);
   }
 
   /** Returns {@code ~self}. */
   public PyObject invert() {
-    return namespace.call("_operator", "invert", this);
+    return namespace().call("_operator", "invert", this);
   }
 
   /** Returns {@code abs(self)}. */
   public PyObject abs() {
-    return namespace.call("_operator", "abs", this);
+    return namespace().call("_operator", "abs", this);
   }
 
   /** Returns {@code item in self}. */
   public boolean has(@Nullable Object item) {
-    return namespace.test("_operator", "contains", this, item);
+    return namespace().test("_operator", "contains", this, item);
   }
 
   /**
@@ -423,8 +430,8 @@ public class PyObject implements AutoCloseable {
 
   /** A value that carries its content goes to the other's process. */
   private boolean isEqualInPython(PyObject other) {
-    Namespace home = handle == null && other.handle != null ? other.namespace : namespace;
-    return (other.handle == null || other.namespace.interpreter == home.interpreter)
+    Namespace home = handle == null && other.handle != null ? other.namespace() : namespace();
+    return (other.handle == null || other.namespace().interpreter == home.interpreter)
         && home.test("jynx._objects", "equal", this, other);
   }
 
@@ -436,16 +443,16 @@ public class PyObject implements AutoCloseable {
   /** Returns Python's hash, or a constant for an object that has none. */
   @Override
   public int hashCode() {
-    return Long.hashCode(namespace.call("jynx._objects", "hash_or_zero", this).asLong());
+    return Long.hashCode(namespace().call("jynx._objects", "hash_or_zero", this).asLong());
   }
 
   /** Returns {@code str(self)}. */
   @Override
   public String toString() {
-    if (closed || namespace.interpreter.hasEnded()) {
+    if (closed || namespace().interpreter.hasEnded()) {
       return closed ? "<closed PyObject>" : "<PyObject of a worker that has ended>";
     }
-    return namespace.call("jynx._objects", "text", this).asString();
+    return namespace().call("jynx._objects", "text", this).asString();
   }
 
   /**
@@ -458,7 +465,7 @@ public class PyObject implements AutoCloseable {
     if (handle != null && !handle.refersTo(null)) {
       Handle[] one = {handle};
       handle.clear();
-      namespace.release(one);
+      namespace().release(one);
     }
   }
 
@@ -480,10 +487,10 @@ public class PyObject implements AutoCloseable {
     requireOpen();
     if (handle == null) {
       writeContent(out);
-    } else if (namespace.interpreter == out.interpreter) {
+    } else if (namespace().interpreter == out.interpreter) {
       out.writeHandle(this, handle.id);
     } else {
-      throw ConversionErrors.inAnotherProcess(namespace.interpreter, out.interpreter);
+      throw ConversionErrors.inAnotherProcess(namespace().interpreter, out.interpreter);
     }
   }
 

@@ -24,7 +24,8 @@ public final class PyProperty extends PyObject {
   public static PyProperty of(
       PyObject getter, @Nullable PyObject setter, @Nullable PyObject deleter) {
     return (PyProperty)
-        Marker.Fields.build(getter.namespace, TmeIndex.TME_INDEX_PROPERTY, getter, setter, deleter);
+        Marker.Fields.build(
+            getter.namespace(), TmeIndex.TME_INDEX_PROPERTY, getter, setter, deleter);
   }
 
   /** Returns {@code fget}, which may be {@code None}. */

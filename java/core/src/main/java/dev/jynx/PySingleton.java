@@ -2,8 +2,8 @@ package dev.jynx;
 
 import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Encoder;
+import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.crossing.TypeCodec;
-import dev.jynx.internal.embed.InProcess;
 import dev.jynx.internal.wire.Form;
 
 /** {@code Ellipsis} and {@code NotImplemented}. Each is one Java object, so {@code ==} works. */
@@ -18,7 +18,7 @@ public final class PySingleton extends PyObject {
   private final int entry;
 
   private PySingleton(int entry) {
-    super(InProcess.COMMON);
+    super((Namespace) null);
     this.entry = entry;
   }
 

@@ -60,7 +60,7 @@ public final class PySlice extends PyObject {
     requireOpen();
     return bounds != null
         ? bounds[position]
-        : namespace.callForValue("builtins", "getattr", this, name);
+        : namespace().callForValue("builtins", "getattr", this, name);
   }
 
   @Override

@@ -12,7 +12,7 @@ public final class PyStaticMethod extends PyObject {
   /** Returns {@code staticmethod(callable)}. */
   public static PyStaticMethod of(PyObject callable) {
     return (PyStaticMethod)
-        Marker.Fields.build(callable.namespace, TmeIndex.TME_INDEX_STATIC_METHOD, callable);
+        Marker.Fields.build(callable.namespace(), TmeIndex.TME_INDEX_STATIC_METHOD, callable);
   }
 
   /** Returns {@code __func__}. */

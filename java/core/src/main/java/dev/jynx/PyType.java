@@ -56,8 +56,8 @@ public final class PyType extends PyObject {
   private static Namespace homeOf(List<Object> parts) {
     for (Object part : parts) {
       if (part instanceof PyObject object
-          && object.namespace != object.namespace.interpreter.common) {
-        return object.namespace;
+          && object.namespace() != object.namespace().interpreter.common) {
+        return object.namespace();
       }
     }
     return Workers.home();
@@ -117,7 +117,7 @@ public final class PyType extends PyObject {
 
   /** Returns the bytes in front of an instance: the collector's header and managed pointers. */
   public long preHeaderSize() {
-    return namespace.call(HELPERS, "pre_header_size", this).asLong();
+    return namespace().call(HELPERS, "pre_header_size", this).asLong();
   }
 
   /** Returns {@code __bases__}. */
@@ -137,7 +137,7 @@ public final class PyType extends PyObject {
   }
 
   private PyObject field(String name) {
-    return namespace.call(HELPERS, "field", this, name);
+    return namespace().call(HELPERS, "field", this, name);
   }
 
   @Override

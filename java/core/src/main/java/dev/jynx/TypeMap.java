@@ -125,7 +125,7 @@ public final class TypeMap {
       Function<? super T, ? extends @Nullable Object> toPython,
       Function<PyObject, ? extends T> fromPython) {
     Entry entry = Converter.register(type, pythonType, toPython, fromPython);
-    return pythonType.namespace.interpreter.remote == null ? AddedEntries.add(entry) : entry;
+    return pythonType.namespace().interpreter.remote == null ? AddedEntries.add(entry) : entry;
   }
 
   /**
@@ -158,9 +158,9 @@ public final class TypeMap {
 
   /** Returns the entry of the object's type, or else of its nearest registered base. */
   public static Entry entryFor(PyObject object) {
-    try (Request request = Request.in(object.namespace)) {
+    try (Request request = Request.in(object.namespace())) {
       int index = (int) request.add(object).number(Op.ENTRY_OF);
-      Interpreter interpreter = object.namespace.interpreter;
+      Interpreter interpreter = object.namespace().interpreter;
       Converter added = index < Entries.COUNT ? null : Converter.at(interpreter, index);
       return added != null ? added.entry : Builtins.entry(index);
     }

@@ -88,7 +88,7 @@ class WorkerProcessTest extends WorkerTestBase {
     Path bare = TestEnvironment.createVenv(folder.resolve("with space"));
     ChildJvm.Result result =
         ChildJvm.of(WithoutPython.class, bare.toString()).property("jynx.python", "absent").run();
-    assertEquals("out\n[1, 2.5] (1, 2) 2\n[] []\n", result.out(), result::toString);
+    assertEquals("out\n[1, 2.5] (1, 2) 2\nEllipsis\n[] []\n", result.out(), result::toString);
     assertEquals("\ufffd\0j err\n", result.err());
   }
 
@@ -100,6 +100,7 @@ class WorkerProcessTest extends WorkerTestBase {
         PyObject[] items = py.eval("[1, 2.5]").as(PyObject[].class);
         Python.collect();
         System.out.println(List.of(items) + " " + Py.tuple(1, 2).repr() + " " + items[0].plus(1));
+        System.out.println(py.eval("..."));
       }
       System.out.println(
           Machine.loadedLibraries("jynx_core") + " " + Machine.loadedLibraries("python3"));
