@@ -12,6 +12,7 @@ import dev.jynx.PyObject;
 import dev.jynx.Python;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.HangLimit;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.lang.ref.WeakReference;
@@ -113,6 +114,7 @@ class KeptMirrorTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("a script engine has no worker")
   void aScriptsOwnNameForABindingWritesBack() throws Exception {
     ScriptEngine engine = new ScriptEngineManager().getEngineByName("python3");
     engine.put("given", list);

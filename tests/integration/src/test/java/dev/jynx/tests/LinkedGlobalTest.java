@@ -13,6 +13,7 @@ import dev.jynx.PySet;
 import dev.jynx.Python;
 import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.InProcessOnly;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.Threads;
 import java.io.StringWriter;
@@ -327,7 +328,7 @@ class LinkedGlobalTest extends PythonTestBase {
             }
           }
         };
-    try (Python other = Python.builder().stdout(linksTheList).start()) {
+    try (Python other = Mode.builder().stdout(linksTheList).start()) {
       inner[0] = other;
       other.exec("print(flush=True); x.append(2)");
       assertEquals(List.of(1, 2), list);

@@ -8,6 +8,7 @@ import dev.jynx.Python;
 import dev.jynx.TmeIndex;
 import dev.jynx.TypeMap;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import java.lang.reflect.Field;
@@ -144,6 +145,7 @@ class TypeMapTest extends PythonTestBase {
   }
 
   @Test
+  @InProcessOnly("only C code in this process can read a layout")
   void anAddedEntryTellsItsPatternInEachDirection() {
     class Counter {
       long count;

@@ -2,6 +2,7 @@ package dev.jynx.tests.process;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Mode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,10 +22,15 @@ class ForkTest {
 
   private void assertAsPython(String source) throws Exception {
     Script script = Script.of(directory, source);
-    String expected = script.python().output();
+    assertPrints(script.python().output(), script);
+  }
 
+  private static void assertPrints(String expected, Script script) throws Exception {
     assertEquals(expected, script.embedded().output(), "embedded");
-    assertEquals(expected, script.commandLine().output(), "command line");
+    // The command line has no worker.
+    if (!Mode.IS_ISOLATED) {
+      assertEquals(expected, script.commandLine().output(), "command line");
+    }
   }
 
   @Test
@@ -68,6 +74,7 @@ class ForkTest {
   }
 
   @Test
+  @InProcessOnly("a worker has handlers of its own, for interrupts and crashes")
   void theChildHasPythonsSignalsAndIsItsOwnMainThread() throws Exception {
     assertAsPython(
         """
@@ -133,7 +140,6 @@ class ForkTest {
             on(threading.Thread(target=lambda: (nested(int), fork(int))))
             """);
 
-    assertEquals("0 0 0 4 4 4 1 1 1 0", script.embedded().output());
-    assertEquals("0 0 0 4 4 4 1 1 1 0", script.commandLine().output());
+    assertPrints("0 0 0 4 4 4 1 1 1 0", script);
   }
 }

@@ -1,8 +1,8 @@
 package dev.jynx.tests.process;
 
-import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Machine;
+import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
 import java.io.IOException;
@@ -43,7 +43,7 @@ record Script(Path file) {
 
   static final class Host {
     public static void main(String[] arguments) {
-      Python.start().exec(Path.of(arguments[0]));
+      Mode.start().exec(Path.of(arguments[0]));
     }
   }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
+import dev.jynx.tests.support.InProcessOnly;
 import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.Subprocess;
 import dev.jynx.tests.support.TestEnvironment;
@@ -144,6 +145,7 @@ public class ImportTest extends UpcallTestBase {
   }
 
   @Test
+  @InProcessOnly("the command line has no worker")
   void theClassPathOfTheApplicationsManifestIsImportedThroughALink() throws Exception {
     jar("real place/lib/flat.jar", "flat.inner", null);
     Path app = jar("real place/app.jar", "application", "lib/flat.jar");
