@@ -118,6 +118,22 @@ def test_any_thread_may_start_it_and_end():
     assert lines(run(source, ATTEMPT)) == ["started 3"]
 
 
+def test_a_daemon_that_starts_it_does_not_hold_up_the_exit():
+    source = """
+        import threading
+        started = threading.Event()
+        def start_and_stay():
+            jynx.start()
+            started.set()
+            threading.Event().wait()
+        threading.Thread(target=start_and_stay, daemon=True).start()
+        started.wait()
+        from java.lang import Thread
+        print(all(it.isDaemon() for it in Thread.getAllStackTraces().keySet()))
+        """
+    assert lines(run(source, ATTEMPT)) == ["True"]
+
+
 def test_java_gets_this_interpreter_and_may_have_a_writer():
     source = """
         import builtins

@@ -29,7 +29,9 @@ pub unsafe fn create_jvm(
     libraries::expect_jvm(java_home);
     let library = || Ok(java_home.join(libraries::JVM_IN_JAVA_HOME));
     let vm = signals::admitting_jvm(|| JavaVM::with_libjvm(arguments, library))?;
-    // SAFETY: the VM is running, and the crate has detached this thread.
+    // The crate's own attachment would be undone at the exit, even by a forked child.
+    vm.detach_current_thread()?;
+    // SAFETY: the VM is running, and this thread has just been detached.
     unsafe { attach_until_end(vm.get_raw(), is_main_thread) }.map_err(|it| it.to_string())?;
     vm.with_local_frame(4, |env| {
         let class = env.find_class(JNIString::new(natives))?;
