@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jynx_os::thread::ident;
 use jynx_os::{fork, report};
+use jynx_python::thread::unless_finalising;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -39,7 +40,7 @@ fn name_thread(name: &Bound<'_, PyString>) -> PyResult<()> {
     if let Some(threading) = modules::loaded(py).get_item(intern!(py, "threading"))?
         && threading.hasattr(intern!(py, "_jynx_names_threads"))?
     {
-        threading.call_method0(intern!(py, "current_thread"))?;
+        unless_finalising(|| threading.call_method0(intern!(py, "current_thread"))).transpose()?;
     }
     Ok(())
 }

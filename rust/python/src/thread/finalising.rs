@@ -3,17 +3,23 @@
 //! Each stands still for good when it next wants the GIL, as CPython's own daemons do from 3.14 on.
 //! Earlier versions end such a thread, which would unwind Jynx's frames without the GIL.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::time::{Duration, Instant};
 
 use jynx_os::stack::Stack;
 use pyo3::Python;
+
+/// A thread's end runs the application's finalisers, which may never return.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 static IS_EXPECTED: AtomicBool = AtomicBool::new(false);
 /// Making a thread's state would crash afterwards, so whoever makes one holds this meanwhile.
 static HAS_BEGUN: RwLock<bool> = RwLock::new(false);
 /// The thread that will finalise CPython, or zero.
 static FINALISER: AtomicU64 = AtomicU64::new(0);
+/// How many threads are inside [`unless_finalising`].
+static AT_WORK: AtomicUsize = AtomicUsize::new(0);
 
 /// Must be called before any thread crosses.
 pub fn expect_finalising() {
@@ -21,8 +27,23 @@ pub fn expect_finalising() {
 }
 
 pub fn begin_finalising(py: Python<'_>) {
-    FINALISER.store(super::ident(), Ordering::Relaxed);
-    py.detach(|| *HAS_BEGUN.write().unwrap_or_else(PoisonError::into_inner) = true);
+    FINALISER.store(super::ident(), Ordering::SeqCst);
+    py.detach(|| {
+        *HAS_BEGUN.write().unwrap_or_else(PoisonError::into_inner) = true;
+        let start = Instant::now();
+        while AT_WORK.load(Ordering::SeqCst) > 0 && start.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    });
+}
+
+/// For Jynx's own work as a thread comes or goes, which takes the lock of a `threading.local`.
+/// Without a GIL, a thread can be stopped just as it is handed that lock, and finalising needs it.
+pub fn unless_finalising<R>(work: impl FnOnce() -> R) -> Option<R> {
+    AT_WORK.fetch_add(1, Ordering::SeqCst);
+    let result = (FINALISER.load(Ordering::SeqCst) == 0).then(work);
+    AT_WORK.fetch_sub(1, Ordering::SeqCst);
+    result
 }
 
 /// For a thread that finds the JVM gone. An exception would only have a daemon print its trace.

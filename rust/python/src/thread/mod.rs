@@ -26,7 +26,7 @@ pub use jynx_os::thread::ident;
 use once_cell::sync::OnceCell;
 use pyo3::{Python, ffi};
 
-pub use self::finalising::{begin_finalising, expect_finalising};
+pub use self::finalising::{begin_finalising, expect_finalising, unless_finalising};
 pub use self::host_side::{answer, call, enter};
 pub use self::leave::{Answer, Callee, Question, ask, mark_host_gone};
 pub(crate) use self::leave::{HOST_IS_GONE, staying_attached};
@@ -197,11 +197,11 @@ impl Thread {
     unsafe fn release_state(&self) {
         if let Some(state) = self.state {
             // SAFETY: this undoes `new`, on the same thread.
-            unsafe {
+            unless_finalising(|| unsafe {
                 ffi::PyEval_RestoreThread(state);
                 Python::attach_unchecked(installed().before_end);
                 ffi::PyGILState_Release(ffi::PyGILState_STATE::PyGILState_UNLOCKED);
-            }
+            });
         }
     }
 }
