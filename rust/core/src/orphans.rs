@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jynx_python::locals::Locals;
+use jynx_python::thread::unless_finalising;
 use pyo3::Python;
 
 pub struct Orphans(Mutex<Vec<Locals>>);
@@ -21,8 +22,10 @@ impl Orphans {
     }
 
     pub fn drop_all(&self, _attached: Python<'_>) {
-        let orphans = std::mem::take(&mut *self.lock());
-        drop(orphans);
+        unless_finalising(|| {
+            let orphans = std::mem::take(&mut *self.lock());
+            drop(orphans);
+        });
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<Locals>> {

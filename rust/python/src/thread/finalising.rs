@@ -37,8 +37,8 @@ pub fn begin_finalising(py: Python<'_>) {
     });
 }
 
-/// For Jynx's own work as a thread comes or goes, which takes the lock of a `threading.local`.
-/// Without a GIL, a thread can be stopped just as it is handed that lock, and finalising needs it.
+/// For Jynx's own work as a thread comes or goes, which takes `threading`'s locks. Finalising
+/// needs them too, and would wait for ever if it had stopped a thread that held one.
 pub fn unless_finalising<R>(work: impl FnOnce() -> R) -> Option<R> {
     AT_WORK.fetch_add(1, Ordering::SeqCst);
     let result = (FINALISER.load(Ordering::SeqCst) == 0).then(work);
