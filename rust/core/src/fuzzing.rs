@@ -56,7 +56,8 @@ fn decode(py: Python<'_>, arguments: usize, message: &[u8]) -> Result<()> {
         let function = py.eval(CALLEE, None, None)?;
         Ok(RUNTIME.handles.insert(&function))
     })?;
-    let context = &Context::new(RUNTIME.hosts.get(0)?, false)?;
+    // Nobody would answer a question that was returned, and a virtual thread's never are.
+    let context = &Context::new(RUNTIME.hosts.get(0)?, true)?;
     let frame = &context.frame;
     frame.put(Tag::new(0, Form::Peer).to_bits())?;
     frame.put(*function)?;
