@@ -19,7 +19,10 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 NO_METHOD = "(class)"
 VERDICTS = ("failed", "passed", "skipped")
-JNI_COMPLAINT = re.compile(r"^.*(?:in native method|WARNING: JNI|Warning: SIG).*$", re.M)
+# A Python that starts the JVM goes on ignoring two signals, as the JVM's own handlers would.
+JNI_COMPLAINT = re.compile(
+    r"^.*(?:in native method|WARNING: JNI|Warning: SIG(?!PIPE|XFSZ)).*$", re.M
+)
 
 
 class Event(NamedTuple):
