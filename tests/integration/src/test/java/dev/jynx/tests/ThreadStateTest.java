@@ -189,6 +189,9 @@ class ThreadStateTest extends PythonTestBase {
   static final class Parked {
     private static final int THREADS = 100_000;
 
+    /** Threads that nothing can reach would be collected, and not measured. */
+    private static final List<ExecutorService> KEPT = new ArrayList<>();
+
     public static void main(String[] arguments) throws Exception {
       PyObject absolute = Mode.start().eval("abs");
       long before = heapAfterParking(() -> {});
@@ -201,6 +204,7 @@ class ThreadStateTest extends PythonTestBase {
 
     private static long heapAfterParking(Runnable first) throws Exception {
       ExecutorService virtual = virtualThreads();
+      KEPT.add(virtual);
       CountDownLatch ready = new CountDownLatch(THREADS);
       for (int i = 0; i < THREADS; i++) {
         virtual.execute(
