@@ -14,7 +14,7 @@ extern_libpython! {
 
 /// Runs `action` while no other thread runs Python code, and no collection starts. Calls into the
 /// host stay attached meanwhile. Python code in `action` could wait for a stopped thread for ever.
-pub fn run<R>(_attached: Python<'_>, action: impl FnOnce() -> R) -> R {
+pub fn run<R>(py: Python<'_>, action: impl FnOnce() -> R) -> R {
     let action = || catch_unwind(AssertUnwindSafe(action));
     // SAFETY: the thread is attached, nothing unwinds, and each step is undone.
     let outcome = unsafe {
@@ -29,6 +29,7 @@ pub fn run<R>(_attached: Python<'_>, action: impl FnOnce() -> R) -> R {
         _PyEval_StartTheWorld(ffi::PyInterpreterState_Get());
         result
     };
+    crate::thread::stand_still_if_too_late(py);
     outcome.unwrap_or_else(|panic| resume_unwind(panic))
 }
 

@@ -46,10 +46,11 @@ pub fn unless_finalising<R>(work: impl FnOnce() -> R) -> Option<R> {
     result
 }
 
-/// For a thread that finds the JVM gone. An exception would only have a daemon print its trace.
-#[cold]
-pub(super) fn stand_still_unless_finaliser(py: Python<'_>) {
-    if ![0, super::ident()].contains(&FINALISER.load(Ordering::Relaxed)) {
+/// Once the JVM is gone, an exception would only have a daemon print its trace.
+pub(crate) fn stand_still_if_too_late(py: Python<'_>) {
+    if super::HOST_IS_GONE.load(Ordering::Relaxed)
+        && ![0, super::ident()].contains(&FINALISER.load(Ordering::Relaxed))
+    {
         py.detach(|| drop(wait_for_admission()));
     }
 }

@@ -209,7 +209,10 @@ pub unsafe fn ask(py: Python<'_>, question: Question, on_answer: impl Fn(i64)) -
         let thread = current_or_adopted()
             .map_err(|_| PyReferenceError::new_err("a thread that is ending cannot call Java"))?;
         if HOST_IS_GONE.load(Ordering::Relaxed) {
-            super::finalising::stand_still_unless_finaliser(py);
+            // One that has stopped the others must first let them go, or finalising could not begin.
+            if !thread.stays_attached.get() {
+                super::stand_still_if_too_late(py);
+            }
             return Err(PyReferenceError::new_err(
                 "this process has no running JVM: it is a forked child, or it is exiting",
             ));

@@ -26,6 +26,7 @@ pub use jynx_os::thread::ident;
 use once_cell::sync::OnceCell;
 use pyo3::{Python, ffi};
 
+pub(crate) use self::finalising::stand_still_if_too_late;
 pub use self::finalising::{begin_finalising, expect_finalising, unless_finalising};
 pub use self::host_side::{answer, call, enter};
 pub use self::leave::{Answer, Callee, Question, ask, mark_host_gone};
