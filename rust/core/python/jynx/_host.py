@@ -163,6 +163,14 @@ class _Ending:
                     self._java.shutDown()
                 finally:
                     _native.leave_jvm()
+                    _keep_stand_ins_listed()
+
+
+def _keep_stand_ins_listed() -> None:
+    """Finalising would unlist Java's threads under a lock that a stopped daemon may hold."""
+    unlister = getattr(threading, "_DeleteDummyThreadOnDel", None)
+    if unlister is not None:
+        unlister.__del__ = lambda _: None
 
 
 _decoders = [codecs.getincrementaldecoder("utf-8")("replace") for _ in ("out", "err")]
