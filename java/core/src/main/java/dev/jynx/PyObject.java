@@ -1,5 +1,6 @@
 package dev.jynx;
 
+import java.lang.ref.Reference;
 import dev.jynx.internal.convert.Futures;
 import dev.jynx.internal.convert.Target;
 import dev.jynx.internal.convert.WithStatement;
@@ -463,9 +464,9 @@ public class PyObject implements AutoCloseable {
   public void close() {
     markClosed();
     if (handle != null && !handle.refersTo(null)) {
-      Handle[] one = {handle};
-      handle.clear();
-      namespace().release(one);
+      namespace().release(new Handle[] {handle});
+      // The finalisers that this runs may use the Java objects that it holds for them.
+      Reference.reachabilityFence(this);
     }
   }
 

@@ -154,7 +154,9 @@ class SoakTest {
       try {
         require(node == null || node.getAttr("java").as(AtomicReference.class).get() == node);
       } catch (IllegalStateException e) {
-        require(e.getMessage().contains("closed"));
+        if (!e.getMessage().contains("closed")) {
+          throw e;
+        }
       }
     }
 

@@ -67,7 +67,7 @@ public final class Namespace {
   }
 
   /**
-   * Releases those that nobody else has claimed, and reorders the array. They must have no peer. If
+   * Releases those that nobody else has claimed, and reorders the array. If
    * it fails, as with a full heap, the reaper tries again: the core ignores a second release.
    */
   public void release(Handle[] handles) {

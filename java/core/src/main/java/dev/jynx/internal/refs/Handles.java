@@ -45,9 +45,16 @@ public final class Handles {
     return handle != null && handle.id == id ? handle : null;
   }
 
-  /** True for the one caller that must release the reference. */
+  /**
+   * True for the one caller that must release the reference. Only then does the handle lose its
+   * peer: a pass takes a listed one that has none for garbage, though a call may be about to use it.
+   */
   public boolean claim(Handle handle) {
-    return chunkOf(handle.id).compareAndSet((int) handle.id & CHUNK_MASK, handle, null);
+    boolean isClaimed = chunkOf(handle.id).compareAndSet((int) handle.id & CHUNK_MASK, handle, null);
+    if (isClaimed) {
+      handle.clear();
+    }
+    return isClaimed;
   }
 
   /** If the core has given the place to a newer handle, that one keeps it. */

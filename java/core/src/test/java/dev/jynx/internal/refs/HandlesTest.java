@@ -29,6 +29,7 @@ class HandlesTest {
     assertTrue(handles.claim(handle));
 
     assertNull(handles.withId(3));
+    assertNull(handle.get());
     assertEquals(List.of(), handles.unreleased());
   }
 
