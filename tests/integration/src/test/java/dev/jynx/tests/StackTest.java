@@ -89,9 +89,7 @@ class StackTest extends PythonTestBase {
   @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux counts a thread's page faults")
   @InProcessOnly("the system leaves no room above some processes' main stack")
   void polarsFindsRoomOnAJavaThreadAsOnAPythonThread() throws Exception {
-    assumeTrue(
-        py.eval("__import__('importlib.util').util.find_spec('polars')").isTrue(),
-        "polars is not installed");
+    assumeInstalled("polars");
     String source =
         """
         import polars as pl, resource

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.Py;
 import dev.jynx.PyName;
@@ -333,7 +332,7 @@ class BeanTest extends TypedTestBase {
   @Test
   @InProcessOnly("polars' threads are tried in this process")
   void aPolarsFrameKeepsItsNanoseconds() {
-    assumeTrue(!isFreeThreaded(), "polars has no wheel for this Python");
+    assumeInstalled("polars");
     py.exec(
         """
         import polars

@@ -1,7 +1,6 @@
 package dev.jynx.tests.typed;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
@@ -19,7 +18,7 @@ class GeventFutureTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"patch define run", "define patch run", "define run patch run"})
   void futuresCompleteAfterPatchAll(String steps) throws Exception {
-    assumeFalse(py.importModule("importlib.util").invoke("find_spec", "gevent").isNone());
+    assumeInstalled("gevent");
     String output = ChildJvm.of(Steps.class, steps.split(" ", -1)).output();
     assertEquals("42", output.lines().reduce((first, second) -> second).orElseThrow());
   }
