@@ -4,6 +4,8 @@ set -euo pipefail
 
 # qemu's default processor has pointer authentication and SVE, which are slow to emulate.
 export QEMU_LD_PREFIX=$2 QEMU_CPU=neoverse-n1
+# The JDK wakes an interrupted thread with signal 62, for which qemu's default map has no room.
+export QEMU_RTSIG_MAP='32 36 26,62 62 3'
 
 # The start of an arm64 program or library, and the bits of it that must match.
 magic='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
