@@ -107,30 +107,43 @@ public final class CycleGraph {
     for (int i = 0; i < nodes.length; i++) {
       nodes[i] = new Node();
     }
-    List<Exposed> exposed = new ArrayList<>();
-    List<Node> alive = new ArrayList<>();
     synchronized (objects) {
       strengthenAll();
-      for (int number = 0; number < nodes.length; number++) {
-        Node node = nodes[number];
-        if (!weaken(node, (int) words.get(), words.get())) {
-          alive.add(node);
+      try {
+        return connect(nodes, words, peers);
+      } catch (OutOfMemoryError | StackOverflowError e) {
+        // Live objects are out of their slots, and only this array holds them.
+        for (Node node : nodes) {
+          restore(node);
+          empty(node);
         }
-        long flags = words.get();
-        if ((flags & Protocol.EXPOSED) != 0) {
-          exposed.add(
-              new Exposed(number, (flags & Protocol.COUNTED) != 0, new WeakReference<>(node)));
-        }
-        node.edges = new Node[(int) words.get()];
-        for (int i = 0; i < node.edges.length; i++) {
-          node.edges[i] = nodes[(int) words.get()];
-        }
+        throw e;
       }
-      while (words.hasRemaining()) {
-        attach(words.get(), nodes[(int) words.get()], alive, peers);
-      }
-      strengthenEach(alive);
     }
+  }
+
+  private List<Exposed> connect(Node[] nodes, LongBuffer words, Peers peers) {
+    List<Exposed> exposed = new ArrayList<>();
+    List<Node> alive = new ArrayList<>();
+    for (int number = 0; number < nodes.length; number++) {
+      Node node = nodes[number];
+      if (!weaken(node, (int) words.get(), words.get())) {
+        alive.add(node);
+      }
+      long flags = words.get();
+      if ((flags & Protocol.EXPOSED) != 0) {
+        exposed.add(
+            new Exposed(number, (flags & Protocol.COUNTED) != 0, new WeakReference<>(node)));
+      }
+      node.edges = new Node[(int) words.get()];
+      for (int i = 0; i < node.edges.length; i++) {
+        node.edges[i] = nodes[(int) words.get()];
+      }
+    }
+    while (words.hasRemaining()) {
+      attach(words.get(), nodes[(int) words.get()], alive, peers);
+    }
+    strengthenEach(alive);
     return exposed;
   }
 
@@ -151,12 +164,12 @@ public final class CycleGraph {
   private void attach(long id, Node node, List<Node> alive, Peers peers) {
     Handle handle = handles.withId(id);
     PyObject peer = handle == null ? null : handle.get();
-    if (handle == null) {
-      // It is on its way to Java, or another class loader has it.
-      alive.add(node);
-    } else if (peer != null) {
+    if (peer != null) {
       peers.hang(peer, node);
       byHandle.put(id, new WeakReference<>(node));
+    } else if (handle == null || handles.withId(id) == null) {
+      // It is on its way to Java, another class loader has it, or it has just been closed.
+      alive.add(node);
     }
   }
 
@@ -215,9 +228,7 @@ public final class CycleGraph {
     for (Node pending = start; pending != null; ) {
       Node node = pending;
       pending = node.nextPending == node ? null : node.nextPending;
-      if (node.absent != null) {
-        node.absent.restore(objects);
-      }
+      restore(node);
       for (Node next : node.edges) {
         if (next.nextPending == null) {
           next.nextPending = pending == null ? next : pending;
@@ -226,6 +237,12 @@ public final class CycleGraph {
       }
       node.nextPending = null;
       empty(node);
+    }
+  }
+
+  private void restore(Node node) {
+    if (node.absent != null) {
+      node.absent.restore(objects);
     }
   }
 
