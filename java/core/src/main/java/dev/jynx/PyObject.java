@@ -1,6 +1,5 @@
 package dev.jynx;
 
-import java.lang.ref.Reference;
 import dev.jynx.internal.convert.Futures;
 import dev.jynx.internal.convert.Target;
 import dev.jynx.internal.convert.WithStatement;
@@ -19,6 +18,7 @@ import dev.jynx.internal.wire.Entries;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
 import dev.jynx.internal.worker.Workers;
+import java.lang.ref.Reference;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.List;

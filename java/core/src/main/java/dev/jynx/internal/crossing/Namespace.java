@@ -67,8 +67,8 @@ public final class Namespace {
   }
 
   /**
-   * Releases those that nobody else has claimed, and reorders the array. If
-   * it fails, as with a full heap, the reaper tries again: the core ignores a second release.
+   * Releases those that nobody else has claimed, and reorders the array. If it fails, as with a
+   * full heap, the reaper tries again: the core ignores a second release.
    */
   public void release(Handle[] handles) {
     int claimed = 0;

@@ -47,10 +47,12 @@ public final class Handles {
 
   /**
    * True for the one caller that must release the reference. Only then does the handle lose its
-   * peer: a pass takes a listed one that has none for garbage, though a call may be about to use it.
+   * peer: a pass takes a listed one that has none for garbage, though a call may be about to use
+   * it.
    */
   public boolean claim(Handle handle) {
-    boolean isClaimed = chunkOf(handle.id).compareAndSet((int) handle.id & CHUNK_MASK, handle, null);
+    boolean isClaimed =
+        chunkOf(handle.id).compareAndSet((int) handle.id & CHUNK_MASK, handle, null);
     if (isClaimed) {
       handle.clear();
     }

@@ -23,7 +23,8 @@ class CycleGraphTest {
   /** One stub, which the handle leads to. */
   private void pass(CycleGraph.Peers peers) {
     long[] words = {1, slot, 1, 0, 0, HANDLE, 0};
-    ByteBuffer graph = ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.nativeOrder());
+    ByteBuffer graph =
+        ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.nativeOrder());
     graph.asLongBuffer().put(words);
     objects.cycles.replace(graph, false, peers);
   }
