@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>All of it is guarded by the lock of {@link JavaObjects}.
  */
 public final class CycleGraph {
+  private static final int SMALLEST_PART = 16;
 
   private final JavaObjects objects;
   private final Handles handles;
@@ -50,6 +51,9 @@ public final class CycleGraph {
     private @Nullable Object object;
 
     private @Nullable Absent absent;
+
+    /** Whether its object stays in its slot, for lack of room. */
+    private boolean isLeftOut;
 
     /** Chains the nodes that a walk has still to visit. The last one has itself. */
     private @Nullable Node nextPending;
@@ -94,40 +98,61 @@ public final class CycleGraph {
    * numbers of the exposed nodes that died. If it fails, call {@link #strengthenAll}.
    */
   public byte[] replace(ByteBuffer description, boolean collectNow, Peers peers) {
-    List<Exposed> exposed = install(description, peers);
-    if (collectNow) {
-      JavaHeap.collect();
+    LongBuffer words = description.order(ByteOrder.nativeOrder()).asLongBuffer();
+    List<Node> alive = new ArrayList<>();
+    // Strengthening empties nodes, so it must wait: an exposed one behind them would seem dead.
+    synchronized (objects) {
+      List<Exposed> exposed = install(words, alive, peers);
+      try {
+        if (collectNow) {
+          JavaHeap.collect();
+        }
+        return settle(exposed, alive);
+      } finally {
+        strengthenEach(alive);
+      }
     }
-    return settle(exposed);
   }
 
-  private List<Exposed> install(ByteBuffer description, Peers peers) {
-    LongBuffer words = description.order(ByteOrder.nativeOrder()).asLongBuffer();
+  /**
+   * If the heap has no room for the graph, freeing a part of the cycles makes room for the rest.
+   */
+  private List<Exposed> install(LongBuffer words, List<Node> alive, Peers peers) {
+    strengthenAll();
     Node[] nodes = new Node[(int) words.get()];
     for (int i = 0; i < nodes.length; i++) {
       nodes[i] = new Node();
     }
-    synchronized (objects) {
-      strengthenAll();
+    words.mark();
+    for (int share = nodes.length; ; share /= 2) {
       try {
-        return connect(nodes, words, peers);
+        return connect(nodes, share, words.reset(), alive, peers);
       } catch (OutOfMemoryError | StackOverflowError e) {
         // Live objects are out of their slots, and only this array holds them.
         for (Node node : nodes) {
           restore(node);
           empty(node);
         }
-        throw e;
+        byHash.clear();
+        byHandle.clear();
+        alive.clear();
+        if (share <= nodes.length / SMALLEST_PART) {
+          throw e;
+        }
       }
     }
   }
 
-  private List<Exposed> connect(Node[] nodes, LongBuffer words, Peers peers) {
+  /** Only the first {@code share} nodes give up their objects. */
+  private List<Exposed> connect(
+      Node[] nodes, int share, LongBuffer words, List<Node> alive, Peers peers) {
     List<Exposed> exposed = new ArrayList<>();
-    List<Node> alive = new ArrayList<>();
     for (int number = 0; number < nodes.length; number++) {
       Node node = nodes[number];
-      if (!weaken(node, (int) words.get(), words.get())) {
+      int slot = (int) words.get();
+      long received = words.get();
+      node.isLeftOut = slot >= 0 && number >= share;
+      if (node.isLeftOut || !weaken(node, slot, received)) {
         alive.add(node);
       }
       long flags = words.get();
@@ -141,9 +166,12 @@ public final class CycleGraph {
       }
     }
     while (words.hasRemaining()) {
-      attach(words.get(), nodes[(int) words.get()], alive, peers);
+      long id = words.get();
+      Node node = nodes[(int) words.get()];
+      if (!node.isLeftOut) {
+        attach(id, node, alive, peers);
+      }
     }
-    strengthenEach(alive);
     return exposed;
   }
 
@@ -173,11 +201,10 @@ public final class CycleGraph {
     }
   }
 
-  private byte[] settle(List<Exposed> exposed) {
+  private byte[] settle(List<Exposed> exposed, List<Node> alive) {
     ByteBuffer dead =
         ByteBuffer.allocate(Integer.BYTES * exposed.size()).order(ByteOrder.nativeOrder());
     int counted = 0;
-    List<Node> alive = new ArrayList<>();
     for (Exposed each : exposed) {
       Node node = each.node().get();
       if (node == null) {
@@ -186,9 +213,6 @@ public final class CycleGraph {
         alive.add(node);
         counted += each.counted() ? 1 : 0;
       }
-    }
-    synchronized (objects) {
-      strengthenEach(alive);
     }
     weaklyReferenced = counted;
     return Arrays.copyOf(dead.array(), dead.position());

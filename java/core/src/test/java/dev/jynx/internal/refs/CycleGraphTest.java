@@ -2,12 +2,14 @@ package dev.jynx.internal.refs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.jynx.Py;
 import dev.jynx.PyObject;
+import dev.jynx.internal.wire.Protocol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CycleGraphTest {
@@ -17,21 +19,25 @@ class CycleGraphTest {
   private final JavaObjects objects = new JavaObjects(handles);
   private final PyObject peer = Py.tuple();
   private final Handle handle = handles.add(peer, HANDLE);
+  private final List<CycleGraph.Node> hung = new ArrayList<>();
   private final Object held = new Object();
   private final int slot = objects.send(held);
 
-  /** One stub, which the handle leads to. */
-  private void pass(CycleGraph.Peers peers) {
-    long[] words = {1, slot, 1, 0, 0, HANDLE, 0};
+  private byte[] pass(CycleGraph.Peers peers, long... words) {
     ByteBuffer graph =
         ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.nativeOrder());
     graph.asLongBuffer().put(words);
-    objects.cycles.replace(graph, false, peers);
+    return objects.cycles.replace(graph, true, peers);
+  }
+
+  /** One stub, which the handle leads to. */
+  private long[] oneStub(long flags) {
+    return new long[] {1, slot, 1, flags, 0, HANDLE, 0};
   }
 
   @Test
   void anObjectIsOutOfItsSlotUntilItsHandleIsUsed() {
-    pass((holder, node) -> assertSame(peer, holder));
+    pass((holder, node) -> hung.add(node), oneStub(0));
     assertEquals(0, objects.pinned());
 
     objects.cycles.strengthenFrom(HANDLE);
@@ -43,21 +49,44 @@ class CycleGraphTest {
   void whatAClosingHandleReachesStaysInItsSlot() {
     handles.claim(handle);
 
-    pass((holder, node) -> {});
+    pass((holder, node) -> {}, oneStub(0));
 
     assertSame(held, objects.get(slot));
   }
 
   @Test
-  void aPassThatRunsOutOfMemoryLeavesEveryObjectInItsSlot() {
-    CycleGraph.Peers failing =
+  void aWeaklyReferencedObjectWhoseHandleIsOnItsWayIsNotDead() {
+    handles.claim(handle);
+
+    assertEquals(0, pass((holder, node) -> {}, oneStub(Protocol.EXPOSED)).length);
+  }
+
+  @Test
+  void aWeaklyReferencedObjectWhosePeerIsGoneIsDead() {
+    handle.clear();
+
+    assertEquals(Integer.BYTES, pass((holder, node) -> {}, oneStub(Protocol.EXPOSED)).length);
+  }
+
+  @Test
+  void aPassThatRunsOutOfMemoryLosesNoObjectAndTakesAPartOfTheGraph() {
+    Object other = new Object();
+    int otherSlot = objects.send(other);
+    PyObject otherPeer = Py.tuple(1);
+    handles.add(otherPeer, HANDLE + 1);
+    CycleGraph.Peers withRoomForOne =
         (holder, node) -> {
-          throw new OutOfMemoryError();
+          if (holder == otherPeer) {
+            throw new OutOfMemoryError();
+          }
+          hung.add(node);
         };
 
-    assertThrows(OutOfMemoryError.class, () -> pass(failing));
+    pass(withRoomForOne, 2, slot, 1, 0, 0, otherSlot, 1, 0, 0, HANDLE, 0, HANDLE + 1, 1);
 
-    assertSame(held, objects.get(slot));
     assertEquals(1, objects.pinned());
+    assertSame(other, objects.get(otherSlot));
+    objects.cycles.strengthenFrom(HANDLE);
+    assertSame(held, objects.get(slot));
   }
 }
