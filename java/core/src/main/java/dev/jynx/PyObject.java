@@ -464,9 +464,11 @@ public class PyObject implements AutoCloseable {
   public void close() {
     markClosed();
     if (handle != null && !handle.refersTo(null)) {
-      namespace().release(new Handle[] {handle});
-      // The finalisers that this runs may use the Java objects that it holds for them.
-      Reference.reachabilityFence(this);
+      try {
+        namespace().release(new Handle[] {handle});
+      } finally {
+        Reference.reachabilityFence(this); // Its finalisers may use the Java objects that it holds.
+      }
     }
   }
 
