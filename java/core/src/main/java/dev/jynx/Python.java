@@ -11,6 +11,7 @@ import dev.jynx.internal.refs.HandleOrigins;
 import dev.jynx.internal.start.HeadStart;
 import dev.jynx.internal.start.PackagedModules;
 import dev.jynx.internal.wire.Natives;
+import dev.jynx.internal.worker.Settings;
 import dev.jynx.internal.worker.Worker;
 import dev.jynx.internal.worker.Workers;
 import java.io.Writer;

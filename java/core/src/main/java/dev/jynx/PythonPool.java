@@ -4,6 +4,7 @@ import dev.jynx.internal.convert.Adapters;
 import dev.jynx.internal.convert.InterfaceHandler;
 import dev.jynx.internal.crossing.Failures;
 import dev.jynx.internal.worker.Pool;
+import dev.jynx.internal.worker.Settings;
 import dev.jynx.spi.MethodAdapter;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;

@@ -1,7 +1,7 @@
-package dev.jynx;
+package dev.jynx.internal.worker;
 
+import dev.jynx.Python;
 import dev.jynx.internal.embed.PythonPaths;
-import dev.jynx.internal.worker.Launch;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,14 +14,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Python.Builder} has been told, and the checks of it. */
-final class Settings {
-  final List<String> path = new ArrayList<>();
-  @Nullable Path executable;
-  @Nullable Writer stdout;
-  @Nullable Writer stderr;
-  @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-  @Nullable Consumer<Python> onStart;
-  boolean isIsolated;
+public final class Settings {
+  public final List<String> path = new ArrayList<>();
+  public @Nullable Path executable;
+  public @Nullable Writer stdout;
+  public @Nullable Writer stderr;
+  public @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  public @Nullable Consumer<Python> onStart;
+  public boolean isIsolated;
 
   private final Map<String, String> environment = new HashMap<>();
   private @Nullable Path directory;
@@ -31,7 +31,7 @@ final class Settings {
   /** The name of a setting that was given, and that only a worker can have. */
   private @Nullable String needsWorker;
 
-  void setTimeout(Duration timeout) {
+  public void setTimeout(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new IllegalArgumentException(
           "A timeout must be positive, and this is " + timeout + ".");
@@ -40,14 +40,14 @@ final class Settings {
     needsWorker = "timeout";
   }
 
-  void addEnvironment(Map<String, String> variables) {
+  public void addEnvironment(Map<String, String> variables) {
     // That map refuses what the system would, though on Windows not in putAll.
     variables.forEach(new ProcessBuilder().environment()::put);
     environment.putAll(variables);
     needsWorker = "environment";
   }
 
-  void setDirectory(Path directory) {
+  public void setDirectory(Path directory) {
     String name = PythonPaths.of(directory);
     if (!Files.isDirectory(directory)) {
       throw new IllegalArgumentException("The directory " + name + " does not exist.");
@@ -56,7 +56,7 @@ final class Settings {
     needsWorker = "directory";
   }
 
-  void setMemoryLimit(long bytes) {
+  public void setMemoryLimit(long bytes) {
     if (bytes <= 0) {
       throw new IllegalArgumentException(
           "A memory limit must be positive, and this is " + bytes + ".");
@@ -65,7 +65,7 @@ final class Settings {
     needsWorker = "memoryLimit";
   }
 
-  void requireWorkerIfNeeded() {
+  public void requireWorkerIfNeeded() {
     if (needsWorker != null && !isIsolated) {
       throw new IllegalStateException(
           needsWorker + "(...) needs a worker process. Add isolated(), or use pool(size).");
@@ -73,7 +73,7 @@ final class Settings {
   }
 
   /** A copy, because a pool reads it again for each worker that it starts. */
-  Settings forPool() {
+  public Settings forPool() {
     Settings copy = new Settings();
     copy.path.addAll(path);
     copy.executable = executable;
@@ -89,7 +89,7 @@ final class Settings {
     return copy;
   }
 
-  Launch launch() {
+  public Launch launch() {
     return new Launch(executable, Map.copyOf(environment), directory, timeout, memoryLimit);
   }
 }
