@@ -208,7 +208,7 @@ shared_enums! {
     Upcall {
         /// a graph's bytes, whether to collect. Gives the exposed nodes that died.
         Weaken,
-        /// handle
+        /// the bytes of handles
         Strengthen,
         /// a `Synchronise` step, and above it the depth of the operation whose arguments are meant
         Synchronise,

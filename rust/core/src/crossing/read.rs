@@ -39,7 +39,7 @@ impl<'py> Crossing<'py> {
                 let found = self.runtime.handles.get(py, handle);
                 let (object, marked) = found.ok_or_else(Error::closed)?;
                 if marked {
-                    crate::cycles::strengthen(py, self.host, handle)?;
+                    crate::cycles::strengthen(py, self.host, &[handle])?;
                 }
                 Ok(object)
             }

@@ -14,9 +14,6 @@ use crate::java::{Host, upcall};
 use crate::prelude::*;
 use crate::wire::Upcall;
 
-/// No handle has this number, and Java answers one that it does not know by holding everything.
-const EVERY_HANDLE: u64 = u64::MAX;
-
 /// Runs a pass. With `collect`, Java also collects its heap before any Python code can run, which
 /// is the only safe way to free what a weak reference could bring back.
 ///
@@ -61,12 +58,15 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
     Ok(followed)
 }
 
-/// Has Java hold on to what a marked handle reaches. The caller holds the handle's object, so no
-/// pass can mark it again meanwhile.
+/// Has Java hold on to what marked handles reach. The caller holds their objects, so no pass can
+/// mark them again meanwhile.
 #[cold]
-pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()> {
-    upcall(py, host, Upcall::Strengthen, handle as i64, &[])?;
-    host.runtime.handles.mark(py, handle, false);
+pub fn strengthen(py: Python<'_>, host: &'static Host, handles: &[u64]) -> Result<()> {
+    let request = PyBytes::new(py, bytemuck::cast_slice(handles)).into_any();
+    upcall(py, host, Upcall::Strengthen, 0, &[request])?;
+    for handle in handles {
+        host.runtime.handles.mark(py, *handle, false);
+    }
     Ok(())
 }
 
@@ -75,11 +75,8 @@ pub fn strengthen(py: Python<'_>, host: &'static Host, handle: u64) -> Result<()
 #[cold]
 pub fn drop_marked(crossing: &Crossing<'_>, released: Vec<(u64, Object<'_>)>) {
     // One upcall for the batch: each gives up the GIL, and busy threads would outrun the reaper.
-    let handle = match released[..] {
-        [(only, _)] => only,
-        _ => EVERY_HANDLE,
-    };
-    if strengthen(crossing.py, crossing.host, handle).is_err() {
+    let handles: Vec<u64> = released.iter().map(|(handle, _)| *handle).collect();
+    if strengthen(crossing.py, crossing.host, &handles).is_err() {
         std::mem::forget(released);
     }
 }

@@ -10,6 +10,7 @@ import dev.jynx.Python;
 import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.Eventually;
 import dev.jynx.tests.support.ProcessMemory;
+import dev.jynx.tests.support.Threads;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -76,6 +77,13 @@ class AutoCollectionTest {
     long peakKilobytes = Long.parseLong(ChildJvm.of(HeavyCycles.class).output());
 
     assertTrue(peakKilobytes < 2 << 20, peakKilobytes + " kB");
+  }
+
+  @Test
+  void threadsThatMakeNothingButCyclesDoNotFillASmallHeap() throws Exception {
+    ChildJvm jvm = ChildJvm.of(SmallCycles.class).options("-Xmx64m", "-XX:+ExitOnOutOfMemoryError");
+
+    assertEquals("0 Java objects left", jvm.output());
   }
 
   @Test
@@ -208,6 +216,22 @@ class AutoCollectionTest {
         Cycles.drop(tie);
       }
       System.out.println(ProcessMemory.peakKilobytes());
+    }
+  }
+
+  static final class SmallCycles {
+    public static void main(String[] arguments) throws Exception {
+      PyObject tie = Python.start().eval("lambda java: [java]");
+      Threads.inParallel(
+          8,
+          thread -> {
+            for (int i = 0; i < 80_000; i++) {
+              Cycles.drop(tie);
+            }
+            return null;
+          });
+      Python.collect();
+      System.out.println(Python.stats().liveJavaObjects() + " Java objects left");
     }
   }
 

@@ -10,7 +10,8 @@ import dev.jynx.internal.refs.JavaHeap;
 import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class AutoCollector implements Runnable {
   private static final String PROPERTY = "jynx.autoCollect";
+  private static final long SENDER_PAUSE_NANOS = 5_000_000;
 
   private final Interpreter interpreter;
   private final Gauges gauges;
   private final CollectionPolicy policy;
-  private final AtomicBoolean senderIsCollecting = new AtomicBoolean();
+
+  /** The thread that is carrying out a remedy for Java's heap. */
+  private final AtomicReference<@Nullable Thread> heapCollector = new AtomicReference<>();
 
   private AutoCollector(Interpreter interpreter) {
     this.interpreter = interpreter;
@@ -55,8 +59,12 @@ final class AutoCollector implements Runnable {
       now.handlesWereReleased = handlesWereReleased;
       decision = policy.decide(now);
     }
-    // A thread that sends sees to Java's heap itself.
-    if (decision != null && !(decision.cause() == Cause.JAVA_HEAP && senderIsCollecting.get())) {
+    if (decision == null || heapCollector.get() != null) {
+      return;
+    }
+    if (decision.cause() == Cause.JAVA_HEAP) {
+      collectForHeap(decision);
+    } else {
       carryOut(decision);
     }
   }
@@ -64,19 +72,32 @@ final class AutoCollector implements Runnable {
   /** Called by a thread that sends Java objects to Python. */
   @Override
   public void run() {
-    if (senderIsCollecting.getAndSet(true)) {
+    Thread collector = heapCollector.get();
+    if (collector != null) {
+      interpreter.javaObjects.pressure.tellAgain();
+      if (collector != Thread.currentThread()) {
+        // Senders would outrun the remedy. To wait for its end could deadlock with a finaliser.
+        LockSupport.parkNanos(SENDER_PAUSE_NANOS);
+      }
       return;
     }
-    try {
-      Decision decision;
-      synchronized (this) {
-        decision = policy.forJavaHeap(gauges.read());
-      }
-      if (decision != null) {
+    Decision decision;
+    synchronized (this) {
+      decision = policy.forJavaHeap(gauges.read());
+    }
+    if (decision != null) {
+      collectForHeap(decision);
+    }
+  }
+
+  private void collectForHeap(Decision decision) {
+    if (heapCollector.compareAndSet(null, Thread.currentThread())) {
+      try {
+        interpreter.javaObjects.pressure.tellAgain();
         carryOut(decision);
+      } finally {
+        heapCollector.set(null);
       }
-    } finally {
-      senderIsCollecting.set(false);
     }
   }
 
@@ -123,7 +144,7 @@ final class AutoCollector implements Runnable {
     }
     // Other threads may have made more garbage meanwhile, and nothing is freed before this.
     long before = outsideHeap();
-    Reaper.releaseDropped(interpreter);
+    Reaper.releaseDroppedUnlessBusy(interpreter);
     // Without a GIL, what was released waits for the thread that made it, or for a collection.
     if (remedy == Remedy.JAVA_AND_PYTHON
         || remedy == Remedy.EVERYTHING

@@ -36,6 +36,15 @@ final class CollectionPolicy {
 
   private static final int SMALLEST_PILE = 50_000;
 
+  /**
+   * The time that a pile's remedy may take for each object that it frees, and earn no rest. Waiting
+   * saves none of that time, and a rest in proportion to it would make each pile larger.
+   */
+  private static final long NANOS_PER_FREED = 20_000;
+
+  /** Java collects about this much of its heap in the time that a search takes for one object. */
+  private static final long HEAP_BYTES_PER_SEARCHED = 4096;
+
   /** A search may follow this many references, which takes about a millisecond. */
   private static final long FREE_REFERENCES = 100_000;
 
@@ -119,7 +128,10 @@ final class CollectionPolicy {
       return null;
     }
     pinnedAtHeapDecision = now.pinned;
-    return new Decision(Cause.JAVA_HEAP, growth, Remedy.PYTHON_AND_SEARCH);
+    // Many small cycles fill the heap with slots and handles, which only their release frees.
+    boolean areMany = now.held > now.heapLive / HEAP_BYTES_PER_SEARCHED;
+    return new Decision(
+        Cause.JAVA_HEAP, growth, areMany ? Remedy.EVERYTHING : Remedy.PYTHON_AND_SEARCH);
   }
 
   /** A handle that Java has dropped may hold far more than Java's heap shows. */
@@ -209,7 +221,10 @@ final class CollectionPolicy {
 
   /** Hears how a decision was carried out. */
   void learn(Decision decision, Outcome outcome, Readings after) {
-    shortRestEnd = later(shortRestEnd, after.nanos + SHORT_REST * outcome.nanos());
+    Cause cause = decision.cause();
+    long freed = cause == Cause.PILE ? pile.floor() + decision.growth() - after.held : 0;
+    long overhead = outcome.nanos() - NANOS_PER_FREED * Math.max(0, freed);
+    shortRestEnd = later(shortRestEnd, after.nanos + SHORT_REST * overhead);
     longRestEnd = later(longRestEnd, after.nanos + LONG_REST * outcome.nanos());
     if (outcome.gaveUp()) {
       searchStep = 2 * decision.growth();
@@ -223,7 +238,6 @@ final class CollectionPolicy {
       pile.accept(after.held);
       weaklyReferenced.accept(after.weaklyReferenced);
     }
-    Cause cause = decision.cause();
     if (cause == Cause.OUTSIDE_HEAP) {
       learnOfOutsideHeap(decision, outcome.freed(), after);
     } else if (cause == Cause.JAVA_HEAP) {

@@ -17,7 +17,7 @@ final class Gauges {
   private long collections;
   private long usedAfterCollection =
       Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  private long arrayBytesAtCollection;
+  private long sentBytesAtCollection;
   private long heapUsed;
   private long resident;
 
@@ -27,7 +27,7 @@ final class Gauges {
   Gauges(Interpreter interpreter) {
     this.interpreter = interpreter;
     held = interpreter.javaObjects;
-    arrayBytesAtCollection = held.pressure.arrayBytes();
+    sentBytesAtCollection = held.pressure.sentBytes();
   }
 
   Readings read() {
@@ -45,12 +45,12 @@ final class Gauges {
       witness = new WeakReference<>(new Object());
       collections++;
       usedAfterCollection = used;
-      arrayBytesAtCollection = held.pressure.arrayBytes();
+      sentBytesAtCollection = held.pressure.sentBytes();
     }
     now.nanos = System.nanoTime();
     now.javaCollections = collections;
     now.heapLive =
-        Math.min(used, usedAfterCollection + held.pressure.arrayBytes() - arrayBytesAtCollection);
+        Math.min(used, usedAfterCollection + held.pressure.sentBytes() - sentBytesAtCollection);
     Remote worker = interpreter.remote;
     now.outsideHeap =
         worker == null

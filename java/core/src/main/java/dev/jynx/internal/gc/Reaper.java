@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,6 +140,23 @@ final class Reaper implements Runnable {
       }
     }
     release(interpreter, dropped);
+  }
+
+  /** Does not wait long for another thread's finalisers, which may need a lock of this one's. */
+  static void releaseDroppedUnlessBusy(Interpreter interpreter) {
+    try {
+      if (!interpreter.handles.releasing.tryLock(1, TimeUnit.SECONDS)) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    try {
+      releaseDropped(interpreter);
+    } finally {
+      interpreter.handles.releasing.unlock();
+    }
   }
 
   /**

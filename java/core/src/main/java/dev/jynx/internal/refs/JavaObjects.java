@@ -30,6 +30,7 @@ public final class JavaObjects {
   private int made;
   private int occupied;
   private int held;
+  private int heldBeforeBatch;
   private int weakened;
   private int fewestPinned;
   private volatile int lookups;
@@ -123,6 +124,10 @@ public final class JavaObjects {
     slot.object = object;
     occupied++;
     held += slot.isCounted ? 1 : 0;
+    if (held - heldBeforeBatch >= JavaPressure.BATCH) {
+      heldBeforeBatch = held;
+      pressure.addBatch();
+    }
   }
 
   /** Whether Python has a stub for the object. */
@@ -179,6 +184,7 @@ public final class JavaObjects {
     if (slot.sent == 0) {
       if (slot.isCounted) {
         held--;
+        heldBeforeBatch = Math.min(heldBeforeBatch, held);
         weakened -= slot.object == null ? 1 : 0;
         fewestPinned = Math.min(fewestPinned, held - weakened);
       }

@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
  * thread that sends them. A flag would not do: that thread can fill the heap before another looks.
  */
 public final class JavaPressure {
+  static final int BATCH = 4096;
+
+  /** A small object, its slot, and the peer and handle of a cycle. */
+  private static final int BYTES_PER_HELD = 128;
+
   private static final int LARGE_ARRAY = 1 << 17;
 
   /** The listener hears each time that the large arrays add up to this much more. */
   private static final long STRIDE = Runtime.getRuntime().maxMemory() / 32;
 
-  private final AtomicLong arrayBytes = new AtomicLong();
+  private final AtomicLong sentBytes = new AtomicLong();
 
   /** Cleared by each of Java's collections. */
   private volatile WeakReference<Object> witness = new WeakReference<>(new Object());
@@ -26,9 +31,9 @@ public final class JavaPressure {
     listener = newListener;
   }
 
-  /** The size of all the large arrays that were ever sent, roughly. */
-  public long arrayBytes() {
-    return arrayBytes.get();
+  /** The least that all the large arrays and batches that were ever sent take, roughly. */
+  public long sentBytes() {
+    return sentBytes.get();
   }
 
   public void check(Object sent) {
@@ -38,10 +43,24 @@ public final class JavaPressure {
     }
   }
 
+  /**
+   * Python holds a batch more of objects. While most new objects survive, Java's collector may
+   * promote the witness and not clear it.
+   */
+  void addBatch() {
+    sentBytes.addAndGet(BATCH * BYTES_PER_HELD);
+    tellAgain();
+  }
+
+  /** Tells the listener of the next object too, whichever thread sends it. */
+  public void tellAgain() {
+    witness.clear();
+  }
+
   private boolean completesStride(Object array) {
     int width = array instanceof double[] || array instanceof long[] ? 8 : 4;
     long bytes = (long) Array.getLength(array) * (array instanceof byte[] ? 1 : width);
-    long before = arrayBytes.getAndAdd(bytes);
+    long before = sentBytes.getAndAdd(bytes);
     return (before + bytes) / STRIDE > before / STRIDE;
   }
 

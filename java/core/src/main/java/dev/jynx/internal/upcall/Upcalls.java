@@ -111,7 +111,7 @@ public final class Upcalls {
     try {
       reply.putByte(Status.VALUE);
       try {
-        if (op != Upcall.WRITE && op != Upcall.WEAKEN) {
+        if (op != Upcall.WRITE && op != Upcall.WEAKEN && op != Upcall.STRENGTHEN) {
           operands = read(request, (int) (header >> Protocol.OPERANDS_SHIFT));
         }
         run(op, target, request, operands, reply);
@@ -159,7 +159,8 @@ public final class Upcalls {
       }
       case Upcall.INTERRUPT_LOST -> reply.write(reply.frame.interrupts.repeat(reply.frame.depth));
       case Upcall.STRENGTHEN -> {
-        interpreter.javaObjects.cycles.strengthenFrom(target);
+        request.getTag();
+        interpreter.javaObjects.cycles.strengthenFrom(request.viewBytes());
         reply.write(null);
       }
       case Upcall.SIGNATURES -> reply.write(callee(target).signatures());
@@ -196,7 +197,6 @@ public final class Upcalls {
       return cycles.replace(request.viewBytes(), Boolean.TRUE.equals(request.read()), API);
     } catch (OutOfMemoryError | StackOverflowError e) {
       // Python is frozen, and raising would run its code.
-      cycles.strengthenAll();
       return new byte[0];
     }
   }

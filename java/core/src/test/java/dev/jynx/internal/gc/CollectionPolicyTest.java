@@ -12,6 +12,8 @@ import dev.jynx.internal.gc.Decision.Remedy;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The policy against made-up readings, on a clock that the test moves. */
 class CollectionPolicyTest {
@@ -229,6 +231,34 @@ class CollectionPolicyTest {
     now.held = 60_000;
 
     assertEquals(List.of(Remedy.EVERYTHING), remedies(run(60, () -> now.javaCollections++)));
+  }
+
+  @Test
+  void pilesOfGarbageStayAlikeThoughCollectingThemTakesAFifthOfTheTime() {
+    int largest = 0;
+    for (int i = 0; i < 600 * TICKS_IN_A_SECOND; i++) {
+      now.held += 25_000 / TICKS_IN_A_SECOND;
+      now.javaCollections++;
+      largest = Math.max(largest, now.held);
+      Decision decision = tick();
+      if (decision != null) {
+        int tenMicrosecondsEach = now.held / 100;
+        now.held = 0;
+        finish(decision, tenMicrosecondsEach, 0, false);
+      }
+    }
+
+    assertTrue(largest < 150_000, "" + largest);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000, PYTHON_AND_SEARCH", "1000000, EVERYTHING"})
+  void javasHeapIsCollectedByForceIfTheSearchCostsAsMuch(int held, Remedy remedy) {
+    tick();
+    hold(held);
+    now.heapLive = 2048 * MB;
+
+    assertEquals(remedy, tick().remedy());
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.jynx.internal.refs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.jynx.Py;
 import dev.jynx.PyObject;
@@ -9,7 +10,9 @@ import dev.jynx.internal.wire.Protocol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CycleGraphTest {
@@ -22,12 +25,24 @@ class CycleGraphTest {
   private final List<CycleGraph.Node> hung = new ArrayList<>();
   private final Object held = new Object();
   private final int slot = objects.send(held);
+  private final Object other = new Object();
+  private final PyObject otherPeer = Py.tuple(1);
 
   private byte[] pass(CycleGraph.Peers peers, long... words) {
-    ByteBuffer graph =
+    return objects.cycles.replace(bytes(words), true, peers);
+  }
+
+  private static ByteBuffer bytes(long... words) {
+    ByteBuffer bytes =
         ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.nativeOrder());
-    graph.asLongBuffer().put(words);
-    return objects.cycles.replace(graph, true, peers);
+    bytes.asLongBuffer().put(words);
+    return bytes;
+  }
+
+  /** Two stubs, each with a handle. */
+  private long[] twoStubs() {
+    handles.add(otherPeer, HANDLE + 1);
+    return new long[] {2, slot, 1, 0, 0, objects.send(other), 1, 0, 0, HANDLE, 0, HANDLE + 1, 1};
   }
 
   /** One stub, which the handle leads to. */
@@ -40,7 +55,7 @@ class CycleGraphTest {
     pass((holder, node) -> hung.add(node), oneStub(0));
     assertEquals(0, objects.pinned());
 
-    objects.cycles.strengthenFrom(HANDLE);
+    objects.cycles.strengthenFrom(bytes(HANDLE));
 
     assertSame(held, objects.get(slot));
   }
@@ -69,24 +84,67 @@ class CycleGraphTest {
   }
 
   @Test
-  void aPassThatRunsOutOfMemoryLosesNoObjectAndTakesAPartOfTheGraph() {
-    Object other = new Object();
+  void releasingADeadPeersHandleBringsBackOnlyWhatItReached() {
+    handle.clear();
+    pass((holder, node) -> hung.add(node), twoStubs());
+
+    objects.cycles.strengthenFrom(bytes(HANDLE));
+
+    assertSame(held, objects.get(slot));
+    assertEquals(1, objects.pinned());
+  }
+
+  @Test
+  void anObjectThatIsSentAgainBringsBackWhatItsStubReaches() {
     int otherSlot = objects.send(other);
-    PyObject otherPeer = Py.tuple(1);
+    pass((holder, node) -> hung.add(node), 2, otherSlot, 1, 0, 0, slot, 1, 0, 1, 0, HANDLE, 1);
+    assertEquals(0, objects.pinned());
+
+    assertEquals(slot, objects.send(held));
+
+    assertSame(other, objects.get(otherSlot));
+  }
+
+  @Test
+  void passesWithRoomForHalfTheGraphTakeEachHalfInTurn() {
+    long[] graph = twoStubs();
+    Set<Boolean> wasFirstOut = new HashSet<>();
+    for (int i = 0; i < 2; i++) {
+      passWithHalfTheRoom(graph);
+
+      assertEquals(1, objects.pinned());
+      wasFirstOut.add(objects.peek(slot) == null);
+    }
+
+    assertEquals(Set.of(true, false), wasFirstOut);
+  }
+
+  @Test
+  void whatAnotherPartLeadsToStaysInItsSlot() {
     handles.add(otherPeer, HANDLE + 1);
-    CycleGraph.Peers withRoomForOne =
+    long[] secondLeadsToFirst = {2, slot, 1, 0, 0, -1, 0, 0, 1, 0, HANDLE, 0, HANDLE + 1, 1};
+    for (int i = 0; i < 2; i++) {
+      passWithHalfTheRoom(secondLeadsToFirst);
+
+      assertSame(held, objects.peek(slot));
+    }
+  }
+
+  @Test
+  void aPassThatRunsOutOfMemoryLosesNothing() {
+    long[] graph = twoStubs();
+    CycleGraph.Peers full =
         (holder, node) -> {
-          if (holder == otherPeer) {
-            throw new OutOfMemoryError();
-          }
-          hung.add(node);
+          throw new OutOfMemoryError();
         };
 
-    pass(withRoomForOne, 2, slot, 1, 0, 0, otherSlot, 1, 0, 0, HANDLE, 0, HANDLE + 1, 1);
+    assertThrows(OutOfMemoryError.class, () -> pass(full, graph));
 
-    assertEquals(1, objects.pinned());
-    assertSame(other, objects.get(otherSlot));
-    objects.cycles.strengthenFrom(HANDLE);
+    assertEquals(2, objects.pinned());
     assertSame(held, objects.get(slot));
+  }
+
+  private void passWithHalfTheRoom(long[] graph) {
+    objects.cycles.replace(bytes(graph), true, (holder, node) -> hung.add(node), all -> all / 2);
   }
 }

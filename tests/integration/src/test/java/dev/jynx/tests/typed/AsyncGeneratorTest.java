@@ -183,12 +183,15 @@ class AsyncGeneratorTest extends TypedTestBase {
     }
   }
 
-  /** The kit is TestNG's, and its rules are plain methods. */
+  /**
+   * The kit is TestNG's, and its rules are plain methods. It waits for an error for only one
+   * polling interval, whatever its timeout.
+   */
   @TestFactory
   Stream<DynamicTest> aPublisherPassesTheReactiveStreamsKit() {
     FlowPublisherVerification<Integer> kit =
         new FlowPublisherVerification<>(
-            new org.reactivestreams.tck.TestEnvironment(10_000, 50, 10), 1000) {
+            new org.reactivestreams.tck.TestEnvironment(10_000, 50, 500), 1000) {
           @Override
           public Flow.Publisher<Integer> createFlowPublisher(long elements) {
             return py.get("count").call(elements).as(PUBLISHER);
