@@ -8,6 +8,9 @@ import java.lang.ref.WeakReference;
 
 /** Takes {@link Readings}, without the GIL. One thread at a time may use it. */
 final class Gauges {
+  /** A small object, its slot, and the peer and handle of a cycle. */
+  private static final long BYTES_PER_HELD = 128;
+
   private final Interpreter interpreter;
   private final JavaObjects held;
 
@@ -17,7 +20,8 @@ final class Gauges {
   private long collections;
   private long usedAfterCollection =
       Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  private long sentBytesAtCollection;
+  private long arrayBytesAtCollection;
+  private int heldAtCollection;
   private long heapUsed;
   private long resident;
 
@@ -27,7 +31,7 @@ final class Gauges {
   Gauges(Interpreter interpreter) {
     this.interpreter = interpreter;
     held = interpreter.javaObjects;
-    sentBytesAtCollection = held.pressure.sentBytes();
+    arrayBytesAtCollection = held.pressure.arrayBytes();
   }
 
   Readings read() {
@@ -41,23 +45,25 @@ final class Gauges {
       now.heapCommitted = heap.totalMemory();
       used = now.heapCommitted - heap.freeMemory();
     } while (now.heapCommitted != heap.totalMemory());
+    now.held = held.count();
     if (hasCollected) {
       witness = new WeakReference<>(new Object());
       collections++;
       usedAfterCollection = used;
-      sentBytesAtCollection = held.pressure.sentBytes();
+      arrayBytesAtCollection = held.pressure.arrayBytes();
+      heldAtCollection = now.held;
     }
     now.nanos = System.nanoTime();
     now.javaCollections = collections;
-    now.heapLive =
-        Math.min(used, usedAfterCollection + held.pressure.sentBytes() - sentBytesAtCollection);
+    long arrayBytes = held.pressure.arrayBytes() - arrayBytesAtCollection;
+    long objectBytes = BYTES_PER_HELD * Math.max(0, now.held - heldAtCollection);
+    now.heapLive = Math.min(used, usedAfterCollection + arrayBytes + objectBytes);
     Remote worker = interpreter.remote;
     now.outsideHeap =
         worker == null
             ? outsideHeap(now.heapCommitted, used, hasCollected)
             : Natives.residentBytes(worker.pid());
     now.outsideLimit = worker == null ? Long.MAX_VALUE : worker.memoryLimit();
-    now.held = held.count();
     now.pinned = held.pinned();
     now.fewestPinned = held.takeFewestPinned();
     now.weaklyReferenced = held.cycles.weaklyReferenced();

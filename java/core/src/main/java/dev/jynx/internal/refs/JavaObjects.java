@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A slot counts how often its object was sent, and is freed when Python has given back as many.
  */
 public final class JavaObjects {
+  /** While most new objects survive, Java's collections can go unnoticed, so these are counted. */
+  private static final int BATCH = 4096;
+
   public final CycleGraph cycles;
   public final JavaPressure pressure = new JavaPressure();
 
@@ -124,9 +127,9 @@ public final class JavaObjects {
     slot.object = object;
     occupied++;
     held += slot.isCounted ? 1 : 0;
-    if (held - heldBeforeBatch >= JavaPressure.BATCH) {
+    if (held - heldBeforeBatch >= BATCH) {
       heldBeforeBatch = held;
-      pressure.addBatch();
+      pressure.tellAgain();
     }
   }
 

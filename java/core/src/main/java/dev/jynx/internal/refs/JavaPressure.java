@@ -10,17 +10,12 @@ import org.jspecify.annotations.Nullable;
  * thread that sends them. A flag would not do: that thread can fill the heap before another looks.
  */
 public final class JavaPressure {
-  static final int BATCH = 4096;
-
-  /** A small object, its slot, and the peer and handle of a cycle. */
-  private static final int BYTES_PER_HELD = 128;
-
   private static final int LARGE_ARRAY = 1 << 17;
 
   /** The listener hears each time that the large arrays add up to this much more. */
   private static final long STRIDE = Runtime.getRuntime().maxMemory() / 32;
 
-  private final AtomicLong sentBytes = new AtomicLong();
+  private final AtomicLong arrayBytes = new AtomicLong();
 
   /** Cleared by each of Java's collections. */
   private volatile WeakReference<Object> witness = new WeakReference<>(new Object());
@@ -31,9 +26,9 @@ public final class JavaPressure {
     listener = newListener;
   }
 
-  /** The least that all the large arrays and batches that were ever sent take, roughly. */
-  public long sentBytes() {
-    return sentBytes.get();
+  /** The size of all the large arrays that were ever sent, roughly. */
+  public long arrayBytes() {
+    return arrayBytes.get();
   }
 
   public void check(Object sent) {
@@ -41,15 +36,6 @@ public final class JavaPressure {
     if ((isLarge && completesStride(sent)) || witness.refersTo(null)) {
       tell();
     }
-  }
-
-  /**
-   * Python holds a batch more of objects. While most new objects survive, Java's collector may
-   * promote the witness and not clear it.
-   */
-  void addBatch() {
-    sentBytes.addAndGet(BATCH * BYTES_PER_HELD);
-    tellAgain();
   }
 
   /** Tells the listener of the next object too, whichever thread sends it. */
@@ -60,7 +46,7 @@ public final class JavaPressure {
   private boolean completesStride(Object array) {
     int width = array instanceof double[] || array instanceof long[] ? 8 : 4;
     long bytes = (long) Array.getLength(array) * (array instanceof byte[] ? 1 : width);
-    long before = sentBytes.getAndAdd(bytes);
+    long before = arrayBytes.getAndAdd(bytes);
     return (before + bytes) / STRIDE > before / STRIDE;
   }
 
