@@ -19,10 +19,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 NO_METHOD = "(class)"
 VERDICTS = ("failed", "passed", "skipped")
-# A Python that starts the JVM goes on ignoring two signals, as the JVM's own handlers would.
-JNI_COMPLAINT = re.compile(
-    r"^.*(?:in native method|WARNING: JNI|Warning: SIG(?!PIPE|XFSZ)).*$", re.M
-)
+JNI_COMPLAINT = re.compile(r"^.*(?:in native method|WARNING: JNI|Warning: SIG).*$", re.M)
 
 
 class Event(NamedTuple):
@@ -84,6 +81,7 @@ def parse_options() -> argparse.Namespace:
     option("--slowdown", type=int, default=1, help="the factor for the tests' hang limits")
     option("--silence", type=int, help="seconds that a test may take (default 360 times slowdown)")
     option("--drive", help="for a Windows JVM, the drive that holds this machine's files")
+    option("--ignored-signals", nargs="+", default=[], help="those that the JVM does not handle")
     option("java", nargs="+", help="after --, the rig's java command with any options")
     return parser.parse_args()
 
@@ -218,7 +216,11 @@ def main() -> int:
     for journal in journals:
         journal.prepare(skips.get(journal.short_name, {}), options.resume)
     print(f"Running {len(names)} classes. Results go to {options.results}", flush=True)
-    complaints = run_all(options, journals)
+    complaints = [
+        line
+        for line in run_all(options, journals)
+        if not any(signal_name in line for signal_name in options.ignored_signals)
+    ]
     for complaint in sorted(set(complaints)):
         print("-Xcheck:jni complained:", complaint)
     return 0 if report(journals) and not complaints else 1

@@ -40,11 +40,13 @@ on_postgresql() {
   return "$failed"
 }
 
-# The integration tests of Java from Python, in a JVM that the wheel has started.
+# The integration tests of Java from Python, in a JVM that the wheel has started. Python goes on
+# ignoring two signals there, as the JVM's own handlers would.
 junit_in_wheel() {
   local gathered=tests/integration/build/gathered
   JAVA_HOME=$(find_jdk "${jdks%%,*}") PYTHONPATH=$PWD/tests/wheel/build/site \
     python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$1" --tests 'upcalls.*' \
+    --ignored-signals SIGPIPE SIGXFSZ \
     --fixtures tests/integration/build/fixtures --results build/wheel-results -- "$1" "$PWD/tests/wheel/as_java.py"
 }
 

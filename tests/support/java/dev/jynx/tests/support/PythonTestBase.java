@@ -3,7 +3,6 @@ package dev.jynx.tests.support;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jynx.PyException;
 import dev.jynx.PyObject;
@@ -44,13 +43,6 @@ public abstract class PythonTestBase {
     } finally {
       path.invoke("pop");
     }
-  }
-
-  /** Skips the test on a Python for which the package has no wheel. */
-  protected void assumeInstalled(String module) {
-    assumeFalse(
-        py.importModule("importlib.util").invoke("find_spec", module).isNone(),
-        module + " is not installed");
   }
 
   /** Whether this Python has no GIL. */

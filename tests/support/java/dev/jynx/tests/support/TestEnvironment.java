@@ -34,6 +34,12 @@ public final class TestEnvironment {
     return Subprocess.in(Path.of("."), python(), List.of(arguments)).output();
   }
 
+  /** Skips the test where this Python has no wheel of the module. */
+  public static void assumeInstalled(String module) throws IOException, InterruptedException {
+    String find = "import importlib.util, sys; print(bool(importlib.util.find_spec(sys.argv[1])))";
+    assumeTrue(plainPython("-c", find, module).equals("True"), module + " is not installed");
+  }
+
   /** Creates an empty virtual environment in {@code directory} and returns its executable. */
   public static Path createVenv(Path directory) throws IOException, InterruptedException {
     plainPython("-m", "venv", "--without-pip", directory.toString());

@@ -38,10 +38,7 @@ public class GreenletTest {
   @ParameterizedTest
   @EnumSource
   void theEarlierOfTwoGeventJobsCompletesAndTheLaterSaysWhyNot(Caller caller) throws Exception {
-    String isInstalled = "import importlib.util as u; print(bool(u.find_spec('gevent')))";
-    assumeTrue(
-        TestEnvironment.plainPython("-c", isInstalled).equals("True"),
-        "the package is not installed");
+    TestEnvironment.assumeInstalled("gevent");
     String source =
         """
         import gevent

@@ -12,6 +12,7 @@ import dev.jynx.tests.support.Machine;
 import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
 import dev.jynx.tests.support.RunPython;
+import dev.jynx.tests.support.TestEnvironment;
 import dev.jynx.tests.support.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ class StackTest extends PythonTestBase {
   @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux counts a thread's page faults")
   @InProcessOnly("the system leaves no room above some processes' main stack")
   void polarsFindsRoomOnAJavaThreadAsOnAPythonThread() throws Exception {
-    assumeInstalled("polars");
+    TestEnvironment.assumeInstalled("polars");
     String source =
         """
         import polars as pl, resource

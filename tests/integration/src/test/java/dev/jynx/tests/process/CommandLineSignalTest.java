@@ -2,7 +2,6 @@ package dev.jynx.tests.process;
 
 import static dev.jynx.tests.support.Checks.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jynx.tests.support.ChildJvm.Result;
 import dev.jynx.tests.support.HangLimit;
@@ -230,10 +229,7 @@ class CommandLineSignalTest {
 
   @Test
   void aJupyterKernelOutlivesEachInterrupt() throws Exception {
-    String isInstalled = "import importlib.util as u; print(bool(u.find_spec('ipykernel')))";
-    assumeTrue(
-        TestEnvironment.plainPython("-c", isInstalled).equals("True"),
-        "ipykernel is not installed");
+    TestEnvironment.assumeInstalled("ipykernel");
     String client =
         """
         import sys, time

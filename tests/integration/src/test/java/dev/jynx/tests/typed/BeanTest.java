@@ -10,6 +10,7 @@ import dev.jynx.PyName;
 import dev.jynx.PyObject;
 import dev.jynx.TypeRef;
 import dev.jynx.tests.support.InProcessOnly;
+import dev.jynx.tests.support.TestEnvironment;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -331,8 +332,8 @@ class BeanTest extends TypedTestBase {
 
   @Test
   @InProcessOnly("polars' threads are tried in this process")
-  void aPolarsFrameKeepsItsNanoseconds() {
-    assumeInstalled("polars");
+  void aPolarsFrameKeepsItsNanoseconds() throws Exception {
+    TestEnvironment.assumeInstalled("polars");
     py.exec(
         """
         import polars

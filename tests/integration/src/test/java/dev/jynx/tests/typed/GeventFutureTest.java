@@ -7,6 +7,7 @@ import dev.jynx.tests.support.ChildJvm;
 import dev.jynx.tests.support.HangLimit;
 import dev.jynx.tests.support.Mode;
 import dev.jynx.tests.support.PythonTestBase;
+import dev.jynx.tests.support.TestEnvironment;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +19,7 @@ class GeventFutureTest extends PythonTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"patch define run", "define patch run", "define run patch run"})
   void futuresCompleteAfterPatchAll(String steps) throws Exception {
-    assumeInstalled("gevent");
+    TestEnvironment.assumeInstalled("gevent");
     String output = ChildJvm.of(Steps.class, steps.split(" ", -1)).output();
     assertEquals("42", output.lines().reduce((first, second) -> second).orElseThrow());
   }
