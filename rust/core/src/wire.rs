@@ -206,7 +206,7 @@ shared_enums! {
 
     /// What Python asks of Java. Each has a number as its target, and operands.
     Upcall {
-        /// a graph's bytes, whether to collect. Gives the exposed nodes that died.
+        /// a graph's bytes, and as the target whether to collect. Gives the exposed nodes that died.
         Weaken,
         /// the bytes of handles
         Strengthen,

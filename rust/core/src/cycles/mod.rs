@@ -10,4 +10,4 @@ mod pass;
 mod scan;
 mod scratch;
 
-pub use self::pass::{drop_marked, pass, strengthen};
+pub use self::pass::{Released, pass, strengthen};

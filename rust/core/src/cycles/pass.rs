@@ -10,7 +10,8 @@ use pyo3::types::PyBytes;
 
 use super::graph::Graph;
 use super::scan::Scan;
-use crate::java::{Host, upcall};
+use super::scratch::{List, list};
+use crate::java::{Host, upcall_with_bytes};
 use crate::prelude::*;
 use crate::wire::Upcall;
 
@@ -30,17 +31,16 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
             host.runtime.handles.mark(py, handle, true);
             marked += 1;
         }
-        let edges = PyBytes::new(py, bytemuck::cast_slice(graph.words()));
-        let request = (edges, collect).into_pyobject(py)?;
-        let dead = upcall(py, host, Upcall::Weaken, 0, request.as_slice())?;
+        let words = bytemuck::cast_slice(graph.words());
+        let dead = upcall_with_bytes(py, host, Upcall::Weaken, collect.into(), words)?;
         for number in dead.cast::<PyBytes>()?.as_bytes().as_chunks().0 {
             let object = graph.described(u32::from_ne_bytes(*number))?;
             heap.clear_weak_references(&object, &mut cleared);
         }
         Ok(Some(scan.followed))
     };
-    // SAFETY: the closure runs no Python code, Java's handler calls none, and the only objects that it
-    // frees are the request and the reply, which the scan has not seen.
+    // SAFETY: the closure runs no Python code, Java's handler calls none, and the only object that it
+    // frees is the reply, which the scan has not seen.
     let run = || unsafe { heap::frozen(py, weaken) };
     let outcome = catch_unwind(AssertUnwindSafe(run));
     let millis = start.elapsed().as_millis();
@@ -62,21 +62,44 @@ pub fn pass(crossing: &mut Crossing<'_>, collect: bool, limit: usize) -> Result<
 /// mark them again meanwhile.
 #[cold]
 pub fn strengthen(py: Python<'_>, host: &'static Host, handles: &[u64]) -> Result<()> {
-    let request = PyBytes::new(py, bytemuck::cast_slice(handles)).into_any();
-    upcall(py, host, Upcall::Strengthen, 0, &[request])?;
+    upcall_with_bytes(
+        py,
+        host,
+        Upcall::Strengthen,
+        0,
+        bytemuck::cast_slice(handles),
+    )?;
     for handle in handles {
         host.runtime.handles.mark(py, *handle, false);
     }
     Ok(())
 }
 
-/// Drops the objects of marked handles that were released. A finaliser may bring one back, so Java
-/// first holds on to what they reach, and if Java cannot be told, leaking them is what is safe.
-#[cold]
-pub fn drop_marked(crossing: &Crossing<'_>, released: Vec<(u64, Object<'_>)>) {
-    // One upcall for the batch: each gives up the GIL, and busy threads would outrun the reaper.
-    let handles: Vec<u64> = released.iter().map(|(handle, _)| *handle).collect();
-    if strengthen(crossing.py, crossing.host, &handles).is_err() {
-        std::mem::forget(released);
+/// Marked handles that were released, and their objects.
+pub struct Released<'py> {
+    handles: List<u64>,
+    objects: List<Object<'py>>,
+}
+
+impl<'py> Released<'py> {
+    pub fn new() -> Self {
+        Self {
+            handles: list([]),
+            objects: list([]),
+        }
+    }
+
+    pub fn add(&mut self, handle: u64, object: Object<'py>) {
+        self.handles.push(handle);
+        self.objects.push(object);
+    }
+
+    /// A finaliser may bring an object back, so Java first holds on to what they reach. If Java
+    /// cannot be told, leaking them is what is safe.
+    pub fn drop_all(self, py: Python<'_>, host: &'static Host) {
+        // One upcall for the batch: each gives up the GIL, and busy threads would outrun the reaper.
+        if !self.handles.is_empty() && strengthen(py, host, &self.handles).is_err() {
+            std::mem::forget(self.objects);
+        }
     }
 }

@@ -22,4 +22,4 @@ pub use native::install;
 pub use spares::Spares;
 pub use stub_table::{Held, Stubs};
 pub use stubs::{held_by, read_stub, write_stub};
-pub use upcall::upcall;
+pub use upcall::{upcall, upcall_with_bytes};

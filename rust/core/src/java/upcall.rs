@@ -27,7 +27,22 @@ pub fn upcall<'py>(
     operands: &[Object<'py>],
 ) -> Result<Object<'py>> {
     let result = on_frame(py, host, |context| {
-        exchange(py, context, op, target, operands)
+        exchange(py, context, op, target, operands, None)
+    });
+    Ok(result?.into_bound(py))
+}
+
+/// As [`upcall`], with counted bytes in place of operands. A `bytes` object could be a large block
+/// for `malloc` to keep.
+pub fn upcall_with_bytes<'py>(
+    py: Python<'py>,
+    host: &'static Host,
+    op: Upcall,
+    target: i64,
+    bytes: &[u8],
+) -> Result<Object<'py>> {
+    let result = on_frame(py, host, |context| {
+        exchange(py, context, op, target, &[], Some(bytes))
     });
     Ok(result?.into_bound(py))
 }
@@ -84,11 +99,15 @@ fn exchange(
     op: Upcall,
     target: i64,
     operands: &[Object<'_>],
+    bytes: Option<&[u8]>,
 ) -> Result<Py<PyAny>> {
     // It must outlive the crossing, which reads it.
     let reply;
     let crossing = &mut Crossing::new(py, context);
     let start = crossing.mark();
+    if let Some(bytes) = bytes {
+        context.frame.put_counted_bytes(bytes)?;
+    }
     let written = operands
         .iter()
         .try_for_each(|operand| crossing.write(operand, Want::Value));

@@ -335,7 +335,7 @@ fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
         crossing.runtime.orphans.drop_all(py);
         links::audit(crossing)?;
     }
-    let mut marked = Vec::new();
+    let mut marked = cycles::Released::new();
     for handle in crossing
         .input
         .bytes(count * size_of::<u64>())?
@@ -345,11 +345,9 @@ fn release(crossing: &mut Crossing<'_>, count: usize) -> Result<Status> {
         let handle = u64::from_ne_bytes(*handle);
         let removed = crossing.runtime.handles.remove(py, handle);
         if let Some((object, true)) = removed {
-            marked.push((handle, object));
+            marked.add(handle, object);
         }
     }
-    if !marked.is_empty() {
-        cycles::drop_marked(crossing, marked);
-    }
+    marked.drop_all(py, crossing.host);
     Ok(Status::Absent)
 }

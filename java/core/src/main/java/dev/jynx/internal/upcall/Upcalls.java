@@ -10,7 +10,6 @@ import dev.jynx.internal.crossing.Decoder;
 import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Namespace;
 import dev.jynx.internal.reflect.ClassFinder;
-import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.types.JavaObjectCodec;
 import dev.jynx.internal.wire.ContextLayout;
 import dev.jynx.internal.wire.Form;
@@ -111,7 +110,7 @@ public final class Upcalls {
     try {
       reply.putByte(Status.VALUE);
       try {
-        if (op != Upcall.WRITE && op != Upcall.WEAKEN && op != Upcall.STRENGTHEN) {
+        if (op != Upcall.WRITE) {
           operands = read(request, (int) (header >> Protocol.OPERANDS_SHIFT));
         }
         run(op, target, request, operands, reply);
@@ -143,7 +142,7 @@ public final class Upcalls {
     switch (op) {
       case Upcall.CALL -> callee(target).call(operands, reply);
       case Upcall.WRITE -> reply.write(Output.write(namespace(target, request), request));
-      case Upcall.WEAKEN -> reply.write(replaceCycles(request));
+      case Upcall.WEAKEN -> reply.write(replaceCycles(request, target != 0));
       case Upcall.SYNCHRONISE -> {
         AroundCall.run(
             reply.frame,
@@ -159,7 +158,6 @@ public final class Upcalls {
       }
       case Upcall.INTERRUPT_LOST -> reply.write(reply.frame.interrupts.repeat(reply.frame.depth));
       case Upcall.STRENGTHEN -> {
-        request.getTag();
         interpreter.javaObjects.cycles.strengthenFrom(request.viewBytes());
         reply.write(null);
       }
@@ -190,11 +188,9 @@ public final class Upcalls {
     return frames;
   }
 
-  private byte[] replaceCycles(Decoder request) {
-    CycleGraph cycles = interpreter.javaObjects.cycles;
+  private byte[] replaceCycles(Decoder request, boolean collectNow) {
     try {
-      request.getTag();
-      return cycles.replace(request.viewBytes(), Boolean.TRUE.equals(request.read()), API);
+      return interpreter.javaObjects.cycles.replace(request.viewBytes(), collectNow, API);
     } catch (OutOfMemoryError | StackOverflowError e) {
       // Python is frozen, and raising would run its code.
       return new byte[0];
