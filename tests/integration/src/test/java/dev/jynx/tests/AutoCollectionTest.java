@@ -99,7 +99,8 @@ class AutoCollectionTest {
   @ValueSource(strings = {"idle", "releasing"})
   void theBackgroundThreadsOutliveAFullHeap(String meanwhile) throws Exception {
     ChildJvm jvm = ChildJvm.of(FullHeap.class, meanwhile).options("-Xmx32m", "-XX:+UseG1GC");
-    jvm.timeLimit(Duration.ofMinutes(3));
+    // Past this limit, JDK 25's G1 may refuse an allocation although the heap has been emptied.
+    jvm.options("-XX:-UseGCOverheadLimit").timeLimit(Duration.ofMinutes(3));
 
     assertEquals("released, interrupted, completed, collected", jvm.output());
   }
