@@ -7,12 +7,12 @@
 //! The *floor* enforces this. It is the end of the highest [`Message`] that is open, and nothing
 //! below it can be written, dropped or freed.
 
-use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ops::Deref;
 use std::ptr::{self, NonNull};
 
+use allocator_api2::alloc::{Allocator, Global, Layout};
 use bytemuck::NoUninit;
 
 /// The most that the messages of one thread can hold together: a `ByteBuffer` has `int` offsets.
@@ -41,10 +41,14 @@ impl fmt::Display for FrameError {
 
 impl std::error::Error for FrameError {}
 
+/// Where a block comes from. Any thread may free it.
+type Source = &'static (dyn Allocator + Sync);
+
 #[derive(Clone, Copy)]
 struct Block {
     base: NonNull<u8>,
     capacity: usize,
+    source: Source,
 }
 
 impl Block {
@@ -52,18 +56,23 @@ impl Block {
         Layout::from_size_align(capacity, 8).expect("a frame is at most 1 GiB")
     }
 
-    fn allocate(capacity: usize) -> Result<Self, FrameError> {
-        // SAFETY: the capacity is at least INITIAL_BYTES, so the layout is not empty.
-        let base = unsafe { alloc::alloc_zeroed(Self::layout(capacity)) };
-        let base = NonNull::new(base).ok_or(FrameError::OutOfMemory)?;
-        Ok(Self { base, capacity })
+    fn allocate(source: Source, capacity: usize) -> Result<Self, FrameError> {
+        let block = source.allocate_zeroed(Self::layout(capacity));
+        Ok(Self {
+            base: block.map_err(|_| FrameError::OutOfMemory)?.cast(),
+            capacity,
+            source,
+        })
     }
 
     /// # Safety
     /// Nothing may use the block afterwards.
     unsafe fn free(self) {
-        // SAFETY: the block came from `allocate` with this layout.
-        unsafe { alloc::dealloc(self.base.as_ptr(), Self::layout(self.capacity)) }
+        // SAFETY: the block came from this source with this layout.
+        unsafe {
+            self.source
+                .deallocate(self.base, Self::layout(self.capacity))
+        }
     }
 }
 
@@ -81,7 +90,7 @@ pub struct Frame {
 impl Frame {
     pub fn new() -> Result<Self, FrameError> {
         Ok(Self {
-            block: Cell::new(Block::allocate(INITIAL_BYTES)?),
+            block: Cell::new(Block::allocate(&Global, INITIAL_BYTES)?),
             top: Cell::new(0),
             floor: Cell::new(0),
             is_filling: Cell::new(false),
@@ -240,8 +249,14 @@ impl Frame {
     /// Makes sure that `length` more bytes can be written.
     #[inline(always)]
     pub fn reserve(&self, length: usize) -> Result<(), FrameError> {
+        self.reserve_from(&Global, length)
+    }
+
+    /// As [`Frame::reserve`], with the allocator to ask if the frame must grow.
+    #[inline(always)]
+    pub fn reserve_from(&self, source: Source, length: usize) -> Result<(), FrameError> {
         if length > self.block.get().capacity - self.top.get() {
-            self.grow(length)?;
+            self.grow(source, length)?;
         }
         Ok(())
     }
@@ -257,14 +272,14 @@ impl Frame {
     }
 
     #[cold]
-    fn grow(&self, extra: usize) -> Result<(), FrameError> {
+    fn grow(&self, source: Source, extra: usize) -> Result<(), FrameError> {
         let top = self.top.get();
         if extra > MAX_MESSAGE_BYTES - top {
             return Err(FrameError::TooLarge);
         } else if self.is_filling.get() {
             return Err(FrameError::Malformed);
         }
-        let new = Block::allocate((top + extra).next_power_of_two())?;
+        let new = Block::allocate(source, (top + extra).next_power_of_two())?;
         let old = self.replace(new);
         // SAFETY: both blocks hold at least `top` bytes, and they are distinct.
         unsafe { ptr::copy_nonoverlapping(old.base.as_ptr(), new.base.as_ptr(), top) };
@@ -286,7 +301,7 @@ impl Frame {
         }
         self.top.set(0);
         if self.block.get().capacity > KEPT_BYTES
-            && let Ok(small) = Block::allocate(INITIAL_BYTES)
+            && let Ok(small) = Block::allocate(&Global, INITIAL_BYTES)
         {
             self.replace(small);
         }

@@ -1,7 +1,10 @@
 //! Seeded property tests of the frame and its reader.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use allocator_api2::alloc::{AllocError, Allocator, Global, Layout};
 use jynx_typemap::{Form, Frame, FrameError, MAX_MESSAGE_BYTES, Reader, Tag, split_trailer};
 
 #[derive(Debug, PartialEq)]
@@ -189,4 +192,33 @@ fn bytes_that_are_being_filled_have_no_other_user() {
     frame.fill(2, write).unwrap();
     frame.skip(1 << 20).unwrap();
     assert_eq!(&*frame.receive(0, 2).unwrap(), b"ab");
+}
+
+struct Counting(AtomicUsize);
+
+// SAFETY: each block is the global allocator's.
+unsafe impl Allocator for Counting {
+    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        self.0.fetch_add(layout.size(), Relaxed);
+        Global.allocate(layout)
+    }
+
+    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+        self.0.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: the caller's promise.
+        unsafe { Global.deallocate(block, layout) }
+    }
+}
+
+#[test]
+fn a_block_goes_back_to_the_allocator_that_gave_it() {
+    static SOURCE: Counting = Counting(AtomicUsize::new(0));
+    let frame = Frame::new().unwrap();
+    frame.put_bytes(b"ab").unwrap();
+    frame.reserve_from(&SOURCE, 3 << 20).unwrap();
+    frame.skip(8 << 20).unwrap();
+    assert_eq!(&*frame.receive(0, 2).unwrap(), b"ab");
+    assert_eq!(SOURCE.0.load(Relaxed), 4 << 20);
+    frame.trim();
+    assert_eq!(SOURCE.0.load(Relaxed), 0);
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use jynx_jvm::UpcallError;
+use jynx_os::scratch::Scratch;
 use jynx_python::thread::{self, Answer, Callee, Question};
 use pyo3::exceptions::{PyRecursionError, PyReferenceError};
 use pyo3::types::{PyString, PyTuple};
@@ -17,6 +18,9 @@ use crate::context::Context;
 use crate::modules;
 use crate::prelude::*;
 use crate::wire::{Opening, QUESTION, SPARE_QUESTION, Status, Upcall};
+
+/// For their count, the message's end and a short reply.
+const ROOM_AFTER_BYTES: usize = 1024;
 
 /// Has Java run `op`, without the GIL. An exception that it throws is raised.
 pub fn upcall<'py>(
@@ -32,8 +36,8 @@ pub fn upcall<'py>(
     Ok(result?.into_bound(py))
 }
 
-/// As [`upcall`], with counted bytes in place of operands. A `bytes` object could be a large block
-/// for `malloc` to keep.
+/// As [`upcall`], with counted bytes in place of operands. They may be many, and they leave no
+/// large block for `malloc` to keep.
 pub fn upcall_with_bytes<'py>(
     py: Python<'py>,
     host: &'static Host,
@@ -106,6 +110,7 @@ fn exchange(
     let crossing = &mut Crossing::new(py, context);
     let start = crossing.mark();
     if let Some(bytes) = bytes {
+        (context.frame).reserve_from(&Scratch, bytes.len() + ROOM_AFTER_BYTES)?;
         context.frame.put_counted_bytes(bytes)?;
     }
     let written = operands
