@@ -152,9 +152,9 @@ pub fn end_thread(py: Python<'_>, orphans: &Orphans) {
     if let Ok(locals) = Locals::take(py) {
         orphans.add(locals);
     }
-    // `threading` lists a foreign thread that asks for `current_thread()`, and never unlists it.
-    if cfg!(not(Py_3_13))
-        && let Ok(Some(threading)) = modules::loaded(py).get_item(intern!(py, "threading"))
+    // `threading` unlists a foreign thread only with its locals, or never before 3.13. A new thread
+    // with the same id would pass for this one meanwhile.
+    if let Ok(Some(threading)) = modules::loaded(py).get_item(intern!(py, "threading"))
         && let Ok(active) = threading.getattr(intern!(py, "_active"))
     {
         let _ = active.del_item(thread::ident());

@@ -66,6 +66,17 @@ class WatchingTest extends PythonTestBase {
   }
 
   @Test
+  void aThreadDoesNotTakeTheNameOfOneThatHasEnded() throws InterruptedException {
+    PyObject current = py.eval("lambda: threading.current_thread().name");
+    List<String> names = IntStream.range(0, 100).mapToObj(i -> "short-" + i).toList();
+    List<String> seen = new ArrayList<>();
+    for (String name : names) {
+      started(name, () -> seen.add(current.call().asString())).join();
+    }
+    assertEquals(names, seen);
+  }
+
+  @Test
   void pythonKnowsAJavaThreadByItsName() throws InterruptedException {
     PyObject listed = py.eval("lambda: [thread.name for thread in threading.enumerate()]");
     PyObject logged = py.eval("lambda: __import__('logging').makeLogRecord({}).threadName");
