@@ -87,6 +87,11 @@ class AutoCollectionTest {
   }
 
   @Test
+  void oneThreadDoesNotFillTheHeapWhileAnotherCollects() throws Exception {
+    assertEquals("done", ChildJvm.of(SlowCollections.class).options("-Xmx256m").output());
+  }
+
+  @Test
   void thePropertyTurnsItOffAndLeavesCollectWorking() throws Exception {
     ChildJvm jvm = ChildJvm.of(TurnedOff.class).property("jynx.autoCollect", false);
     String log = jvm.options("-Xlog:gc").output();
@@ -233,6 +238,30 @@ class AutoCollectionTest {
           });
       Python.collect();
       System.out.println(Python.stats().liveJavaObjects() + " Java objects left");
+    }
+  }
+
+  static final class SlowCollections {
+    public static void main(String[] arguments) throws Exception {
+      Python py = Python.start();
+      py.exec(
+          """
+          import gc, time
+          gc.callbacks.append(lambda phase, _: phase == 'start' and time.sleep(0.3))
+          def drop(java):
+              cycle = [java]
+              cycle.append(cycle)
+          """);
+      PyObject drop = py.get("drop");
+      Threads.inParallel(
+          2,
+          thread -> {
+            for (int i = 0; i < 60; i++) {
+              drop.call(new AtomicReference<>(new double[500_000]));
+            }
+            return null;
+          });
+      System.out.println("done");
     }
   }
 

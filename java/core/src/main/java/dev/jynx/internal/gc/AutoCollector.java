@@ -7,6 +7,7 @@ import dev.jynx.internal.gc.Decision.Cause;
 import dev.jynx.internal.gc.Decision.Outcome;
 import dev.jynx.internal.gc.Decision.Remedy;
 import dev.jynx.internal.refs.JavaHeap;
+import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.watch.Flight;
 import dev.jynx.internal.wire.Op;
 import dev.jynx.internal.wire.Want;
@@ -22,13 +23,19 @@ import org.jspecify.annotations.Nullable;
 final class AutoCollector implements Runnable {
   private static final String PROPERTY = "jynx.autoCollect";
   private static final long SENDER_PAUSE_NANOS = 5_000_000;
+  private static final long LONGEST_WAIT_NANOS = 2_000_000_000;
+
+  /** Freeing less than one object in this many is not worth another pass. */
+  private static final int SMALLEST_GAIN = 128;
 
   private final Interpreter interpreter;
   private final Gauges gauges;
   private final CollectionPolicy policy;
 
-  /** The thread that is carrying out a remedy for Java's heap. */
-  private final AtomicReference<@Nullable Thread> heapCollector = new AtomicReference<>();
+  /** The remedy for Java's heap that is being carried out. */
+  private final AtomicReference<@Nullable Turn> heapRemedy = new AtomicReference<>();
+
+  private record Turn(Thread thread, long start) {}
 
   private AutoCollector(Interpreter interpreter) {
     this.interpreter = interpreter;
@@ -59,7 +66,7 @@ final class AutoCollector implements Runnable {
       now.handlesWereReleased = handlesWereReleased;
       decision = policy.decide(now);
     }
-    if (decision == null || heapCollector.get() != null) {
+    if (decision == null || heapRemedy.get() != null) {
       return;
     }
     if (decision.cause() == Cause.JAVA_HEAP) {
@@ -72,12 +79,13 @@ final class AutoCollector implements Runnable {
   /** Called by a thread that sends Java objects to Python. */
   @Override
   public void run() {
-    Thread collector = heapCollector.get();
-    if (collector != null) {
+    Turn turn = heapRemedy.get();
+    if (turn != null) {
       interpreter.javaObjects.pressure.tellAgain();
-      if (collector != Thread.currentThread()) {
-        // Senders would outrun the remedy. To wait for its end could deadlock with a finaliser.
-        LockSupport.parkNanos(SENDER_PAUSE_NANOS);
+      // The remedy itself waits for a thread that is releasing handles.
+      if (turn.thread() != Thread.currentThread()
+          && !interpreter.handles.releasing.isHeldByCurrentThread()) {
+        await(turn);
       }
       return;
     }
@@ -90,13 +98,22 @@ final class AutoCollector implements Runnable {
     }
   }
 
+  /** Senders would outrun the remedy. The wait is bounded, as a finaliser may need their locks. */
+  private void await(Turn turn) {
+    do {
+      LockSupport.parkNanos(SENDER_PAUSE_NANOS);
+    } while (heapRemedy.get() != null
+        && System.nanoTime() - turn.start() < LONGEST_WAIT_NANOS
+        && !Thread.currentThread().isInterrupted());
+  }
+
   private void collectForHeap(Decision decision) {
-    if (heapCollector.compareAndSet(null, Thread.currentThread())) {
+    if (heapRemedy.compareAndSet(null, new Turn(Thread.currentThread(), System.nanoTime()))) {
       try {
         interpreter.javaObjects.pressure.tellAgain();
         carryOut(decision);
       } finally {
-        heapCollector.set(null);
+        heapRemedy.set(null);
       }
     }
   }
@@ -120,7 +137,7 @@ final class AutoCollector implements Runnable {
         Collector.collectPython(interpreter);
         Collector.findCycles(interpreter, false, decision.searchLimit());
       } else {
-        freed = collectJava(remedy);
+        freed = remedy == Remedy.EVERYTHING ? collectEachPart() : collectJava(remedy);
       }
     } finally {
       // A remedy that fails is followed by a rest too.
@@ -131,6 +148,18 @@ final class AutoCollector implements Runnable {
     }
     Collector.count(span, outcome.nanos(), decision.remedy().text, decision.cause().text);
     log(decision, outcome);
+  }
+
+  /** Goes on while a part of the cycles frees some, or the rest would count as in use. */
+  private long collectEachPart() {
+    JavaObjects objects = interpreter.javaObjects;
+    long freed = 0;
+    int held;
+    do {
+      held = objects.count();
+      freed += collectJava(Remedy.EVERYTHING);
+    } while (objects.cycles.isPartial() && objects.count() < held - held / SMALLEST_GAIN);
+    return freed;
   }
 
   /** Returns the bytes that it freed outside the heap. */

@@ -68,7 +68,7 @@ final class CollectionPolicy {
   private final Growth heap = new Growth();
   private final Growth pinnedSinceHeapRemedy = new Growth();
   private int pinnedAtHeapDecision;
-  private boolean heapRemedyHelped;
+  private boolean heapRemedyFailed;
 
   private final Growth pinnedSinceFullRemedy = new Growth();
   private final Growth pinnedSinceSearch = new Growth();
@@ -122,8 +122,8 @@ final class CollectionPolicy {
     }
     long growth = heap.of(now.heapLive);
     long step = Math.max(now.heapMax / 32, (now.heapMax - heap.floor()) / 4);
-    // The next reading may come too late, so a remedy that is known to help does not wait.
-    boolean mustRest = !heapRemedyHelped && !hasRested(now);
+    // The next reading may come too late, so the remedy only waits once it has failed.
+    boolean mustRest = heapRemedyFailed && !hasRested(now);
     if (now.heapLive <= now.heapMax / 3 || growth <= (mustRest ? 2 * step : step)) {
       return null;
     }
@@ -241,7 +241,7 @@ final class CollectionPolicy {
     if (cause == Cause.OUTSIDE_HEAP) {
       learnOfOutsideHeap(decision, outcome.freed(), after);
     } else if (cause == Cause.JAVA_HEAP) {
-      heapRemedyHelped = after.pinned <= pinnedAtHeapDecision - FEWEST_SUSPECTS;
+      heapRemedyFailed = after.pinned > pinnedAtHeapDecision - FEWEST_SUSPECTS;
       heap.accept(after.heapLive);
       pinnedSinceHeapRemedy.accept(after.pinned);
     } else if (cause == Cause.IDLE_THREADS) {

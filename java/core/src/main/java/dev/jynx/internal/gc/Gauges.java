@@ -56,8 +56,9 @@ final class Gauges {
     now.nanos = System.nanoTime();
     now.javaCollections = collections;
     long arrayBytes = held.pressure.arrayBytes() - arrayBytesAtCollection;
-    long objectBytes = BYTES_PER_HELD * Math.max(0, now.held - heldAtCollection);
-    now.heapLive = Math.min(used, usedAfterCollection + arrayBytes + objectBytes);
+    // It is negative after a remedy, which releases cycles only once Java has collected.
+    long objectBytes = BYTES_PER_HELD * (now.held - heldAtCollection);
+    now.heapLive = Math.max(0, Math.min(used, usedAfterCollection + arrayBytes + objectBytes));
     Remote worker = interpreter.remote;
     now.outsideHeap =
         worker == null

@@ -38,6 +38,7 @@ public final class CycleGraph {
   private @Nullable Trace[] byHandle = Trace.NO_EDGES;
 
   private int passes;
+  private volatile boolean isPartial;
   private volatile int weaklyReferenced;
 
   /** Only a peer can hold its node, since the table holds every handle. */
@@ -62,6 +63,11 @@ public final class CycleGraph {
   CycleGraph(JavaObjects objects, Handles handles) {
     this.objects = objects;
     this.handles = handles;
+  }
+
+  /** Whether the heap had room for only a part of the last graph. */
+  public boolean isPartial() {
+    return isPartial;
   }
 
   /** How many objects the last pass had to leave alone for their weak references. */
@@ -109,6 +115,7 @@ public final class CycleGraph {
     long wanted = (long) BYTES_PER_WORD * words.remaining();
     int parts =
         (int) Math.min(MOST_PARTS, 1 + (wanted - 1) / Math.max(1, room.applyAsLong(wanted)));
+    isPartial = parts > 1;
     int count = (int) words.get();
     int size = (count + parts - 1) / parts;
     Part part = new Part(Math.floorMod(passes++, parts) * size);

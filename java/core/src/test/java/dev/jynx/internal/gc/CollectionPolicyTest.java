@@ -182,6 +182,17 @@ class CollectionPolicyTest {
   }
 
   @Test
+  void theFirstRemedyForJavasHeapDoesNotWaitForTheRestAfterAnother() {
+    now.heapLive = 1400 * MB;
+    tick();
+    finish(new Decision(Cause.PINNED, 1, Remedy.SEARCH), 1000, 0, false);
+    hold(100);
+    now.heapLive += 700 * MB;
+
+    assertEquals(Cause.JAVA_HEAP, tick().cause());
+  }
+
+  @Test
   void aRemedyForJavasHeapOnlyWaitsIfTheLastOneDidNotHelp() {
     now.heapLive = 1400 * MB;
     tick();

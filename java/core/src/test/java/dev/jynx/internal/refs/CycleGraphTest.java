@@ -3,6 +3,7 @@ package dev.jynx.internal.refs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jynx.Py;
 import dev.jynx.PyObject;
@@ -117,6 +118,7 @@ class CycleGraphTest {
     }
 
     assertEquals(Set.of(true, false), wasFirstOut);
+    assertTrue(objects.cycles.isPartial());
   }
 
   @Test
