@@ -34,6 +34,9 @@ final class CollectionPolicy {
   /** Few calls have this many as arguments, so they count before they have lasted. */
   private static final int MANY_SUSPECTS = 8;
 
+  /** A heap that is as full after this many more remedies is in use. */
+  private static final int MOST_DOUBTS = 4;
+
   private static final int SMALLEST_PILE = 50_000;
 
   /**
@@ -69,6 +72,11 @@ final class CollectionPolicy {
   private final Growth pinnedSinceHeapRemedy = new Growth();
   private int pinnedAtHeapDecision;
   private boolean heapRemedyFailed;
+  private @Nullable Doubt doubt;
+  private int doubtsInARow;
+
+  /** Until Java next collects, its heap's size counts what the last remedy has freed. */
+  private record Doubt(long earlierFloor, long javaCollections) {}
 
   private final Growth pinnedSinceFullRemedy = new Growth();
   private final Growth pinnedSinceSearch = new Growth();
@@ -116,6 +124,13 @@ final class CollectionPolicy {
 
   /** Python's garbage may hold far more of Java's heap than Python can see. */
   @Nullable Decision forJavaHeap(Readings now) {
+    boolean isInDoubt = false;
+    if (doubt != null && doubt.javaCollections() != now.javaCollections) {
+      // New garbage may have taken the place of the old, which would look like no growth.
+      heap.of(doubt.earlierFloor());
+      doubt = null;
+      isInDoubt = true;
+    }
     if (pinnedSinceHeapRemedy.of(now.fewestPinned) < FEWEST_SUSPECTS
         && pinnedSinceHeapRemedy.of(now.pinned) < MANY_SUSPECTS) {
       heap.accept(now.heapLive);
@@ -128,6 +143,7 @@ final class CollectionPolicy {
       return null;
     }
     pinnedAtHeapDecision = now.pinned;
+    doubtsInARow = isInDoubt ? doubtsInARow + 1 : 0;
     // Many small cycles fill the heap with slots and handles, which only their release frees.
     boolean areMany = now.held > now.heapLive / HEAP_BYTES_PER_SEARCHED;
     return new Decision(
@@ -242,6 +258,9 @@ final class CollectionPolicy {
       learnOfOutsideHeap(decision, outcome.freed(), after);
     } else if (cause == Cause.JAVA_HEAP) {
       heapRemedyFailed = after.pinned > pinnedAtHeapDecision - FEWEST_SUSPECTS;
+      boolean isDoubtful =
+          !heapRemedyFailed && decision.remedy() != Remedy.EVERYTHING && doubtsInARow < MOST_DOUBTS;
+      doubt = isDoubtful ? new Doubt(heap.floor(), after.javaCollections) : null;
       heap.accept(after.heapLive);
       pinnedSinceHeapRemedy.accept(after.pinned);
     } else if (cause == Cause.IDLE_THREADS) {

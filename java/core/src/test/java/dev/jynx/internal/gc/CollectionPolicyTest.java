@@ -193,6 +193,24 @@ class CollectionPolicyTest {
   }
 
   @Test
+  void aHeapThatIsNoSmallerAfterItsRemedyGetsAFewMore() {
+    tick();
+    now.heapLive = 2048 * MB;
+    for (int i = 0; i < 5; i++) {
+      hold(100);
+      now.javaCollections++;
+      Decision decision = tick();
+      assertEquals(Cause.JAVA_HEAP, decision.cause());
+      hold(0);
+      finish(decision, 1, 0, false);
+    }
+
+    hold(100);
+    now.javaCollections++;
+    assertNull(tick());
+  }
+
+  @Test
   void aRemedyForJavasHeapOnlyWaitsIfTheLastOneDidNotHelp() {
     now.heapLive = 1400 * MB;
     tick();
