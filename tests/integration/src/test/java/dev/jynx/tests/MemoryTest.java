@@ -45,13 +45,25 @@ class MemoryTest {
     "G1, boxed",
     "Parallel, boxed",
     "Parallel, python",
-    "Z, python"
+    "Z, python",
+    "Z, both"
   })
   void arraysThatPythonDropsFitASmallHeap(String collector, String cycle) throws Exception {
     Machine.assumeJvmTakes("-XX:+Use" + collector + "GC");
     ChildJvm jvm = ChildJvm.of(DropArrays.class, cycle);
 
     assertEquals("done", jvm.options("-Xmx256m", "-XX:+Use" + collector + "GC").output());
+  }
+
+  /** G1 behaves so by default too, for as long as its concurrent marking takes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"python", "both", "boxed"})
+  void theyFitThoughJavaOnlyCollectsAFullHeap(String cycle) throws Exception {
+    ChildJvm jvm =
+        ChildJvm.of(DropArrays.class, cycle).options("-Xms256m", "-Xmx256m", "-XX:+UseG1GC");
+    jvm = jvm.options("-XX:-G1UseAdaptiveIHOP", "-XX:InitiatingHeapOccupancyPercent=100");
+
+    assertEquals("done", jvm.output());
   }
 
   @Test

@@ -34,8 +34,8 @@ final class CollectionPolicy {
   /** Few calls have this many as arguments, so they count before they have lasted. */
   private static final int MANY_SUSPECTS = 8;
 
-  /** A heap that is as full after this many more remedies is in use. */
-  private static final int MOST_DOUBTS = 4;
+  /** Smaller objects fill the young generation, and so bring on collections that show them. */
+  private static final long LARGE_OBJECT = MEGABYTE / 4;
 
   private static final int SMALLEST_PILE = 50_000;
 
@@ -69,14 +69,10 @@ final class CollectionPolicy {
   private @Nullable Remedy failed;
 
   private final Growth heap = new Growth();
+  private final Growth heapUse = new Growth();
   private final Growth pinnedSinceHeapRemedy = new Growth();
   private int pinnedAtHeapDecision;
   private boolean heapRemedyFailed;
-  private @Nullable Doubt doubt;
-  private int doubtsInARow;
-
-  /** Until Java next collects, its heap's size counts what the last remedy has freed. */
-  private record Doubt(long earlierFloor, long javaCollections) {}
 
   private final Growth pinnedSinceFullRemedy = new Growth();
   private final Growth pinnedSinceSearch = new Growth();
@@ -124,30 +120,50 @@ final class CollectionPolicy {
 
   /** Python's garbage may hold far more of Java's heap than Python can see. */
   @Nullable Decision forJavaHeap(Readings now) {
-    boolean isInDoubt = false;
-    if (doubt != null && doubt.javaCollections() != now.javaCollections) {
-      // New garbage may have taken the place of the old, which would look like no growth.
-      heap.of(doubt.earlierFloor());
-      doubt = null;
-      isInDoubt = true;
-    }
-    if (pinnedSinceHeapRemedy.of(now.fewestPinned) < FEWEST_SUSPECTS
-        && pinnedSinceHeapRemedy.of(now.pinned) < MANY_SUSPECTS) {
+    long lasting = pinnedSinceHeapRemedy.of(now.fewestPinned);
+    long suspects = pinnedSinceHeapRemedy.of(now.pinned);
+    if (lasting < FEWEST_SUSPECTS && suspects < MANY_SUSPECTS) {
       heap.accept(now.heapLive);
     }
-    long growth = heap.of(now.heapLive);
-    long step = Math.max(now.heapMax / 32, (now.heapMax - heap.floor()) / 4);
+    if (lasting == 0) {
+      heapUse.accept(now.heapUsed);
+    }
     // The next reading may come too late, so the remedy only waits once it has failed.
     boolean mustRest = heapRemedyFailed && !hasRested(now);
-    if (now.heapLive <= now.heapMax / 3 || growth <= (mustRest ? 2 * step : step)) {
+    long growth = heap.of(now.heapLive);
+    long step = Math.max(now.heapMax / 32, (now.heapMax - heap.floor()) / 4);
+    boolean hasGrown = now.heapLive > now.heapMax / 3 && growth > (mustRest ? 2 * step : step);
+    long filled = heapUse.of(now.heapUsed);
+    if (!hasGrown && (mustRest || !mayHaveFilledHeap(lasting, filled, now))) {
+      return null;
+    }
+    // Many small cycles fill the heap with slots and handles, which only their release frees.
+    boolean areMany = now.held > (hasGrown ? now.heapLive : now.heapUsed) / HEAP_BYTES_PER_SEARCHED;
+    if (!areMany && awaitsJava(suspects, now)) {
       return null;
     }
     pinnedAtHeapDecision = now.pinned;
-    doubtsInARow = isInDoubt ? doubtsInARow + 1 : 0;
-    // Many small cycles fill the heap with slots and handles, which only their release frees.
-    boolean areMany = now.held > now.heapLive / HEAP_BYTES_PER_SEARCHED;
-    return new Decision(
-        Cause.JAVA_HEAP, growth, areMany ? Remedy.EVERYTHING : Remedy.PYTHON_AND_SEARCH);
+    Remedy remedy = areMany ? Remedy.EVERYTHING : Remedy.PYTHON_AND_SEARCH;
+    return new Decision(Cause.JAVA_HEAP, hasGrown ? growth : filled, remedy);
+  }
+
+  /**
+   * Java is collecting a full heap, and has most of the suspects in hand. A search would touch
+   * those, so that a concurrent collector kept them, and gave up.
+   */
+  private static boolean awaitsJava(long suspects, Readings now) {
+    return now.heapMax - now.heapUsed < now.heapMax / 32 && now.held - now.pinned > suspects;
+  }
+
+  /**
+   * Large objects can fill the heap with no collection to show that they live. G1 collects ordinary
+   * garbage while a tenth of the heap is still free.
+   */
+  private static boolean mayHaveFilledHeap(long suspects, long filled, Readings now) {
+    long reserve = now.heapMax / 10;
+    return suspects >= FEWEST_SUSPECTS
+        && filled > Math.max(reserve, suspects * LARGE_OBJECT)
+        && now.heapMax - now.heapUsed < Math.max(reserve, filled / suspects);
   }
 
   /** A handle that Java has dropped may hold far more than Java's heap shows. */
@@ -258,10 +274,8 @@ final class CollectionPolicy {
       learnOfOutsideHeap(decision, outcome.freed(), after);
     } else if (cause == Cause.JAVA_HEAP) {
       heapRemedyFailed = after.pinned > pinnedAtHeapDecision - FEWEST_SUSPECTS;
-      boolean isDoubtful =
-          !heapRemedyFailed && decision.remedy() != Remedy.EVERYTHING && doubtsInARow < MOST_DOUBTS;
-      doubt = isDoubtful ? new Doubt(heap.floor(), after.javaCollections) : null;
       heap.accept(after.heapLive);
+      heapUse.accept(after.heapUsed);
       pinnedSinceHeapRemedy.accept(after.pinned);
     } else if (cause == Cause.IDLE_THREADS) {
       mayAwaitOwners = false;

@@ -1,6 +1,7 @@
 package dev.jynx.internal.gc;
 
 import dev.jynx.internal.crossing.Interpreter;
+import dev.jynx.internal.refs.JavaHeap;
 import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.wire.Natives;
 import dev.jynx.internal.wire.Remote;
@@ -18,9 +19,7 @@ final class Gauges {
   private WeakReference<Object> witness = new WeakReference<>(new Object());
 
   private long collections;
-  private long usedAfterCollection =
-      Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  private long arrayBytesAtCollection;
+  private long usedAfterCollection = JavaHeap.used();
   private int heldAtCollection;
   private long heapUsed;
   private long resident;
@@ -31,7 +30,6 @@ final class Gauges {
   Gauges(Interpreter interpreter) {
     this.interpreter = interpreter;
     held = interpreter.javaObjects;
-    arrayBytesAtCollection = held.pressure.arrayBytes();
   }
 
   Readings read() {
@@ -39,26 +37,23 @@ final class Gauges {
     Runtime heap = Runtime.getRuntime();
     boolean hasCollected = witness.refersTo(null);
     now.heapMax = heap.maxMemory();
-    long used;
-    // A collection between the two readings may resize the heap.
-    do {
-      now.heapCommitted = heap.totalMemory();
-      used = now.heapCommitted - heap.freeMemory();
-    } while (now.heapCommitted != heap.totalMemory());
+    now.heapCommitted = heap.totalMemory();
+    long used = JavaHeap.used();
+    now.heapUsed = used;
     now.held = held.count();
     if (hasCollected) {
       witness = new WeakReference<>(new Object());
       collections++;
       usedAfterCollection = used;
-      arrayBytesAtCollection = held.pressure.arrayBytes();
       heldAtCollection = now.held;
     }
+    // A concurrent collector clears the witness before it frees anything.
+    usedAfterCollection = Math.min(usedAfterCollection, used);
     now.nanos = System.nanoTime();
     now.javaCollections = collections;
-    long arrayBytes = held.pressure.arrayBytes() - arrayBytesAtCollection;
     // It is negative after a remedy, which releases cycles only once Java has collected.
     long objectBytes = BYTES_PER_HELD * (now.held - heldAtCollection);
-    now.heapLive = Math.max(0, Math.min(used, usedAfterCollection + arrayBytes + objectBytes));
+    now.heapLive = Math.max(0, Math.min(used, usedAfterCollection + objectBytes));
     Remote worker = interpreter.remote;
     now.outsideHeap =
         worker == null

@@ -10,8 +10,11 @@ final class Readings {
   /** The level of that at which a worker is ended. */
   long outsideLimit = Long.MAX_VALUE;
 
-  /** What Java's last collection left, and the large arrays that have gone to Python since. */
+  /** What Java's last collection left, and a little for each object that Python has got since. */
   long heapLive;
+
+  /** All that is in the heap, garbage included. */
+  long heapUsed;
 
   long heapCommitted;
   long heapMax;

@@ -38,8 +38,20 @@ public final class JavaHeap {
   }
 
   private static long spare() {
+    return (Runtime.getRuntime().maxMemory() - used()) / 2;
+  }
+
+  /** The bytes in the heap, garbage included. */
+  public static long used() {
     Runtime heap = Runtime.getRuntime();
-    return (heap.maxMemory() - heap.totalMemory() + heap.freeMemory()) / 2;
+    long committed;
+    long free;
+    // A collection between the two readings may resize the heap.
+    do {
+      committed = heap.totalMemory();
+      free = heap.freeMemory();
+    } while (committed != heap.totalMemory());
+    return committed - free;
   }
 
   /** No API asks for a young collection, so this fills the young generation until one comes. */

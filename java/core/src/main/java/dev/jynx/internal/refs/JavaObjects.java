@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A slot counts how often its object was sent, and is freed when Python has given back as many.
  */
 public final class JavaObjects {
-  /** While most new objects survive, Java's collections can go unnoticed, so these are counted. */
-  private static final int BATCH = 4096;
-
   public final CycleGraph cycles;
   public final JavaPressure pressure = new JavaPressure();
 
@@ -33,7 +30,6 @@ public final class JavaObjects {
   private int made;
   private int occupied;
   private int held;
-  private int heldBeforeBatch;
   private int weakened;
   private int fewestPinned;
   private volatile int lookups;
@@ -127,10 +123,6 @@ public final class JavaObjects {
     slot.object = object;
     occupied++;
     held += slot.isCounted ? 1 : 0;
-    if (held - heldBeforeBatch >= BATCH) {
-      heldBeforeBatch = held;
-      pressure.tellAgain();
-    }
   }
 
   /** Whether Python has a stub for the object. */
@@ -187,7 +179,6 @@ public final class JavaObjects {
     if (slot.sent == 0) {
       if (slot.isCounted) {
         held--;
-        heldBeforeBatch = Math.min(heldBeforeBatch, held);
         weakened -= slot.object == null ? 1 : 0;
         fewestPinned = Math.min(fewestPinned, held - weakened);
       }

@@ -1,21 +1,22 @@
 package dev.jynx.internal.refs;
 
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices that Java's heap may have changed while objects go to Python, and tells a listener on the
+ * Notices that Java's heap has changed while objects go to Python, and tells a listener on the
  * thread that sends them. A flag would not do: that thread can fill the heap before another looks.
  */
 public final class JavaPressure {
-  private static final int LARGE_ARRAY = 1 << 17;
-
-  /** The listener hears each time that the large arrays add up to this much more. */
+  /** The listener hears when the heap's use has moved by this much. */
   private static final long STRIDE = Runtime.getRuntime().maxMemory() / 32;
 
-  private final AtomicLong arrayBytes = new AtomicLong();
+  private static final int MOST_UNMEASURED = 4096;
+
+  /** Since the listener last heard. A count that a race loses only delays a measurement. */
+  private int sent;
+
+  private volatile long usedWhenTold;
 
   /** Cleared by each of Java's collections. */
   private volatile WeakReference<Object> witness = new WeakReference<>(new Object());
@@ -26,14 +27,13 @@ public final class JavaPressure {
     listener = newListener;
   }
 
-  /** The size of all the large arrays that were ever sent, roughly. */
-  public long arrayBytes() {
-    return arrayBytes.get();
-  }
-
-  public void check(Object sent) {
-    boolean isLarge = sent.getClass().isArray() && Array.getLength(sent) >= LARGE_ARRAY;
-    if ((isLarge && completesStride(sent)) || witness.refersTo(null)) {
+  /** Call it before each object is sent, with no lock held. */
+  public void check() {
+    int count = ++sent;
+    // Measuring costs as much as a call, so it gets rarer while the objects prove small.
+    boolean isMeasured = (count & (count - 1) & (MOST_UNMEASURED - 1)) == 0;
+    if (witness.refersTo(null)
+        || (isMeasured && Math.abs(JavaHeap.used() - usedWhenTold) >= STRIDE)) {
       tell();
     }
   }
@@ -43,14 +43,9 @@ public final class JavaPressure {
     witness.clear();
   }
 
-  private boolean completesStride(Object array) {
-    int width = array instanceof double[] || array instanceof long[] ? 8 : 4;
-    long bytes = (long) Array.getLength(array) * (array instanceof byte[] ? 1 : width);
-    long before = arrayBytes.getAndAdd(bytes);
-    return (before + bytes) / STRIDE > before / STRIDE;
-  }
-
   private void tell() {
+    sent = 0;
+    usedWhenTold = JavaHeap.used();
     witness = new WeakReference<>(new Object());
     Runnable told = listener;
     if (told != null) {

@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The policy against made-up readings, on a clock that the test moves. */
 class CollectionPolicyTest {
@@ -192,22 +193,60 @@ class CollectionPolicyTest {
     assertEquals(Cause.JAVA_HEAP, tick().cause());
   }
 
-  @Test
-  void aHeapThatIsNoSmallerAfterItsRemedyGetsAFewMore() {
-    tick();
-    now.heapLive = 2048 * MB;
-    for (int i = 0; i < 5; i++) {
-      hold(100);
-      now.javaCollections++;
-      Decision decision = tick();
-      assertEquals(Cause.JAVA_HEAP, decision.cause());
-      hold(0);
-      finish(decision, 1, 0, false);
+  @ParameterizedTest
+  @ValueSource(longs = {1, 100, 450, 700, 1000})
+  void objectsThatFillTheHeapBetweenCollectionsGetTheirRemedyJustInTime(long megabytesEach) {
+    Decision decision = tick();
+    while (decision == null && now.heapUsed <= now.heapMax) {
+      now.heapUsed += megabytesEach * MB;
+      hold(now.held + 1);
+      decision = tick();
     }
 
-    hold(100);
-    now.javaCollections++;
+    assertEquals(Cause.JAVA_HEAP, decision.cause());
+    assertTrue(now.heapUsed > now.heapMax * 3 / 4 && now.heapUsed <= now.heapMax);
+  }
+
+  @Test
+  void garbageThatJavaCollectsInTimeStartsNothingThoughPythonHoldsMore() {
+    now.heapLive = 1200 * MB;
+    for (int i = 0; i < 1000; i++) {
+      now.heapUsed = now.heapLive + i % 25 * 100 * MB;
+      hold(i * 10);
+      assertNull(policy.forJavaHeap(now));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, 0", "0, 1000"})
+  void garbageThatFillsTheHeapIsNotBlamedOnArgumentsOrSmallObjects(int passing, int keptEach) {
+    for (int i = 0; i <= 40; i++) {
+      now.heapUsed = i * 100 * MB;
+      hold(i * keptEach);
+      now.pinned += passing;
+      now.held += passing;
+      assertNull(policy.forJavaHeap(now));
+    }
+  }
+
+  @Test
+  void aFullHeapIsLeftToJavaIfItHasMostOfTheSuspects() {
+    tick();
+    now.heapUsed = 4090 * MB;
+    hold(10);
+    now.held += 50;
     assertNull(tick());
+
+    hold(60);
+    assertEquals(Cause.JAVA_HEAP, tick().cause());
+  }
+
+  @Test
+  void aHeapThatStaysAlmostFullGetsOneRemedy() {
+    tick();
+    now.heapUsed = 4000 * MB;
+
+    assertEquals(1, run(10, () -> hold(now.held + 10)).size());
   }
 
   @Test
