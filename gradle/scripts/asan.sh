@@ -34,7 +34,7 @@ make_asan_jdk() {
   cat >"$jdk/bin/java" <<SCRIPT
 #!/bin/sh
 export LD_PRELOAD="$2 libstdc++.so.6 \$LD_PRELOAD" PYTHONMALLOC=malloc
-export ASAN_OPTIONS='$options:log_path="$asan_folder/report"'
+export ASAN_OPTIONS='$options:log_path="$asan_folder/report"':"\$ASAN_OPTIONS"
 exec '$jdk/bin/plain-java' -Djynx.stack.size=off -Xss16m "\$@"
 SCRIPT
   chmod +x "$jdk/bin/java"

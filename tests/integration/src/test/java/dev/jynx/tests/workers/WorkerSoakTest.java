@@ -52,7 +52,9 @@ class WorkerSoakTest {
   private static String soak(int seconds) throws Exception {
     ChildJvm jvm =
         ChildJvm.of(Soak.class, String.valueOf(seconds))
-            .options("-Xms192m", "-Xmx192m", "-XX:+AlwaysPreTouch");
+            .options("-Xms192m", "-Xmx192m", "-XX:+AlwaysPreTouch")
+            // The freed blocks that AddressSanitizer holds back would look like a leak.
+            .env("ASAN_OPTIONS", "quarantine_size_mb=8");
     String report = jvm.timeLimit(Duration.ofSeconds(seconds + 120)).output();
     assertTrue(report.startsWith("nothing is left"), report);
     return report;
