@@ -18,11 +18,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
@@ -77,7 +77,9 @@ class WorkerSoakTest {
         """;
     private static final int KINDS = 6;
 
-    private static final List<Long> PIDS = new CopyOnWriteArrayList<>();
+    /** A handle knows its process from a later one that has the same id. */
+    private static final Map<Long, ProcessHandle> WORKERS = new ConcurrentHashMap<>();
+
     private static final LongAdder ANSWERED = new LongAdder();
     private static final AtomicIntegerArray CRASHED = new AtomicIntegerArray(KINDS);
 
@@ -87,7 +89,7 @@ class WorkerSoakTest {
       Leftovers before = Leftovers.now();
       run(seconds * 0.75);
       Leftovers after = Leftovers.now();
-      check(PIDS.stream().noneMatch(Soak::isWorker), "a process is left");
+      check(WORKERS.values().stream().noneMatch(ProcessHandle::isAlive), "a process is left");
       check(after.files == 0, before + " " + after);
       check(
           after.lanes == 0 && after.kilobytes < before.kilobytes + (48 << 10),
@@ -96,11 +98,7 @@ class WorkerSoakTest {
       System.out.printf(
           "nothing is left of %d workers; %d calls were answered and these crashed: %s; %s, then"
               + " %s%n",
-          PIDS.size(), ANSWERED.sum(), CRASHED, before, after);
-    }
-
-    private static boolean isWorker(long pid) {
-      return ProcessHandle.current().descendants().anyMatch(child -> child.pid() == pid);
+          WORKERS.size(), ANSWERED.sum(), CRASHED, before, after);
     }
 
     /** It goes on until each kind of call has met a crash. */
@@ -114,7 +112,7 @@ class WorkerSoakTest {
       Consumer<Python> onStart =
           py -> {
             py.exec(CODE);
-            PIDS.add(py.pid());
+            WORKERS.put(py.pid(), ProcessHandle.of(py.pid()).orElseThrow());
           };
       try (PythonPool pool = Python.builder().onStart(onStart).pool(2)) {
         Threads.inParallel(
@@ -141,12 +139,8 @@ class WorkerSoakTest {
       }
     }
 
-    /** Only a child of this JVM is killed, in case the id has gone to another process. */
     private static void kill(long pid) {
-      ProcessHandle.current()
-          .descendants()
-          .filter(it -> it.pid() == pid)
-          .forEach(ProcessHandle::destroyForcibly);
+      WORKERS.get(pid).destroyForcibly();
     }
 
     private static void call(Python py, Random random) {
