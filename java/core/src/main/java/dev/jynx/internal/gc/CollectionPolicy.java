@@ -262,7 +262,7 @@ final class CollectionPolicy {
       searchStep = 2 * decision.growth();
     } else if (decision.remedy().searches()) {
       searchStep = 0;
-      pinnedSinceSearch.accept(after.pinned);
+      pinnedSinceSearch.accept(after.pinnedAfterSearch);
       heldSinceSearch.accept(after.held);
     }
     if (decision.remedy() == Remedy.EVERYTHING) {

@@ -62,6 +62,7 @@ final class Gauges {
     now.outsideLimit = worker == null ? Long.MAX_VALUE : worker.memoryLimit();
     now.pinned = held.pinned();
     now.fewestPinned = held.takeFewestPinned();
+    now.pinnedAfterSearch = held.cycles.leftPinned();
     now.weaklyReferenced = held.cycles.weaklyReferenced();
     now.isFreeThreaded = interpreter.transport.isFreeThreaded();
     now.awaitsUnloading = Housekeeping.mayRetire(interpreter) && !held.isEmpty();

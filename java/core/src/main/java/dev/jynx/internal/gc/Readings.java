@@ -31,6 +31,9 @@ final class Readings {
   /** The fewest pinned since the last reading, which leaves out a short call's arguments. */
   int fewestPinned;
 
+  /** Those that were pinned as the last search ended. It has not seen any that came later. */
+  int pinnedAfterSearch;
+
   /** The objects that the last search had to leave alone for their weak references. */
   int weaklyReferenced;
 

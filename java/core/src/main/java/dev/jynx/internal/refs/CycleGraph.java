@@ -40,6 +40,7 @@ public final class CycleGraph {
   private int passes;
   private volatile boolean isPartial;
   private volatile int weaklyReferenced;
+  private volatile int leftPinned;
 
   /** Only a peer can hold its node, since the table holds every handle. */
   public interface Peers {
@@ -75,6 +76,11 @@ public final class CycleGraph {
     return weaklyReferenced;
   }
 
+  /** How many objects the last pass left in their slots. */
+  public int leftPinned() {
+    return leftPinned;
+  }
+
   /**
    * Takes a new graph while Python is frozen, and collects the heap if asked to. Returns the
    * numbers of the exposed nodes that died.
@@ -96,6 +102,7 @@ public final class CycleGraph {
         }
         byte[] dead = settle(part);
         isSettled = true;
+        leftPinned = objects.pinned();
         return dead;
       } finally {
         if (!isSettled) {

@@ -41,6 +41,7 @@ class CollectionPolicyTest {
   private void finish(Decision decision, long millis, long freed, boolean gaveUp) {
     now.nanos += millis * MILLISECOND;
     now.outsideHeap -= freed;
+    now.pinnedAfterSearch = now.pinned;
     policy.learn(decision, new Outcome(millis * MILLISECOND, freed, gaveUp), now);
   }
 
@@ -275,6 +276,14 @@ class CollectionPolicyTest {
     List<Decision> made = run(600, () -> now.javaCollections++);
     assertEquals(List.of(Remedy.SEARCH), remedies(made));
     assertTrue(made.get(0).searchLimit() < 200_000);
+  }
+
+  @Test
+  void objectsThatComeJustAfterASearchGetTheirOwn() {
+    hold(1000);
+    policy.learn(new Decision(Cause.PINNED, 1, Remedy.SEARCH), new Outcome(1, 0, false), now);
+
+    assertEquals(List.of(Remedy.SEARCH), remedies(run(60, () -> now.javaCollections++)));
   }
 
   @Test
