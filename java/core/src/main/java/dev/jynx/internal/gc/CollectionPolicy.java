@@ -134,7 +134,7 @@ final class CollectionPolicy {
     long step = Math.max(now.heapMax / 32, (now.heapMax - heap.floor()) / 4);
     boolean hasGrown = now.heapLive > now.heapMax / 3 && growth > (mustRest ? 2 * step : step);
     long filled = heapUse.of(now.heapUsed);
-    if (!hasGrown && (mustRest || !mayHaveFilledHeap(lasting, filled, now))) {
+    if (!hasGrown && !mayHaveFilledHeap(lasting, filled, now)) {
       return null;
     }
     // Many small cycles fill the heap with slots and handles, which only their release frees.
