@@ -249,6 +249,8 @@ class CommandLineSignalTest {
             for wait in sleep, "while True: pass", sleep:
                 request = client.execute(f"import time; print(flush=True)\\n{wait}", stop_on_error=False)
                 while client.get_iopub_msg(timeout=PATIENCE)["msg_type"] != "stream": pass
+                # CPython sleeps through a signal that comes just as the sleep begins.
+                time.sleep(0.5)
                 manager.interrupt_kernel()
                 while (reply := client.get_shell_msg(timeout=PATIENCE))["parent_header"]["msg_id"] != request:
                     pass
