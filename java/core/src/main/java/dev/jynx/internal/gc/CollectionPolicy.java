@@ -149,7 +149,7 @@ final class CollectionPolicy {
 
   /**
    * Java is collecting a full heap, and has most of the suspects in hand. A search would touch
-   * those, so that a concurrent collector kept them, and gave up.
+   * those, which makes a concurrent collector keep them and run out of memory.
    */
   private static boolean awaitsJava(long suspects, Readings now) {
     return now.heapMax - now.heapUsed < now.heapMax / 32 && now.held - now.pinned > suspects;

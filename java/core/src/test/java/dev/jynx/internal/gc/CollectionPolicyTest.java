@@ -243,6 +243,15 @@ class CollectionPolicyTest {
   }
 
   @Test
+  void anAlmostFullHeapDoesNotWaitForTheRestAfterAFailedRemedy() {
+    finish(new Decision(Cause.JAVA_HEAP, 1, Remedy.PYTHON_AND_SEARCH), 1000, 0, false);
+    hold(30);
+    now.heapUsed = 3800 * MB;
+
+    assertEquals(Cause.JAVA_HEAP, tick().cause());
+  }
+
+  @Test
   void aHeapThatStaysAlmostFullGetsOneRemedy() {
     tick();
     now.heapUsed = 4000 * MB;
