@@ -235,7 +235,7 @@ public class Encoder {
 
   /** Hands a Java object to Python, through the trailer. */
   public final void send(Object object) {
-    interpreter.javaObjects.pressure.check();
+    interpreter.javaObjects.pressure.check(object);
     sendSlot(interpreter.javaObjects.send(object));
   }
 

@@ -20,6 +20,7 @@ final class Gauges {
 
   private long collections;
   private long usedAfterCollection = JavaHeap.used();
+  private long arrayBytesAtCollection;
   private int heldAtCollection;
   private long heapUsed;
   private long resident;
@@ -30,6 +31,7 @@ final class Gauges {
   Gauges(Interpreter interpreter) {
     this.interpreter = interpreter;
     held = interpreter.javaObjects;
+    arrayBytesAtCollection = held.pressure.arrayBytes();
   }
 
   Readings read() {
@@ -45,15 +47,17 @@ final class Gauges {
       witness = new WeakReference<>(new Object());
       collections++;
       usedAfterCollection = used;
+      arrayBytesAtCollection = held.pressure.arrayBytes();
       heldAtCollection = now.held;
     }
     // A concurrent collector clears the witness before it frees anything.
     usedAfterCollection = Math.min(usedAfterCollection, used);
     now.nanos = System.nanoTime();
     now.javaCollections = collections;
+    long arrayBytes = held.pressure.arrayBytes() - arrayBytesAtCollection;
     // It is negative after a remedy, which releases cycles only once Java has collected.
     long objectBytes = BYTES_PER_HELD * (now.held - heldAtCollection);
-    now.heapLive = Math.max(0, Math.min(used, usedAfterCollection + objectBytes));
+    now.heapLive = Math.max(0, Math.min(used, usedAfterCollection + arrayBytes + objectBytes));
     Remote worker = interpreter.remote;
     now.outsideHeap =
         worker == null

@@ -10,7 +10,7 @@ final class Readings {
   /** The level of that at which a worker is ended. */
   long outsideLimit = Long.MAX_VALUE;
 
-  /** What Java's last collection left, and a little for each object that Python has got since. */
+  /** What Java's last collection left, and an estimate of what has gone to Python since. */
   long heapLive;
 
   /** All that is in the heap, garbage included. */

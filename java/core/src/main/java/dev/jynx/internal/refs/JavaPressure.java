@@ -1,6 +1,8 @@
 package dev.jynx.internal.refs;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,9 @@ public final class JavaPressure {
   private static final long STRIDE = Runtime.getRuntime().maxMemory() / 32;
 
   private static final int MOST_UNMEASURED = 4096;
+  private static final int LARGE_ARRAY = 1 << 17;
+
+  private final AtomicLong arrayBytes = new AtomicLong();
 
   /** Since the listener last heard. A count that a race loses only delays a measurement. */
   private int sent;
@@ -27,8 +32,17 @@ public final class JavaPressure {
     listener = newListener;
   }
 
+  /** The size of all the large arrays that were ever sent, roughly. */
+  public long arrayBytes() {
+    return arrayBytes.get();
+  }
+
   /** Call it before each object is sent, with no lock held. */
-  public void check() {
+  public void check(Object object) {
+    if (object.getClass().isArray() && Array.getLength(object) >= LARGE_ARRAY) {
+      int width = object instanceof double[] || object instanceof long[] ? 8 : 4;
+      arrayBytes.addAndGet((long) Array.getLength(object) * (object instanceof byte[] ? 1 : width));
+    }
     int count = ++sent;
     // Measuring costs as much as a call, so it gets rarer while the objects prove small.
     boolean isMeasured = (count & (count - 1) & (MOST_UNMEASURED - 1)) == 0;

@@ -120,7 +120,7 @@ final class Overloads implements MemberTable.Callee {
     if (constructs) {
       Object made = Objects.requireNonNull(result);
       JavaObjectCodec.mention(reply, made);
-      held.pressure.check();
+      held.pressure.check(made);
       reply.sendSlot(held.sendNew(made, lookups));
     } else {
       Results.write(reply, result, chosen.signature().declared());

@@ -128,7 +128,7 @@ final class Words {
   /** For an object whose stub has no mirrored bytes. {@code lookups} is from before it was made. */
   static long writeNew(
       JavaObjects held, int classNumber, Object made, int lookups, Frame frame, int start) {
-    held.pressure.check();
+    held.pressure.check(made);
     long word = (long) classNumber << 32 | held.sendNew(made, lookups);
     return answer(Word.STUB, word, frame, start);
   }
