@@ -67,6 +67,11 @@ class MemoryTest {
   }
 
   @Test
+  void aSlowReleaseOfDroppedHandlesLeavesMostOfTheirJavaObjectsToJava() throws Exception {
+    assertEquals("20", ChildJvm.of(SlowRelease.class).options("-Xmx256m").output());
+  }
+
+  @Test
   void steadyWorkForcesNoCollection() throws Exception {
     String log = ChildJvm.of(Steady.class).options("-Xlog:gc", "-Xmn16m").output();
 
@@ -160,6 +165,45 @@ class MemoryTest {
         holder.set(drop.call(sent, holder));
       }
       System.out.println("done");
+    }
+  }
+
+  static final class SlowRelease {
+    public static void main(String[] arguments) {
+      Python py = Mode.start();
+      py.exec(
+          """
+          import threading
+          has_begun, may_end = threading.Event(), threading.Event()
+          class Slow:
+              def __init__(self, box): self.box = box
+              def __del__(self):
+                  has_begun.set()
+                  may_end.wait()
+          """);
+      List<Object> boxes = new ArrayList<>();
+      fillMostOfTheHeap(boxes);
+      List<PyObject> handles = new ArrayList<>();
+      boxes.forEach(box -> handles.add(py.get("Slow").call(box)));
+      Python.collect();
+
+      // The boxes outlive their handles, as large arrays do in a young collection.
+      handles.clear();
+      System.gc();
+      py.exec("has_begun.wait()");
+      boxes.clear();
+      try {
+        fillMostOfTheHeap(boxes);
+      } finally {
+        py.exec("may_end.set()");
+      }
+      System.out.println(boxes.size());
+    }
+
+    private static void fillMostOfTheHeap(List<Object> boxes) {
+      for (int i = 0; i < 20; i++) {
+        boxes.add(new AtomicReference<>(new double[1_000_000]));
+      }
     }
   }
 

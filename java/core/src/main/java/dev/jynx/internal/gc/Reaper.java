@@ -4,6 +4,8 @@ import dev.jynx.internal.crossing.Interpreter;
 import dev.jynx.internal.crossing.Link;
 import dev.jynx.internal.refs.CycleGraph;
 import dev.jynx.internal.refs.Handle;
+import dev.jynx.internal.refs.JavaHeap;
+import dev.jynx.internal.refs.JavaObjects;
 import dev.jynx.internal.refs.Signals;
 import dev.jynx.internal.views.Loan;
 import java.lang.invoke.MethodHandles;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reaper implements Runnable {
   private static final int BATCH = 4096;
+  private static final int SLICES = 8;
   private static final long SHORTEST_TICK_MILLIS = 25;
   private static final long LONGEST_TICK_MILLIS = 1000;
 
@@ -163,12 +166,28 @@ final class Reaper implements Runnable {
    * With no handles, it still drops what ended threads have left, and hears what Python dropped.
    */
   static void release(Interpreter interpreter, List<Handle> handles) {
-    Handle[] batch = handles.toArray(new Handle[0]);
+    int slice = sliceSize(interpreter.javaObjects, handles.size());
     interpreter.handles.releasing.lock();
     try {
-      interpreter.common.release(batch);
+      int start = 0;
+      do {
+        int end = Math.min(handles.size(), start + slice);
+        interpreter.common.release(handles.subList(start, end).toArray(new Handle[0]));
+        start = end;
+      } while (start < handles.size());
     } finally {
       interpreter.handles.releasing.unlock();
     }
+  }
+
+  /**
+   * A release pins the Java objects that its handles reach until it ends, for their finalisers. If
+   * those fill the heap, most must stay collectable meanwhile, since other threads go on
+   * allocating.
+   */
+  private static int sliceSize(JavaObjects objects, int handles) {
+    int handedOver = objects.count() - objects.pinned();
+    boolean mayFillHeap = handedOver > 0 && JavaHeap.used() > Runtime.getRuntime().maxMemory() / 2;
+    return mayFillHeap ? 1 + Math.max(handles, handedOver) / SLICES : handles;
   }
 }
