@@ -13,7 +13,9 @@ wine_environment=(
   WINEPREFIX="$wine_prefix" WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe=;ucrtbase=n,b'
   LD_LIBRARY_PATH="$wine_files/usr/lib/x86_64-linux-gnu"
 )
-wine=("${wine_environment[@]}" "$wine_programs/wine64")
+# Debian's Wine has no preloader, so a heap at a random address now and then takes a page that
+# Windows needs. The process then dies at its start, and CreateProcess gives error 1359.
+wine=("${wine_environment[@]}" setarch --addr-no-randomize "$wine_programs/wine64")
 
 # Prints the name that Windows programs have for a file.
 rig_path() {
