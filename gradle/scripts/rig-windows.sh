@@ -114,7 +114,11 @@ gradle_tests() {
   echo "implementation-classpath=Z:$PWD/$built/classes/java/main;Z:$PWD/$built/resources/main$jars" \
     >"$gathered/classes/plugin-under-test-metadata.properties"
   cp "$windows_venv/Lib/site-packages/bin/uv.exe" "$windows_venv/Scripts"
+  # Under Wine, closing the JDK's default selector corrupts the heap, and Gradle's daemon then hangs.
+  local selector=-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.WindowsSelectorProvider
+  mkdir -p "$out/test-kit" && echo "org.gradle.jvmargs=$selector" >"$out/test-kit/gradle.properties"
   python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$executable" --fixtures "$out/fixtures" \
     --results "$out/gradle-results" --skips tests/rigs/windows-gradle.txt --slowdown "$slowdown" "${runner[@]}" \
-    -- "${rig[@]}" "$java" "-Djynx.test.gradle=$(rig_path "$home")"
+    -- "${rig[@]}" "$java" "$selector" "-Dorg.gradle.testkit.dir=$(rig_path "$out/test-kit")" \
+    "-Djynx.test.gradle=$(rig_path "$home")"
 }
