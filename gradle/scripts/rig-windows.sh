@@ -115,10 +115,12 @@ gradle_tests() {
     >"$gathered/classes/plugin-under-test-metadata.properties"
   cp "$windows_venv/Lib/site-packages/bin/uv.exe" "$windows_venv/Scripts"
   # Under Wine, closing the JDK's default selector corrupts the heap, and Gradle's daemon then hangs.
-  local selector=-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.WindowsSelectorProvider
-  mkdir -p "$out/test-kit" && echo "org.gradle.jvmargs=$selector" >"$out/test-kit/gradle.properties"
+  # The option is in a file because Gradle would set a plain -D only after the daemon has started.
+  local kit=$out/test-kit options=-XX:VMOptionsFile=Z:$PWD/$out/test-kit/jvm-options
+  mkdir -p "$kit" && echo "org.gradle.jvmargs=\"$options\"" >"$kit/gradle.properties"
+  echo -Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.WindowsSelectorProvider >"$kit/jvm-options"
   python3 gradle/scripts/run_on_rig.py --gathered "$gathered" --python "$executable" --fixtures "$out/fixtures" \
     --results "$out/gradle-results" --skips tests/rigs/windows-gradle.txt --slowdown "$slowdown" "${runner[@]}" \
-    -- "${rig[@]}" "$java" "$selector" "-Dorg.gradle.testkit.dir=$(rig_path "$out/test-kit")" \
+    -- "${rig[@]}" "$java" "$options" "-Dorg.gradle.testkit.dir=$(rig_path "$kit")" \
     "-Djynx.test.gradle=$(rig_path "$home")"
 }
