@@ -68,7 +68,9 @@ class MemoryTest {
 
   @Test
   void aSlowReleaseOfDroppedHandlesLeavesMostOfTheirJavaObjectsToJava() throws Exception {
-    assertEquals("20", ChildJvm.of(SlowRelease.class).options("-Xmx256m").output());
+    ChildJvm jvm = ChildJvm.of(SlowRelease.class).options("-Xmx256m", "-XX:+UseG1GC");
+
+    assertEquals("25", jvm.output());
   }
 
   @Test
@@ -175,11 +177,13 @@ class MemoryTest {
           """
           import threading
           has_begun, may_end = threading.Event(), threading.Event()
+          maker = threading.get_ident()
           class Slow:
               def __init__(self, box): self.box = box
               def __del__(self):
                   has_begun.set()
-                  may_end.wait()
+                  # Without a GIL, the thread that made it may run this.
+                  if threading.get_ident() != maker: may_end.wait()
           """);
       List<Object> boxes = new ArrayList<>();
       fillMostOfTheHeap(boxes);
@@ -201,7 +205,7 @@ class MemoryTest {
     }
 
     private static void fillMostOfTheHeap(List<Object> boxes) {
-      for (int i = 0; i < 20; i++) {
+      for (int i = 0; i < 25; i++) {
         boxes.add(new AtomicReference<>(new double[1_000_000]));
       }
     }

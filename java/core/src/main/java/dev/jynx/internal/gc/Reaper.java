@@ -166,28 +166,36 @@ final class Reaper implements Runnable {
    * With no handles, it still drops what ended threads have left, and hears what Python dropped.
    */
   static void release(Interpreter interpreter, List<Handle> handles) {
-    int slice = sliceSize(interpreter.javaObjects, handles.size());
     interpreter.handles.releasing.lock();
     try {
-      int start = 0;
-      do {
-        int end = Math.min(handles.size(), start + slice);
-        interpreter.common.release(handles.subList(start, end).toArray(new Handle[0]));
-        start = end;
-      } while (start < handles.size());
+      boolean isHeapTight =
+          interpreter.javaObjects.handedOver() > 0
+              && JavaHeap.used() > Runtime.getRuntime().maxMemory() / 4 * 3;
+      if (isHeapTight && !handles.isEmpty()) {
+        releaseInSlices(interpreter, handles);
+      } else {
+        interpreter.common.release(handles.toArray(new Handle[0]));
+      }
     } finally {
       interpreter.handles.releasing.unlock();
     }
   }
 
   /**
-   * A release pins the Java objects that its handles reach until it ends, for their finalisers. If
-   * those fill the heap, most must stay collectable meanwhile, since other threads go on
-   * allocating.
+   * A release pins the Java objects that its handles reach until it ends, for their finalisers.
+   * Most must stay collectable meanwhile, since other threads go on allocating.
    */
-  private static int sliceSize(JavaObjects objects, int handles) {
-    int handedOver = objects.count() - objects.pinned();
-    boolean mayFillHeap = handedOver > 0 && JavaHeap.used() > Runtime.getRuntime().maxMemory() / 2;
-    return mayFillHeap ? 1 + Math.max(handles, handedOver) / SLICES : handles;
+  private static void releaseInSlices(Interpreter interpreter, List<Handle> handles) {
+    JavaObjects objects = interpreter.javaObjects;
+    int size = 1 + Math.max(handles.size(), objects.handedOver()) / SLICES;
+    for (int start = 0; start < handles.size(); start += size) {
+      int handedOver = objects.handedOver();
+      List<Handle> slice = handles.subList(start, Math.min(handles.size(), start + size));
+      interpreter.common.release(slice.toArray(new Handle[0]));
+      // Without a GIL they would stay pinned until the thread that made them runs Python again.
+      if (interpreter.transport.isFreeThreaded() && objects.handedOver() < handedOver) {
+        Collector.collectPython(interpreter);
+      }
+    }
   }
 }

@@ -245,6 +245,11 @@ public final class JavaObjects {
     return held - weakened;
   }
 
+  /** The others, which a pass has left to Java's collector. */
+  public synchronized int handedOver() {
+    return weakened;
+  }
+
   /** The fewest that were pinned since the last call. */
   public synchronized int takeFewestPinned() {
     int fewest = Math.min(fewestPinned, pinned());
