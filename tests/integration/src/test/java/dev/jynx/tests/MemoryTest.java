@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Tag;
@@ -173,17 +174,19 @@ class MemoryTest {
   static final class SlowRelease {
     public static void main(String[] arguments) {
       Python py = Mode.start();
+      CompletableFuture<Boolean> hasBegun = new CompletableFuture<>();
+      CompletableFuture<Boolean> mayEnd = new CompletableFuture<>();
+      Runnable finaliser =
+          () -> {
+            hasBegun.complete(true);
+            mayEnd.join();
+          };
+      py.set("finaliser", finaliser);
       py.exec(
           """
-          import threading
-          has_begun, may_end = threading.Event(), threading.Event()
-          maker = threading.get_ident()
           class Slow:
               def __init__(self, box): self.box = box
-              def __del__(self):
-                  has_begun.set()
-                  # Without a GIL, the thread that made it may run this.
-                  if threading.get_ident() != maker: may_end.wait()
+              def __del__(self): finaliser.run()
           """);
       List<Object> boxes = new ArrayList<>();
       fillMostOfTheHeap(boxes);
@@ -194,12 +197,12 @@ class MemoryTest {
       // The boxes outlive their handles, as large arrays do in a young collection.
       handles.clear();
       System.gc();
-      py.exec("has_begun.wait()");
+      hasBegun.join();
       boxes.clear();
       try {
         fillMostOfTheHeap(boxes);
       } finally {
-        py.exec("may_end.set()");
+        mayEnd.complete(true);
       }
       System.out.println(boxes.size());
     }
