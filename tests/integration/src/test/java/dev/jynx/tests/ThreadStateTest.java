@@ -109,6 +109,15 @@ class ThreadStateTest extends PythonTestBase {
     assertAllRightAndFreed(1000, outcomes);
   }
 
+  /** Without a GIL that takes a collection, and here no released handle prompts one. */
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void aVirtualThreadsLocalsAreFreedThoughItMadeNoHandle() throws Exception {
+    virtualThreads().submit(() -> py.exec("begin(0)")).get();
+
+    Eventually.holds("freed", () -> py.eval("len(freed) == 2").asBoolean());
+  }
+
   @Test
   @EnabledForJreRange(min = JRE.JAVA_21)
   void aVirtualThreadsAttributesDoNotShowInANewLocalAtTheSameAddress() throws Exception {

@@ -99,7 +99,12 @@ final class Reaper implements Runnable {
     if (held != heldWhenAsked) {
       askNanos = SHORTEST_ASK_NANOS;
     }
-    if (interpreter.transport.hasOrphans() || (held > 0 && now - lastAsked > askNanos)) {
+    boolean hasOrphans = interpreter.transport.hasOrphans();
+    if (hasOrphans) {
+      // A worker says so only once. Without a GIL, freeing them may take a collection.
+      signals.handleReleased.raise();
+    }
+    if (hasOrphans || (held > 0 && now - lastAsked > askNanos)) {
       lastAsked = now;
       heldWhenAsked = held;
       askNanos = Math.min(LONGEST_ASK_NANOS, 2 * askNanos);
