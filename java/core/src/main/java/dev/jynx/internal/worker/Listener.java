@@ -2,6 +2,7 @@ package dev.jynx.internal.worker;
 
 import dev.jynx.internal.start.Platform;
 import dev.jynx.internal.wire.Pipes;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -16,8 +17,7 @@ final class Listener implements Runnable {
   /** It has room for the stacks of some hundred threads. */
   private static final int KEPT_BYTES = 256 << 10;
 
-  private static final int PASSING_BYTES = 8192;
-
+  private final Blocks blocks;
   private final DataInputStream errors;
   private final Heeder heeder;
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
@@ -30,8 +30,20 @@ final class Listener implements Runnable {
     void heed(int notice, int lane, long first, long second, String text);
   }
 
-  Listener(InputStream errors, Heeder heeder) {
-    this.errors = new DataInputStream(errors);
+  /** Unlike {@code available}, it tells when a block is used up without a system call. */
+  private static final class Blocks extends BufferedInputStream {
+    Blocks(InputStream pipe) {
+      super(pipe);
+    }
+
+    boolean isUsedUp() {
+      return pos == count;
+    }
+  }
+
+  Listener(InputStream pipe, Heeder heeder) {
+    blocks = new Blocks(pipe);
+    errors = new DataInputStream(blocks);
     this.heeder = heeder;
   }
 
@@ -48,13 +60,13 @@ final class Listener implements Runnable {
         }
         if (next != markAt(matched)) {
           pending.write(next);
-          if (pending.size() >= PASSING_BYTES || errors.available() == 0) {
-            passOn();
-          }
         } else if (++matched == Long.BYTES) {
           matched = 0;
           passOn();
           readNotice();
+        }
+        if (blocks.isUsedUp()) {
+          passOn();
         }
       }
     } catch (IOException closed) {
